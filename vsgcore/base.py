@@ -1,0 +1,101 @@
+"""What every estimator shares: validation, scaling and seeding."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from vsgcore.checks import check_size, check_whole
+from vsgcore.numerics import Floats
+
+_GRID = 2.0**-24  # training data is rounded to this, so a change of units leaves the same bits
+_FAR = 1e6  # scaled inputs stop here, long after tanh saturates and long before anything overflows
+
+
+class Scale(NamedTuple):
+    """scaled = (value - centre) / spread. A constant column has spread 0 and scales to 0."""
+
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def to_range(cls, values: Floats) -> Self:
+        """Map each column onto [-1, 1]."""
+        low, high = values.min(axis=0) / 2, values.max(axis=0) / 2
+        varies = high - low > 1e-15 * abs(high)  # by more than rounding error
+        return cls(low + high, (high - low) * varies)
+
+    @classmethod
+    def to_standard(cls, values: Floats) -> Self:
+        """Give each column mean 0 and variance 1."""
+        outer = cls.to_range(values)  # first, so that no square overflows
+        scaled = outer.apply(values)
+        return cls(outer.undo(scaled.mean(axis=0)), outer.spread * scaled.std(axis=0))
+
+    def apply(self, values: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            scaled = (values - self.centre) / np.where(self.spread > 0, self.spread, np.inf)
+        return np.ascontiguousarray(scaled.clip(-_FAR, _FAR))
+
+    def undo(self, scaled: Floats) -> Floats:
+        return scaled * self.spread + self.centre
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    """A numpy Generator from None, a seed, a Generator or a RandomState."""
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**31)
+    if not (random_state is None or isinstance(random_state, np.random.Generator)):
+        check_whole("random_state", random_state, low=0)
+    return np.random.default_rng(random_state)
+
+
+def _is_clean(values: Any, ndim: int) -> bool:
+    """Whether scikit-learn's conversions, which take half as long as a small fit, would be idle."""
+    is_floats = type(values) is np.ndarray and values.dtype == np.float64 and values.ndim == ndim
+    return is_floats and values.size > 0 and bool(np.isfinite(values).all())
+
+
+class ScaledRegressor(RegressorMixin, BaseEstimator):
+    """A subclass writes `_check_settings`, `_fit` and `_predict`, and sees scaled data only."""
+
+    random_state: Any
+    _scale = staticmethod(Scale.to_range)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit to rows X and targets y, in any units."""
+        self._check_settings()
+        rng = generator(self.random_state)
+        if len(shape := getattr(X, "shape", ())) == 2:
+            check_size(*shape)  # before validation copies it
+        clean = _is_clean(X, 2) and _is_clean(y, 1) and np.shape(y) == shape[:1]
+        inputs, target = validate_data(
+            self, X, y, dtype=np.float64, y_numeric=True, skip_check_array=clean
+        )
+        check_size(*inputs.shape)
+        target = np.asarray_chkfinite(target, dtype=np.float64)  # text such as "nan" gets this far
+        self.x_scale_, self.y_scale_ = self._scale(inputs), self._scale(target)
+        scaled = self.x_scale_.apply(inputs), self.y_scale_.apply(target)
+        inputs, target = (np.rint(values / _GRID) * _GRID for values in scaled)
+        self._fit(inputs, target, rng)
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The prediction for each row of X, in the target's units."""
+        scaled = self._scaled_inputs(X)
+        return self.y_scale_.undo(self._predict(scaled))
+
+    def _scaled_inputs(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return self.x_scale_.apply(validate_data(self, X, dtype=np.float64, reset=False))
+
+    def _check_settings(self) -> None:
+        raise NotImplementedError
+
+    def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
+        raise NotImplementedError
+
+    def _predict(self, X: Floats) -> Floats:
+        raise NotImplementedError

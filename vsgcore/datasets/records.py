@@ -1,0 +1,32 @@
+"""The committee paper's two series, and a sample table. Credits are in data/README.md."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from vsgcore.numerics import Floats
+
+DATA = Path(__file__).with_name("data")
+
+# x[5] to x[9] are printed as 1.973 to 1.987, which would be a square spike.
+_START = (1.000, 1.002, 1.000, 0.992, 0.983, 0.973, 0.966, 0.963, 0.972,
+          0.987, 1.004, 1.025, 1.049, 1.077, 1.101, 1.123, 1.139, 1.133)  # fmt: skip
+
+
+def mackey_glass() -> Floats:
+    """510 values of x[t+1] = 0.9·x[t] + 0.2·x[t-17]/(1 + x[t-17]¹⁰)."""
+    x = list(_START)
+    while len(x) < 510:
+        x.append(0.9 * x[-1] + 0.2 * x[-18] / (1 + x[-18] ** 10))
+    return np.array(x)
+
+
+def sunspots() -> pd.Series:
+    """Wolf's yearly sunspot numbers (version 1), 1700 to 2008, indexed by year."""
+    return pd.read_csv(DATA / "sunspots.csv", index_col="year")["sunspots"]
+
+
+def concrete() -> pd.DataFrame:
+    """60 random rows of Yeh's concrete data; the target is `compressive_strength`."""
+    return pd.read_csv(DATA / "concrete.csv")

@@ -1,0 +1,1 @@
+"""Small tanh networks: their trainer, ensembles, virtual samples and Bayesian sampling."""

@@ -1,0 +1,117 @@
+"""One network, and the bagged ensemble that the virtual-sample methods build on."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vsgcore.base import ScaledRegressor
+from vsgcore.checks import check_real, check_whole
+from vsgcore.networks import kernels
+from vsgcore.numerics import Floats, Ints
+
+MAX_WEIGHTS = 2_500  # the trainer holds two square matrices of this side, eight networks deep
+
+
+def nguyen_widrow(count: int, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> Floats:
+    """Starting weights, a row per network, whose units' steep regions tile [-1, 1]^d."""
+    length = round(0.7 * n_hidden ** (1 / n_inputs), 9)  # rounded: pow differs between machines
+    weights = rng.uniform(-0.5, 0.5, (count, n_hidden * (n_inputs + 2) + 1))
+    units = weights[:, :-1].reshape(count, n_hidden, n_inputs + 2)
+    incoming = units[:, :, :n_inputs]
+    incoming *= length / np.sqrt((incoming * incoming).sum(axis=2, keepdims=True))
+    places = (2 * np.arange(n_hidden) - (n_hidden - 1)) / max(n_hidden - 1, 1)
+    units[:, :, n_inputs] = length * places * np.sign(incoming[:, :, 0])
+    return weights
+
+
+class NetRegressor(ScaledRegressor):
+    """One hidden layer of tanh units and a linear output, trained by Levenberg-Marquardt.
+
+    Parameters
+    ----------
+    n_hidden : hidden units.
+    n_epochs : Jacobians to compute; each is tried at rising damping until the error falls.
+    weight_decay : adds weight_decay·|w|² to the summed squared error. The paper has none.
+    random_state : seed.
+
+    Attributes
+    ----------
+    weights_ : array with one row of weights per network, for data scaled to [-1, 1].
+    """
+
+    def __init__(
+        self,
+        n_hidden: int = 8,
+        n_epochs: int = 30,
+        *,
+        weight_decay: float = 1e-3,
+        random_state: Any = None,
+    ) -> None:
+        self.n_hidden = n_hidden
+        self.n_epochs = n_epochs
+        self.weight_decay = weight_decay
+        self.random_state = random_state
+
+    def predict_members(self, X: ArrayLike) -> Floats:
+        """Each network's own prediction: shape (rows, networks)."""
+        scaled = self._scaled_inputs(X)
+        return self.y_scale_.undo(kernels.outputs(self.weights_, scaled))
+
+    def _check_settings(self) -> None:
+        check_whole("n_hidden", self.n_hidden)
+        check_whole("n_epochs", self.n_epochs)
+        check_real("weight_decay", self.weight_decay)
+
+    def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
+        self.weights_ = self._train(X, y, np.arange(len(y))[None], rng)
+
+    def _train(
+        self,
+        X: Floats,
+        y: Floats,
+        sets: Ints,
+        rng: np.random.Generator,
+        start: Floats | None = None,
+        emphasis: Floats | None = None,
+    ) -> Floats:
+        """One trained network for each row of `sets`, which lists its training rows."""
+        if self.n_hidden * (X.shape[1] + 2) > MAX_WEIGHTS:
+            raise ValueError(
+                f"n_hidden={self.n_hidden} with {X.shape[1]} inputs is over the limit of "
+                f"{MAX_WEIGHTS:,} weights; use at most {MAX_WEIGHTS // (X.shape[1] + 2)} units."
+            )
+        if start is None:
+            start = nguyen_widrow(len(sets), X.shape[1], self.n_hidden, rng)
+        emphasis = np.ones(len(y)) if emphasis is None else emphasis
+        kernels.train(start, X, y, emphasis, sets, int(self.n_epochs), float(self.weight_decay))
+        return start
+
+    def _predict(self, X: Floats) -> Floats:
+        return kernels.outputs(self.weights_, X).mean(axis=1)
+
+
+class BaggedNetRegressor(NetRegressor):
+    """The mean of `n_members` networks, each trained on a bootstrap of the rows.
+
+    The other parameters are those of `NetRegressor`.
+    """
+
+    def __init__(
+        self,
+        n_hidden: int = 8,
+        n_epochs: int = 30,
+        n_members: int = 30,
+        *,
+        weight_decay: float = 1e-3,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(n_hidden, n_epochs, weight_decay=weight_decay, random_state=random_state)
+        self.n_members = n_members
+
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        check_whole("n_members", self.n_members)
+
+    def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
+        self.weights_ = self._train(X, y, rng.integers(len(y), size=(self.n_members, len(y))), rng)

@@ -1,0 +1,218 @@
+"""Virtual sample generation: one procedure behind VSG, DVSG and observational learning."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from vsgcore.checks import check_choice, check_whole
+from vsgcore.networks import kernels
+from vsgcore.networks.bagging import BaggedNetRegressor
+from vsgcore.networks.samplers import Draw, Sampler, density_noise, gaussian
+from vsgcore.numerics import Floats, Ints
+
+LABEL_RULES = ("mean", "weighted", "best", "each", "parent")
+MAX_PARENTS = 256  # rows of a set that a sampler sees, so that its cost stops growing with the data
+
+
+class VSGRegressor(BaggedNetRegressor):
+    """Bootstrap VSG: bag, label noisy copies of the inputs with the ensemble, and train afresh.
+
+    Parameters
+    ----------
+    n_virtual : virtual rows per network; by default one for each real row, up to 256.
+    noise : standard deviation of the input noise, on inputs scaled to [-1, 1].
+    sampler : a function that replaces the Gaussian noise; see `vsgcore.networks.samplers`.
+    teacher : what labels the virtual rows. Any scikit-learn regressor, or "mean" (the ensemble),
+        "weighted" (networks weighted by 1/MSE), "best" (the network with the least MSE), "each"
+        (one sample for each network's output) or "parent" (the real label: noise injection).
+    bootstrap : False gives every network all the rows, which is simple VSG.
+
+    The others are those of `BaggedNetRegressor`.
+
+    Attributes
+    ----------
+    sets_ : (members, rows), the real rows that each network trained on.
+    virtual_X_, virtual_y_ : (members, n_virtual, inputs) and (members, n_virtual), in your units.
+    virtual_parents_ : the real row behind each virtual row, or None if the sampler has none.
+    noise_multipliers_, k_ : each virtual row's M and the K behind it, or None without density.
+    """
+
+    n_rounds = 1
+    _continues_training = False
+
+    def __init__(
+        self,
+        n_hidden: int = 8,
+        n_epochs: int = 30,
+        n_members: int = 30,
+        *,
+        n_virtual: int | None = None,
+        noise: float = 0.1,
+        sampler: Sampler | None = None,
+        teacher: Any = "mean",
+        bootstrap: bool = True,
+        weight_decay: float = 1e-3,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(
+            n_hidden, n_epochs, n_members, weight_decay=weight_decay, random_state=random_state
+        )
+        self.n_virtual = n_virtual
+        self.noise = noise
+        self.sampler = sampler
+        self.teacher = teacher
+        self.bootstrap = bootstrap
+
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        check_whole("n_rounds", self.n_rounds)
+        check_choice("bootstrap", self.bootstrap, [True, False])
+        if self.n_virtual is not None:
+            check_whole("n_virtual", self.n_virtual, high=100_000)
+        if not hasattr(self.teacher, "fit"):
+            check_choice("teacher", self.teacher, LABEL_RULES)
+        if not callable(self._sampler()):
+            raise ValueError(f"sampler must be a function or None; got {self.sampler!r}.")
+
+    def _sampler(self) -> Sampler:
+        return partial(gaussian, noise=self.noise) if self.sampler is None else self.sampler
+
+    def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
+        """The paper's Figure 1; step 5, the mean, is `predict`."""
+        sets = self.sets_ = self._draw_sets(len(y), rng)
+        self.weights_ = self._train(X, y, sets, rng)  # 1. train on the bootstrap sets
+        for _ in range(self.n_rounds):
+            inputs, labels = self._virtual_rows(X, y, rng)  # 2. draw and label virtual rows
+            own = len(y) + np.arange(len(labels)).reshape(len(sets), -1)
+            both = np.vstack([X, inputs]), np.r_[y, labels], np.hstack([sets, own])  # 3. combine
+            # A sample for each network's output is, to least squares, their mean counted L times.
+            repeats = self.n_members if self.teacher == "each" else 1
+            emphasis = np.r_[np.ones(len(y)), np.full(len(labels), repeats)]
+            start = self.weights_ if self._continues_training else None
+            self.weights_ = self._train(*both, rng, start, emphasis)  # 4. train again
+
+    def _draw_sets(self, n: int, rng: np.random.Generator) -> Ints:
+        if self.bootstrap:
+            return rng.integers(n, size=(self.n_members, n))
+        return rng.permuted(np.tile(np.arange(n), (self.n_members, 1)), axis=1)
+
+    def _virtual_rows(
+        self, X: Floats, y: Floats, rng: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        """All members' virtual inputs and labels, one member after another."""
+        sets = self.sets_[:, :MAX_PARENTS]
+        shape = (len(sets), self.n_virtual or sets.shape[1], X.shape[1])
+        draw = self._sampler()(X[sets], y[sets], shape[1], rng)
+        if not (isinstance(draw, Draw) and np.shape(draw.X) == shape and np.isfinite(draw.X).all()):
+            raise ValueError(f"The sampler must return a Draw of finite inputs of shape {shape}.")
+        self.virtual_parents_ = (
+            None if draw.parents is None else np.take_along_axis(sets, draw.parents, axis=1)
+        )
+        inputs = np.ascontiguousarray(draw.X, dtype=np.float64).reshape(-1, X.shape[1])
+        labels = np.asarray_chkfinite(self._label(X, y, inputs, rng), dtype=np.float64).ravel()
+        self.virtual_X_ = self.x_scale_.undo(inputs).reshape(shape)
+        self.virtual_y_ = self.y_scale_.undo(labels).reshape(shape[:2])
+        self.noise_multipliers_, self.k_ = draw.multipliers, draw.k
+        return inputs, labels
+
+    def _label(self, X: Floats, y: Floats, inputs: Floats, rng: np.random.Generator) -> Floats:
+        if self.teacher in ("mean", "each"):
+            return self._predict(inputs)
+        if self.teacher in ("weighted", "best"):
+            mse = ((kernels.outputs(self.weights_, X) - y[:, None]) ** 2).mean(axis=0)
+            votes = 1 / (mse + 1e-30) if self.teacher == "weighted" else mse == mse.min()
+            return np.average(kernels.outputs(self.weights_, inputs), axis=1, weights=votes)
+        if self.teacher == "parent":
+            if self.virtual_parents_ is None:
+                raise ValueError("teacher='parent' needs a sampler whose Draw names the parents.")
+            return y[self.virtual_parents_]
+        teacher = clone(self.teacher)
+        settings = teacher.get_params().items()
+        unseeded = [name for name, v in settings if name.endswith("random_state") and v is None]
+        teacher.set_params(**{name: int(rng.integers(2**31)) for name in unseeded})
+        return teacher.fit(X, y).predict(inputs)
+
+
+class DVSGRegressor(VSGRegressor):
+    """VSG with less input noise where the inputs are dense, and more where they are sparse.
+
+    Parameters
+    ----------
+    spread : the paper's S. The noise variance is multiplied by M, from 1 - S to 1 + S.
+    rule : "rank" spreads M over that range in any dimension; "paper" is the printed formula.
+    k : neighbours that set the kernel width. By default √rows, or under "paper" the smallest K
+        that keeps the density at most 1.
+
+    The other parameters, and the attributes, are those of `VSGRegressor`.
+    """
+
+    def __init__(
+        self,
+        n_hidden: int = 8,
+        n_epochs: int = 30,
+        n_members: int = 30,
+        *,
+        n_virtual: int | None = None,
+        noise: float = 0.1,
+        spread: float = 0.5,
+        rule: str = "rank",
+        k: int | None = None,
+        teacher: Any = "mean",
+        bootstrap: bool = True,
+        weight_decay: float = 1e-3,
+        random_state: Any = None,
+    ) -> None:
+        BaggedNetRegressor.__init__(
+            self, n_hidden, n_epochs, n_members, weight_decay=weight_decay, random_state=random_state
+        )
+        self.n_virtual = n_virtual
+        self.noise = noise
+        self.spread = spread
+        self.rule = rule
+        self.k = k
+        self.teacher = teacher
+        self.bootstrap = bootstrap
+
+    def _sampler(self) -> Sampler:
+        return partial(density_noise, noise=self.noise, spread=self.spread, rule=self.rule, k=self.k)
+
+
+class OLARegressor(VSGRegressor):
+    """Observational learning: `n_rounds` of VSG in which the networks keep their weights.
+
+    Each round's virtual rows replace the last. `sampler=density_noise` puts DVSG inside it.
+    The other parameters, and the attributes, are those of `VSGRegressor`.
+    """
+
+    _continues_training = True
+
+    def __init__(
+        self,
+        n_hidden: int = 8,
+        n_epochs: int = 10,
+        n_members: int = 30,
+        *,
+        n_rounds: int = 5,
+        n_virtual: int | None = None,
+        noise: float = 0.1,
+        sampler: Sampler | None = None,
+        teacher: Any = "mean",
+        bootstrap: bool = True,
+        weight_decay: float = 1e-3,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(
+            n_hidden,
+            n_epochs,
+            n_members,
+            n_virtual=n_virtual,
+            noise=noise,
+            sampler=sampler,
+            teacher=teacher,
+            bootstrap=bootstrap,
+            weight_decay=weight_decay,
+            random_state=random_state,
+        )
+        self.n_rounds = n_rounds

@@ -1,0 +1,146 @@
+"""Compiled pieces that networks and trees share. They work on floats and on `Lanes` alike."""
+
+import contextlib
+import functools
+import hashlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
+from numpy.typing import NDArray
+
+from vsgcore.lanes import WIDTH, as_lanes
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+LONG = 200  # a loop over a matrix lets Ctrl-C in from this row on; small ones never take the GIL
+
+
+@functools.cache
+def _cache_folder(folder: Path) -> str:
+    """numba notices edits to a kernel's own file only, so name its cache after its callees too."""
+    here = Path(__file__)
+    siblings = [text for p in sorted(folder.glob("*.py")) if b"@kernel" in (text := p.read_bytes())]
+    sources = [here.read_bytes(), here.with_name("lanes.py").read_bytes(), *siblings]
+    root = Path(numba.config.CACHE_DIR or here.with_name("__pycache__"))
+    return str(root / hashlib.sha256(b"".join(sources)).hexdigest()[:12])
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use and cache on disk. No fastmath: every processor gets the same digits."""
+    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    ours = _cache_folder(Path(inspect.getfile(function)).parent)
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, ours
+    with contextlib.suppress(RuntimeError):  # no folder is writable: compile in each process
+        compiled.enable_caching()
+    numba.config.CACHE_DIR = theirs
+    return compiled
+
+
+# Functions that only kernels call. Those in inner loops are compiled into their callers.
+kernel_part = register_jitable(error_model="numpy", no_cfunc_wrapper=True)
+kernel_inline = register_jitable(error_model="numpy", no_cfunc_wrapper=True, forceinline=True)
+
+
+@intrinsic
+def allow_interrupt(_: Any) -> Any:
+    """Let Python handle a pending Ctrl-C. A kernel that can run for long calls this as it goes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        python = context.get_python_api(builder)
+        returns_int = ir.FunctionType(ir.IntType(32), [])
+        check = cgutils.get_or_insert_function(builder.module, returns_int, "PyErr_CheckSignals")
+        gil = python.gil_ensure()
+        status = builder.call(check, [])
+        python.gil_release(gil)
+        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    return numba.types.none(), emit
+
+
+@kernel_part
+def lane_floats(count: int) -> Floats:
+    """Zeros of shape (count, WIDTH) that start on a cache line, ready for `as_lanes`."""
+    floats = np.zeros((count + 1) * WIDTH)
+    start = (WIDTH - np.int64(floats.ctypes.data) // 8 % WIDTH) % WIDTH
+    return floats[start : start + count * WIDTH].reshape(count, WIDTH)
+
+
+@kernel_part
+def lane_vector(count: int) -> Any:
+    return as_lanes(lane_floats(count))
+
+
+@kernel_part
+def lane_matrix(rows: int, columns: int) -> Any:
+    return as_lanes(lane_floats(rows * columns).reshape(rows, columns, WIDTH))
+
+
+@kernel_inline
+def tanh(x: Any) -> Any:
+    """tanh to rounding error, without the library call that would stop vectorisation.
+
+    Lambert's continued fraction gives p/q = tanh(x/8); tanh 2u = 2pq/(p² + q²) doubles it thrice.
+    """
+    u = min(max(x, -20.0), 20.0) * 0.125
+    s = u * u
+    p = u * (135135.0 + s * (17325.0 + s * (378.0 + s)))
+    q = 135135.0 + s * (62370.0 + s * (3150.0 + s * 28.0))
+    for _ in range(3):
+        p, q = 2.0 * p * q, p * p + q * q
+    return p / q
+
+
+@kernel_part
+def add_products(A: Any, V: Any, length: int) -> None:
+    """Add V Vᵀ, over V's first `length` columns, to the lower triangle of A, in 2 × 2 tiles."""
+    for i in range(0, len(V), 2):
+        if i > LONG:
+            allow_interrupt()
+        below = min(i + 1, len(V) - 1)
+        for j in range(0, i + 1, 2):
+            right = min(j + 1, len(V) - 1)
+            a, b, c, d = A[i, j], A[i, right], A[below, j], A[below, right]
+            for k in range(length):
+                a += V[i, k] * V[j, k]
+                b += V[i, k] * V[right, k]
+                c += V[below, k] * V[j, k]
+                d += V[below, k] * V[right, k]
+            A[i, j], A[i, right], A[below, j], A[below, right] = a, b, c, d
+
+
+@kernel_part
+def damped_solve(A: Any, damping: Any, x: Any, size: int, L: Any) -> None:
+    """Overwrite x[:size] with (A + damping·I)⁻¹x, reading the lower triangle of A[:size, :size].
+
+    L is scratch of the shape of A. It takes the factors of LDLᵀ, with 1/D on its diagonal.
+    """
+    for i in range(size):
+        if i > LONG:
+            allow_interrupt()
+        for j in range(i):
+            value = A[i, j]
+            for k in range(j):
+                value -= L[i, k] * L[j, k]
+            L[i, j] = value
+        pivot, solved = A[i, i] + damping, x[i]
+        for j in range(i):
+            factor = L[i, j] * L[j, j]
+            pivot -= factor * L[i, j]
+            solved -= factor * x[j]
+            L[i, j] = factor
+        L[i, i], x[i] = 1.0 / pivot, solved
+    for i in range(size):
+        x[i] *= L[i, i]
+    for i in range(size - 1, 0, -1):
+        solved = x[i]
+        for j in range(i):
+            x[j] -= L[i, j] * solved

@@ -1,0 +1,1 @@
+"""Seeded experiments. Each takes settings and returns tidy DataFrames."""
