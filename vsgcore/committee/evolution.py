@@ -1,0 +1,69 @@
+"""The committee paper's Figure 1: evolve trees, their data, and a committee of the best."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from vsgcore.committee.nodes import Nodes, outputs
+from vsgcore.committee.operators import breed, random_trees
+from vsgcore.committee.selection import cross_subsets, random_subsets
+from vsgcore.numerics import Floats, Ints
+
+N_ELITES = 2
+
+
+class Plan(NamedTuple):
+    n_trees: int
+    n_members: int
+    sizes: list[int]  # rows per individual, in each generation
+    active: bool  # rows are inherited by data crossover; otherwise they are drawn afresh
+    search: Callable[[Nodes, Floats, Floats, Ints], tuple[Floats, int]]
+    combine: Callable[[Floats], Floats]
+
+
+class Generation(NamedTuple):
+    members: Nodes  # the committee, fittest first
+    weights: Floats
+    committee_mse: float  # on all training rows, like the next
+    best_mse: float
+    mean_size: float
+    rows_evaluated: int
+    subsets: Ints  # a row per tree, or a single row when all trees use all the data
+    inherited: tuple[Ints, Floats] | None  # each tree's parent's rows, and its errors on them
+
+
+def fitness(errors: Floats, sizes: Ints, n_rows: int) -> Floats:
+    """Error plus a charge for size that shrinks with the best error: E + E*·size/(n·size*)."""
+    best = errors.argmin()
+    return errors + errors[best] * sizes / (n_rows * sizes[best])
+
+
+def evolve(X: Floats, y: Floats, plan: Plan, rng: np.random.Generator) -> Iterator[Generation]:
+    """Yield each generation. The numbers are the paper's steps; its step 5 is the caller's."""
+    trees = random_trees(plan.n_trees, X.shape[1], rng)  # 1
+    subsets, inherited = _fresh_subsets(plan.n_trees, plan.sizes[0], len(y), rng), None  # 2
+    for next_size in [*plan.sizes[1:], 0]:  # 3, 4, 4.6, 4.7
+        errors, passes = plan.search(trees, X, y, subsets)  # 4.1
+        sizes = trees["size"][:, 0]
+        ranking = fitness(errors, sizes, subsets.shape[1]).argsort(kind="stable")
+        members = trees[ranking[: plan.n_members]]  # 4.3
+        misses = y - outputs(members, X)
+        weights = plan.combine(misses)  # 4.4
+        mses = np.mean((weights @ misses) ** 2), np.mean(misses[0] ** 2)  # 4.5
+        rows = passes * subsets.shape[1] + misses.size + (inherited[1].size if inherited else 0)
+        yield Generation(members, weights, *mses, sizes.mean(), rows, subsets, inherited)
+        if not next_size:
+            return
+        parents = ranking[rng.integers(plan.n_trees // 2, size=plan.n_trees)]
+        parents[:N_ELITES] = ranking[:N_ELITES]
+        trees = breed(trees, parents, N_ELITES, X.shape[1], rng)  # 4.2.1
+        if plan.active and next_size < len(y):  # 4.2.2
+            inherited = subsets[parents], y[subsets[parents]] - outputs(trees, X, subsets[parents])
+            subsets = cross_subsets(*inherited, next_size, len(y), rng)
+        else:
+            subsets, inherited = _fresh_subsets(plan.n_trees, next_size, len(y), rng), None
+
+
+def _fresh_subsets(count: int, size: int, n_rows: int, rng: np.random.Generator) -> Ints:
+    return random_subsets(count, size, n_rows, rng) if size < n_rows else np.arange(n_rows)[None]
