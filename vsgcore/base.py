@@ -10,7 +10,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from vsgcore.checks import check_size, check_whole
 from vsgcore.numerics import Floats
 
-_GRID = 2.0**-24  # training data is rounded to this, so a change of units leaves the same bits
 _FAR = 1e6  # scaled inputs stop here, long after tanh saturates and long before anything overflows
 
 
@@ -41,6 +40,11 @@ class Scale(NamedTuple):
 
     def undo(self, scaled: Floats) -> Floats:
         return scaled * self.spread + self.centre
+
+
+def snap(scaled: Floats) -> Floats:
+    """Round to 7 digits, so that training sees the same bits in any units and on any machine."""
+    return np.rint(scaled * 2**24) / 2**24
 
 
 def generator(random_state: Any) -> np.random.Generator:
@@ -77,9 +81,7 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
         check_size(*inputs.shape)
         target = np.asarray_chkfinite(target, dtype=np.float64)  # text such as "nan" gets this far
         self.x_scale_, self.y_scale_ = self._scale(inputs), self._scale(target)
-        scaled = self.x_scale_.apply(inputs), self.y_scale_.apply(target)
-        inputs, target = (np.rint(values / _GRID) * _GRID for values in scaled)
-        self._fit(inputs, target, rng)
+        self._fit(snap(self.x_scale_.apply(inputs)), snap(self.y_scale_.apply(target)), rng)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:

@@ -31,6 +31,8 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
     n_generations : generations in each run. A run keeps its committee with the least error.
     n_members : trees in a committee.
     n_runs : independent evolutions to average. The paper has one.
+    n_linear : a new tree's root has up to this many inputs as extra children, so that evolution
+        starts from a linear model. The paper has none.
     selection : the rows that a tree learns from. "all"; "active", the paper's data crossover; or
         "random", fresh subsets of the same sizes.
     initial_rows, added_rows : n₀ and λ, for "active" and "random". By default λ is just enough to
@@ -50,17 +52,18 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
 
     def __init__(
         self,
-        n_trees: int = 30,
+        n_trees: int = 40,
         n_generations: int = 10,
         n_members: int = 10,
         n_runs: int = 5,
         *,
+        n_linear: int = 12,
         selection: str = "all",
         initial_rows: int = 40,
         added_rows: int | None = None,
         search: str = "lm",
         n_steps: int = 3,
-        weight_decay: float = 1.0,
+        weight_decay: float = 0.3,
         combine: str = "nonnegative",
         random_state: Any = None,
     ) -> None:
@@ -68,6 +71,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         self.n_generations = n_generations
         self.n_members = n_members
         self.n_runs = n_runs
+        self.n_linear = n_linear
         self.selection = selection
         self.initial_rows = initial_rows
         self.added_rows = added_rows
@@ -101,6 +105,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         return Plan(
             int(self.n_trees),
             self.n_members,
+            int(self.n_linear),
             [min(first + added * g, n_rows) for g in range(self.n_generations)],
             self.selection == "active",
             searches[self.search],
@@ -116,6 +121,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
             check_whole(name, getattr(self, name))
         if self.added_rows is not None:
             check_whole("added_rows", self.added_rows, low=0)
+        check_whole("n_linear", self.n_linear, low=0, high=24)
         check_real("weight_decay", self.weight_decay)
         check_choice("selection", self.selection, ["all", "active", "random"])
         check_choice("search", self.search, ["lm", "climb"])

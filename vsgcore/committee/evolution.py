@@ -16,6 +16,7 @@ N_ELITES = 2
 class Plan(NamedTuple):
     n_trees: int
     n_members: int
+    n_linear: int
     sizes: list[int]  # rows per individual, in each generation
     active: bool  # rows are inherited by data crossover; otherwise they are drawn afresh
     search: Callable[[Nodes, Floats, Floats, Ints], tuple[Floats, int]]
@@ -41,7 +42,7 @@ def fitness(errors: Floats, sizes: Ints, n_rows: int) -> Floats:
 
 def evolve(X: Floats, y: Floats, plan: Plan, rng: np.random.Generator) -> Iterator[Generation]:
     """Yield each generation. The numbers are the paper's steps; its step 5 is the caller's."""
-    trees = random_trees(plan.n_trees, X.shape[1], rng)  # 1
+    trees = random_trees(plan.n_trees, X.shape[1], min(plan.n_linear, X.shape[1]), rng)  # 1
     subsets, inherited = _fresh_subsets(plan.n_trees, plan.sizes[0], len(y), rng), None  # 2
     for next_size in [*plan.sizes[1:], 0]:  # 3, 4, 4.6, 4.7
         errors, passes = plan.search(trees, X, y, subsets)  # 4.1

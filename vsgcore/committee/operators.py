@@ -63,11 +63,16 @@ def _branch(tree: Nodes, rng: Generator) -> int:
 
 
 @kernel
-def random_trees(count: int, n_inputs: int, rng: Generator) -> Nodes:
+def random_trees(count: int, n_inputs: int, n_linear: int, rng: Generator) -> Nodes:
+    """New trees. Each root also gets `n_linear` different inputs as children of its own."""
     trees = np.zeros((count, MAX_NODES), NODE)
     for tree in trees:
         grow(tree, n_inputs, rng)
-        tree[0].kind = SIGMA
+        tree[0].kind, first = SIGMA, below(n_inputs, rng)
+        for k in range(n_linear):
+            leaf = tree[tree[0].size]
+            leaf.kind, leaf.size = (first + k) % n_inputs, 1
+            tree[0].size += 1
     return trees
 
 

@@ -15,6 +15,11 @@ MAX_WEIGHTS = 2_500  # the trainer holds two square matrices of this side, eight
 
 def nguyen_widrow(count: int, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> Floats:
     """Starting weights, a row per network, whose units' steep regions tile [-1, 1]^d."""
+    if n_hidden * (n_inputs + 2) > MAX_WEIGHTS:
+        raise ValueError(
+            f"n_hidden={n_hidden} with {n_inputs} inputs is over the limit of {MAX_WEIGHTS:,} "
+            f"weights; use at most {MAX_WEIGHTS // (n_inputs + 2)} units."
+        )
     length = round(0.7 * n_hidden ** (1 / n_inputs), 9)  # rounded: pow differs between machines
     weights = rng.uniform(-0.5, 0.5, (count, n_hidden * (n_inputs + 2) + 1))
     units = weights[:, :-1].reshape(count, n_hidden, n_inputs + 2)
@@ -76,11 +81,6 @@ class NetRegressor(ScaledRegressor):
         emphasis: Floats | None = None,
     ) -> Floats:
         """One trained network for each row of `sets`, which lists its training rows."""
-        if self.n_hidden * (X.shape[1] + 2) > MAX_WEIGHTS:
-            raise ValueError(
-                f"n_hidden={self.n_hidden} with {X.shape[1]} inputs is over the limit of "
-                f"{MAX_WEIGHTS:,} weights; use at most {MAX_WEIGHTS // (X.shape[1] + 2)} units."
-            )
         if start is None:
             start = nguyen_widrow(len(sets), X.shape[1], self.n_hidden, rng)
         emphasis = np.ones(len(y)) if emphasis is None else emphasis

@@ -66,4 +66,5 @@ def crowding(sets: Floats, rule: str, k: int | None) -> tuple[Floats, int]:
 
 def multipliers(density: Floats, spread: float) -> Floats:
     """M = 1 + S - 2S·p, kept between 1 - S and 1 + S."""
+    density = density.round(9)  # the last bits of exp differ between processors
     return np.clip(1 + spread - 2 * spread * density, 1 - spread, 1 + spread)

@@ -137,7 +137,7 @@ def levenberg_marquardt(w: Any, X: Any, y: Any, root: Any, n_epochs: int, decay:
 
 @kernel_part
 def gather(X: Floats, y: Floats, emphasis: Floats, rows: Ints) -> tuple[Floats, Floats, Floats]:
-    """Lay each set's distinct rows in its lane: inputs, targets and the root of each row's count."""
+    """Lay each set's distinct rows in its lane: inputs, targets, and the roots of their counts."""
     counts, distinct = np.zeros(len(y)), np.empty_like(rows)
     roots, longest = np.zeros(rows.shape), 0
     for lane in range(len(rows)):

@@ -165,7 +165,12 @@ class DVSGRegressor(VSGRegressor):
         random_state: Any = None,
     ) -> None:
         BaggedNetRegressor.__init__(
-            self, n_hidden, n_epochs, n_members, weight_decay=weight_decay, random_state=random_state
+            self,
+            n_hidden,
+            n_epochs,
+            n_members,
+            weight_decay=weight_decay,
+            random_state=random_state,
         )
         self.n_virtual = n_virtual
         self.noise = noise
@@ -176,7 +181,9 @@ class DVSGRegressor(VSGRegressor):
         self.bootstrap = bootstrap
 
     def _sampler(self) -> Sampler:
-        return partial(density_noise, noise=self.noise, spread=self.spread, rule=self.rule, k=self.k)
+        return partial(
+            density_noise, noise=self.noise, spread=self.spread, rule=self.rule, k=self.k
+        )
 
 
 class OLARegressor(VSGRegressor):

@@ -1,0 +1,38 @@
+# Each target sets up .venv from the pinned versions, unless BIN names another environment's
+# programs:  make test BIN=$CONDA_PREFIX/bin
+PYTHON ?= python3
+BIN ?= .venv/bin
+READY := $(if $(filter .venv/bin,$(BIN)),.venv/ready)
+PY := "$(BIN)/python" -m
+
+.PHONY: reproduce test lab browser-test benchmarks lock
+
+reproduce: $(READY)  # both papers; or: make reproduce ARGS=claims
+	$(PY) vsgcore reproduce $(ARGS)
+
+test: $(READY)
+	$(PY) ruff check
+	$(PY) ruff format --check
+	$(PY) mypy
+	$(PY) pytest -q -n 2
+	$(PY) pytest -q --nbval --nbval-current-env notebooks
+
+lab: $(READY)
+	$(PY) jupyterlab notebooks/00_start_here.ipynb
+
+browser-test: $(READY)  # needs Chromium or Chrome on PATH
+	$(PY) pip install -q -c requirements.lock -e ".[browser]"
+	$(PY) pytest -q -s -m browser
+
+benchmarks: $(READY)
+	$(PY) pip install -q -c requirements.lock -e ".[peers]"
+	$(PY) benchmarks $(ARGS)
+
+lock:  # needs uv
+	uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate -o requirements.lock
+
+.venv/ready: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install -q -c requirements.lock -e ".[test,dask]"
+	touch $@

@@ -1,0 +1,3 @@
+from vsgcore.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,37 @@
+"""Writing files so that a crash or a full disk never leaves half of one."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+
+def write_whole(contents: Mapping[Path, bytes]) -> None:
+    """Write each file beside its place, and move them in only once all are complete."""
+    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.part") for path in contents}
+    try:
+        for path, draft in drafts.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(contents[path])
+        for path, draft in drafts.items():
+            draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def refuse_to_replace(sources: Iterable[str], targets: Iterable[Path]) -> None:
+    """A user's input file is never written to, even if it has the name of an output."""
+    existing = [target for target in targets if target.exists()]
+    for source in filter(None, sources):
+        if any(target.samefile(source) for target in existing):
+            raise ValueError(f"An output would replace your file {source}; choose another folder.")
+
+
+def is_checkout(folder: Path) -> bool:
+    """Whether this folder holds the project's source, with its committed notebooks and figures."""
+    return (folder / "vsgcore" / "runner.py").is_file() and (folder / "notebooks").is_dir()
+
+
+# Where `notebooks` and `figures` are: beside the package in a checkout, inside it in a wheel.
+_PACKAGE = Path(__file__).parent
+RESOURCES = _PACKAGE.parent if is_checkout(_PACKAGE.parent) else _PACKAGE

@@ -1,0 +1,145 @@
+"""Run a notebook through papermill, tidy it, and put what it wrote in place."""
+
+import logging
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from traitlets import default
+
+from vsgcore import parameters
+from vsgcore.files import RESOURCES, is_checkout, write_whole
+
+NOTEBOOKS = RESOURCES / "notebooks"
+GROUPS = {"dvsg": "*_dvsg_*", "committee": "*_committee_*", "claims": "*_claims_*", "all": "*"}
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+class NotebookError(RuntimeError):
+    """A notebook did not run to its end."""
+
+
+class _ThisPython(AsyncKernelManager):
+    """Starts the kernel in this interpreter, whatever the user's `python3` kernelspec says."""
+
+    @default("kernel_spec_manager")
+    def _no_installed_specs(self) -> KernelSpecManager:
+        return KernelSpecManager(kernel_dirs=[])
+
+
+def find(names: Sequence[str], folder: Path = NOTEBOOKS) -> list[Path]:
+    """The notebooks meant by group names, notebook names (the number is optional) and paths."""
+    known = {path.stem[3:]: path for path in sorted(folder.glob("*.ipynb"))}
+    found = []
+    for name in names:
+        if name in GROUPS:
+            found += sorted(folder.glob(f"{GROUPS[name]}.ipynb"))
+        elif name.endswith(".ipynb") and Path(name).is_file():
+            found.append(Path(name))
+        elif (short := Path(name).stem.lstrip("0123456789_")) in known:
+            found.append(known[short])
+        else:
+            raise ValueError(f"No notebook {name!r}. Choose from: {', '.join([*GROUPS, *known])}.")
+    return sorted(
+        set(found), key=lambda path: (path.stem.endswith("start_here"), path)
+    )  # it sums up
+
+
+def parameters_of(path: Path) -> dict[str, parameters.Parameter]:
+    for cell in nbformat.read(path, as_version=4).cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            return parameters.declared(cell.source)
+    raise ValueError(f"{path.name} has no cell tagged 'parameters'.")
+
+
+def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) -> list[Path]:
+    """Check the parameters, then run the notebooks. Returns the files written."""
+    paths = find(names, Path("notebooks") if is_checkout(Path()) else NOTEBOOKS)
+    declared = {path: parameters_of(path) for path in paths}
+    known = {name: parameter for own in declared.values() for name, parameter in own.items()}
+    known.pop("out_dir", None)  # --out sets it
+    given = {name: parameters.from_text(text, known.get(name)) for name, text in words.items()}
+    parameters.check(given, known)
+    values = {path: {k: v for k, v in given.items() if k in own} for path, own in declared.items()}
+    changed = {k: v for p in paths for k, v in parameters.changes(values[p], declared[p]).items()}
+    if out is None:
+        out = Path("runs", _folder_name(changed)) if changed else Path()
+    if changed and is_checkout(out):
+        raise ValueError(f"Changed parameters would overwrite the committed figures in {out}.")
+    written = []
+    for path in paths:
+        in_place = is_checkout(out) and path.resolve().parent == out.resolve() / "notebooks"
+        executed = out / ("notebooks" if in_place else "executed") / path.name
+        files, notebook = execute(path, values[path])
+        contents = {out / "figures" / name: data for name, data in files.items()}
+        write_whole(contents | {executed: as_bytes(notebook)})
+        written += [*contents, executed]
+    return written
+
+
+def _folder_name(changed: Mapping[str, Any]) -> str:
+    words = ",".join(f"{name}={value}" for name, value in sorted(changed.items()))
+    return "".join(c if c.isalnum() or c in ",=.-" else "_" for c in words)[:120]
+
+
+def execute(path: Path, values: Mapping[str, Any]) -> tuple[dict[Path, bytes], Any]:
+    """Run in a scratch folder. Returns the files that it wrote, and the executed notebook."""
+    declared = parameters_of(path)
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            notebook = papermill.execute_notebook(
+                path,
+                None,
+                {**values, **({"out_dir": scratch} if "out_dir" in declared else {})},
+                kernel_name="python3",
+                kernel_manager_class=_ThisPython,
+                extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
+                progress_bar={"desc": path.stem},
+            )
+        except papermill.PapermillExecutionError as error:
+            raise NotebookError(_failure(path, error)) from None
+        except DeadKernelError:
+            raise NotebookError(f"{path.name} was stopped, or its kernel died.") from None
+        found = sorted(p for p in Path(scratch).rglob("*") if p.is_file())
+        files = {p.relative_to(scratch): p.read_bytes() for p in found}
+    for cell in notebook.cells:  # papermill takes sys.exit(0) for success
+        if any(output.output_type == "error" for output in cell.get("outputs", [])):
+            raise NotebookError(f"{path.name} exited early, in the cell:\n{cell.source}")
+    return files, tidy(notebook, parameters.changes(values, declared))
+
+
+def _failure(path: Path, error: Any) -> str:
+    first_line = error.source.strip().splitlines()[0]
+    place = f"{path.name} failed in cell [{error.exec_count}], `{first_line}`"
+    return f"{place}\n{error.ename}: {error.evalue}"
+
+
+def tidy(notebook: Any, changed: Mapping[str, Any]) -> Any:
+    """Drop what differs from run to run: times, scratch paths, widget ids, the Python version."""
+    for cell in list(notebook.cells):
+        tags = cell.metadata.get("tags")
+        cell.metadata = {"tags": tags} if tags else {}
+        if tags == ["injected-parameters"]:
+            lines = [f"{name} = {value!r}" for name, value in changed.items()]
+            cell.id, cell.source = "injected", "\n".join(["# Parameters", *lines])
+            if not changed:
+                notebook.cells.remove(cell)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for count, cell in enumerate(code, 1):
+        cell.outputs = [output for output in cell.outputs if WIDGET not in output.get("data", {})]
+        for holder in [cell, *(output for output in cell.outputs if "execution_count" in output)]:
+            holder.execution_count = count
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    notebook.metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return notebook
+
+
+def as_bytes(notebook: Any) -> bytes:
+    return (nbformat.writes(notebook) + "\n").encode()

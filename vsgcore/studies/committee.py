@@ -1,0 +1,179 @@
+"""The committee paper's experiments: three arms and a control, on two series."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from vsgcore import datasets
+from vsgcore.base import Scale
+from vsgcore.checks import check_whole
+from vsgcore.committee.estimator import EvolvedCommitteeRegressor
+from vsgcore.committee.evolution import evolve
+from vsgcore.committee.lags import baselines, lagged
+from vsgcore.committee.selection import easy_and_hard
+from vsgcore.numerics import Floats
+from vsgcore.studies.jobs import run_jobs
+from vsgcore.studies.published import COMMITTEE_TABLE1, COMMITTEE_TABLE2
+
+ARMS = {"All data": "all", "Active selection": "active", "Random subsets": "random"}
+
+
+class Task(NamedTuple):
+    """Rows before `n_train` train, those up to `n_scored` test, and any more are "later"."""
+
+    X: Floats
+    y: Floats
+    times: np.ndarray
+    n_train: int
+    n_scored: int
+    unit: float = 1.0  # the series was divided by this
+
+    @property
+    def train(self) -> tuple[Floats, Floats]:
+        return self.X[: self.n_train], self.y[: self.n_train]
+
+    @property
+    def test(self) -> slice:
+        return slice(self.n_train, self.n_scored)
+
+    def scaled(self) -> tuple[Floats, Floats, Scale]:
+        """All inputs and the training targets as `evolve` takes them, and the targets' scale."""
+        x_scale, y_scale = map(Scale.to_range, self.train)
+        return x_scale.apply(self.X), y_scale.apply(self.train[1]), y_scale
+
+    def errors(self, prediction: Floats) -> dict[str, float]:
+        squares = (prediction - self.y) ** 2
+        later = (
+            {"later_mse": squares[self.n_scored :].mean()} if len(self.y) > self.n_scored else {}
+        )
+        return {"mse": squares[self.test].mean(), **later}
+
+
+def mackey_glass_task() -> Task:
+    """Ten lags; train on t = 10 to 109 and test on 110 to 509."""
+    return Task(*lagged(datasets.mackey_glass(), 10), np.arange(10, 510), 100, 500)
+
+
+def sunspot_task() -> Task:
+    """Five lags, over the training maximum; train to 1920, test to 1950, and look on to 1979."""
+    series = datasets.sunspots().loc[:1979]
+    unit = series.loc[:1920].max()
+    return Task(*lagged(series / unit, 5), series.index[5:].to_numpy(), 216, 246, unit)
+
+
+def paper_arms(n_generations: int, **changes: Any) -> dict[str, EvolvedCommitteeRegressor]:
+    """The committee at the paper's settings: on all data, by active selection, and the control."""
+    paper = {"n_trees": 100, "n_members": 10, "n_runs": 1, "n_linear": 0, "initial_rows": 40}
+    settings: dict[str, Any] = {**paper, "search": "climb", "n_steps": 20, "combine": "gem"}
+    return {
+        name: EvolvedCommitteeRegressor(
+            n_generations=n_generations, selection=selection, **settings | changes
+        )
+        for name, selection in ARMS.items()
+    }
+
+
+class Runs(NamedTuple):
+    scores: pd.DataFrame  # a row per method and run
+    history: pd.DataFrame  # a row per method, run and generation
+    predictions: dict[str, Floats]  # method → (runs, rows)
+    members: dict[str, Floats]  # method → (runs, members, rows), fittest first
+
+
+def _run(task: Task, name: str, arm: EvolvedCommitteeRegressor, seed: int) -> tuple[Any, ...]:
+    model = clone(arm).set_params(random_state=seed).fit(*task.train)
+    prediction, history = model.predict(task.X), model.history_.assign(method=name, run=seed)
+    cost = history[["rows_evaluated", "seconds"]].iloc[-1].to_dict()
+    gem = {"weight_norm": abs(model.weights_).sum()}
+    scores = [{"method": name, "run": seed, **task.errors(prediction), **cost, **gem}]
+    if name == "All data":
+        best = task.errors(model.best_tree_.predict(task.X))
+        scores.insert(0, {"method": "Best tree", "run": seed, **best})
+    return scores, history, prediction, [tree.predict(task.X) for tree in model.trees_]
+
+
+def repeat_runs(
+    task: Task, arms: Mapping[str, Any], n_runs: int = 30, seed: int = 0, **how: Any
+) -> Runs:
+    """Every arm with each of `n_runs` seeds. "Best tree" comes from the arm "All data"."""
+    check_whole("n_runs", n_runs, low=2)
+    jobs = [(task, name, arm, seed + run) for run in range(n_runs) for name, arm in arms.items()]
+    scores, histories, predictions, members = zip(
+        *run_jobs(_run, jobs, "Evolving committees", **how), strict=True
+    )
+    return Runs(
+        pd.DataFrame([score for some in scores for score in some]),
+        pd.concat(histories, ignore_index=True),
+        {name: np.array(predictions[i :: len(arms)]) for i, name in enumerate(arms)},
+        {name: np.array(members[i :: len(arms)]) for i, name in enumerate(arms)},
+    )
+
+
+def error_terms(members: Floats, target: Floats) -> dict[str, float]:
+    """Equations 11 to 13 for outputs (runs, members, rows). They sum to the plain mean's MSE."""
+    deviations = (members - members.mean(axis=0)) / members.shape[1]
+    variance = (deviations**2).sum(axis=1).mean()
+    return {
+        "e_bias": np.mean((members.mean(axis=(0, 1)) - target) ** 2),
+        "e_var": variance,
+        "e_cov": (deviations.sum(axis=1) ** 2).mean() - variance,
+    }
+
+
+def table1(task: Task, runs: Runs) -> pd.DataFrame:
+    """The three terms of the equal-weight committee, and bias² and variance of the GEM output."""
+    records = []
+    for name, members in runs.members.items():
+        terms = error_terms(members[:, :, task.test], task.y[task.test])
+        gem = error_terms(runs.predictions[name][:, None, task.test], task.y[task.test])
+        records.append(
+            {"method": name, **terms, "gem_bias": gem["e_bias"], "gem_var": gem["e_var"]}
+        )
+    return pd.DataFrame(records).merge(COMMITTEE_TABLE1, how="left")
+
+
+def with_baselines(task: Task, runs: Runs) -> pd.DataFrame:
+    """The runs' scores, and a row each for persistence and autoregression."""
+    plain = [{"method": k, **task.errors(p)} for k, p in baselines(*task.train, task.X).items()]
+    return pd.concat([runs.scores, pd.DataFrame(plain)], ignore_index=True)
+
+
+def table2(task: Task, runs: Runs) -> pd.DataFrame:
+    """Test MSE over the runs, its mean in raw units and on later years, and the paper's."""
+    by_method = with_baselines(task, runs).groupby("method", sort=False)
+    table = by_method["mse"].agg(mean="mean", sd="std", min="min", max="max")
+    table = table.assign(raw_mean=table["mean"] * task.unit**2)
+    table = table.assign(later_mean=by_method["later_mse"].mean())
+    return table.reset_index().merge(COMMITTEE_TABLE2, how="left")
+
+
+def learning_curves(runs: Runs) -> pd.DataFrame:
+    """By method, run and generation: the least training MSE so far, and what it has cost."""
+    history = runs.history
+    alone = history[history["method"] == "All data"]
+    alone = alone.assign(method="Best tree", committee_mse=alone["best_mse"])
+    both = pd.concat([alone, history], ignore_index=True)
+    return both.assign(fitness=both.groupby(["method", "run"])["committee_mse"].cummin())
+
+
+def data_crossover_example(task: Task, arm: Any, seed: int, generation: int = 2) -> pd.DataFrame:
+    """Two siblings from a real run: each row that either holds, and how it got there."""
+    check_whole("generation", generation, low=2, high=arm.n_generations)
+    (X, y, _), rng = task.scaled(), np.random.default_rng(seed)
+    state = list(evolve(X[: len(y)], y, arm.plan(len(y), rng), rng))[generation - 1]
+    if state.inherited is None:
+        raise ValueError(f"Generation {generation} inherits no rows: it uses all of the data.")
+    (before, errors), after = (part[-2:] for part in state.inherited), state.subsets[-2:]
+    easy, hard = easy_and_hard(before, errors, after.shape[1])
+    records = []
+    for i, child in enumerate("ij"):
+        for row, error in zip(before[i], abs(errors[i]), strict=True):
+            role = "easy" if row in easy[i] else "hard" if row in hard[i] else "dropped"
+            records.append((child, "parent", row, role, error))
+        for row in after[i]:
+            role = "easy" if row in easy[i] else "hard" if row in hard[1 - i] else "new"
+            records.append((child, "child", row, role, np.nan))
+    return pd.DataFrame(records, columns=["individual", "stage", "row", "role", "error"])

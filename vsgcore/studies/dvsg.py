@@ -1,0 +1,129 @@
+"""The DVSG paper's experiment: five methods on six data sets."""
+
+import time
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from vsgcore.checks import check_whole
+from vsgcore.datasets.curves import PROBLEMS, curve_grid, synthetic
+from vsgcore.networks.bagging import BaggedNetRegressor, NetRegressor
+from vsgcore.networks.boosting import BoostedNetRegressor
+from vsgcore.networks.virtual import DVSGRegressor, VSGRegressor
+from vsgcore.numerics import Floats
+from vsgcore.studies.jobs import run_jobs
+from vsgcore.studies.published import DVSG_TABLE1
+
+Methods = Mapping[str, Any]  # name → unfitted regressor
+HIDDEN_UNITS = range(2, 13)
+_PILOT_SEED = 10**9  # the choice of hidden units shares no seed with a result
+
+
+def paper_methods(
+    n_members: int = 30,
+    n_epochs: int = 10,
+    n_virtual: int = 30,
+    noise: float = 0.1,
+    spread: float = 0.5,
+    k: int | None = None,
+) -> dict[str, Any]:
+    """The five methods at the paper's settings. Hidden units are set per data set, by `fitted`."""
+    net: dict[str, Any] = {"n_epochs": n_epochs, "weight_decay": 0}
+    ensemble = {**net, "n_members": n_members}
+    virtual = {**ensemble, "n_virtual": n_virtual, "noise": noise}
+    return {
+        "MLP": NetRegressor(**net),
+        "Bagging": BaggedNetRegressor(**ensemble),
+        "Boosting": BoostedNetRegressor(**ensemble),
+        "VSG": VSGRegressor(**virtual),
+        "DVSG": DVSGRegressor(**virtual, spread=spread, rule="paper", k=k),
+    }
+
+
+def fitted(method: Any, X: Floats, y: Floats, n_hidden: int, seed: int) -> Any:
+    """A fitted copy with this seed. The paper's kind of network also takes the hidden units."""
+    model = clone(method)
+    if isinstance(model, NetRegressor):
+        model.n_hidden = int(n_hidden)
+    if hasattr(model, "random_state"):
+        model.random_state = seed
+    return model.fit(X, y)
+
+
+def score(methods: Methods, X: Floats, y: Floats, n_hidden: int, seed: int) -> list[dict[str, Any]]:
+    """Each method's MSE against the noise-free curve, its training MSE, and its time to fit."""
+    grid, truth = curve_grid()
+    records = []
+    for name, method in methods.items():
+        start = time.thread_time()
+        model = fitted(method, X, y, n_hidden, seed)
+        seconds = time.thread_time() - start
+        squares = (model.predict(np.vstack([grid, X])) - np.r_[truth, y]) ** 2
+        errors = {"mse": squares[: len(grid)].mean(), "train_mse": squares[len(grid) :].mean()}
+        size = len(getattr(model, "weights_", []))
+        records.append({"method": name, **errors, "n_networks": size, "seconds": seconds})
+    return records
+
+
+def _trial(methods: Methods, data: int, draw: int, n_hidden: int, seed: int) -> list[Any]:
+    keys = {"data": data, "draw": draw, "n_hidden": n_hidden, "seed": seed}
+    return [keys | record for record in score(methods, *synthetic(data, draw), n_hidden, seed)]
+
+
+def trials(
+    methods: Methods, cases: Iterable[tuple[int, int, int, int]], **how: Any
+) -> pd.DataFrame:
+    """Score every method on each (data, draw, n_hidden, seed). `how` goes to `run_jobs`."""
+    results = run_jobs(_trial, [(methods, *case) for case in cases], "Fitting networks", **how)
+    return pd.DataFrame([record for records in results for record in records])
+
+
+def hidden_unit_errors(n_epochs: int = 10, redraw: bool = False, **how: Any) -> pd.DataFrame:
+    """The single network's mean error: a row per number of hidden units, a column per data set.
+
+    The mean is over 30 seeds on the data of our figures or, with `redraw`, over 30 pilot draws.
+    """
+    single = {"MLP": paper_methods(n_epochs=n_epochs)["MLP"]}
+    pilots = product(PROBLEMS, HIDDEN_UNITS, range(_PILOT_SEED, _PILOT_SEED + 30))
+    cases = [(data, seed if redraw else 0, units, seed) for data, units, seed in pilots]
+    return trials(single, cases, **how).pivot_table("mse", "n_hidden", "data")
+
+
+def choose_hidden(errors: pd.DataFrame) -> dict[int, int]:
+    """As in the paper: for each data set, the size at which the single network does best."""
+    return errors.idxmin().to_dict()
+
+
+def repeat_runs(
+    methods: Methods, hidden: Mapping[int, int], n_runs: int = 30, seed: int = 0, **how: Any
+) -> pd.DataFrame:
+    """Table 1's design: the data stay fixed; weights, bootstraps and virtual noise vary."""
+    check_whole("n_runs", n_runs, low=2)
+    cases = [(data, 0, hidden[data], seed + run) for data in hidden for run in range(n_runs)]
+    return trials(methods, cases, **how)
+
+
+def fresh_draws(
+    methods: Methods,
+    hidden: Mapping[int, int],
+    n_draws: int = 100,
+    n_repeats: int = 1,
+    seed: int = 0,
+    **how: Any,
+) -> pd.DataFrame:
+    """The audit's design: new data for each draw, and `n_repeats` runs on each."""
+    check_whole("n_draws", n_draws, low=2)
+    check_whole("n_repeats", n_repeats)
+    cases = product(hidden, range(seed + 1, seed + 1 + n_draws), range(n_repeats))
+    seeded = [(k, draw, hidden[k], (draw * 7 + k) * 1000 + run) for k, draw, run in cases]
+    return trials(methods, seeded, **how)
+
+
+def table1(runs: pd.DataFrame) -> pd.DataFrame:
+    """AMSE and VMSE, the mean and variance of the runs' errors, beside the published values."""
+    errors = runs.groupby(["data", "method"], sort=False)["mse"]
+    return errors.agg(amse="mean", vmse="var").reset_index().merge(DVSG_TABLE1, how="left")
