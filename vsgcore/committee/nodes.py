@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from vsgcore.lanes import WIDTH, as_lanes, splat
+from vsgcore.lanes import WIDTH, as_lanes, splat, total
 from vsgcore.numerics import Floats, Ints, kernel, kernel_inline, kernel_part, lane_floats, tanh
 
 SIGMA, PI = -1, -2  # the kind of a leaf is its input's column
@@ -19,8 +19,8 @@ MAX_NODES = 48
 NODE = np.dtype([("kind", "i4"), ("size", "i4"), ("weight", "f8"), ("bias", "f8")], align=True)
 Nodes = np.ndarray
 
-# A sheet has one line per node, then the targets, a 1 for each real row, and the inputs.
-TARGET, REAL, INPUTS = MAX_NODES, MAX_NODES + 1, MAX_NODES + 2
+# A sheet has two lines per node, then the targets, a 1 for each real row, and the inputs.
+TARGET, REAL, INPUTS = range(2 * MAX_NODES, 2 * MAX_NODES + 3)
 
 
 @kernel_part
@@ -40,41 +40,52 @@ def load(sheet: Floats, X: Floats, y: Floats, rows: Ints) -> Any:
 
 
 @kernel_inline
-def line(tree: Nodes, node: int) -> int:
-    """Where the sheet holds this node's values."""
-    return node if tree[node].kind < 0 else INPUTS + tree[node].kind
+def line(tree: Nodes, node: int, sides: int) -> int:
+    """Where the sheet holds this node's values. Bit `node` of `sides` picks a unit's line."""
+    return 2 * node + (sides >> node & 1) if tree[node].kind < 0 else INPUTS + tree[node].kind
 
 
 @kernel_part
-def evaluate(tree: Nodes, lines: Any) -> Any:
-    """Fill in every unit's line, leaves to root. Returns each lane's sum of squared errors."""
+def update(tree: Nodes, lines: Any, sides: int, changed: int) -> tuple[float, int]:
+    """Recompute, leaves to root, the units at or above the nodes whose bits are set in `changed`.
+
+    Returns the sum of squared errors, and the new `sides`. Each result goes on its unit's other
+    line, so that keeping the old `sides` undoes it for free.
+    """
     blocks = lines.shape[1]
     for node in range(tree[0].size - 1, -1, -1):
-        kind, bias = tree[node].kind, tree[node].bias
-        if kind >= 0:
+        kind, size, bias = tree[node].kind, tree[node].size, tree[node].bias
+        if kind >= 0 or (changed >> node) & ((1 << size) - 1) == 0:
             continue
-        child = node + 1
-        while child < node + tree[node].size:
-            weight, source = tree[child].weight, line(tree, child)
+        sides ^= 1 << node
+        own, child = line(tree, node, sides), node + 1
+        while child < node + size:
+            weight, source = tree[child].weight, line(tree, child, sides)
             if child == node + 1:
                 for b in range(blocks):
-                    lines[node, b] = weight * lines[source, b]
+                    lines[own, b] = weight * lines[source, b]
             elif kind == SIGMA:
                 for b in range(blocks):
-                    lines[node, b] += weight * lines[source, b]
+                    lines[own, b] += weight * lines[source, b]
             else:
                 for b in range(blocks):
-                    lines[node, b] *= weight * lines[source, b]
+                    lines[own, b] *= weight * lines[source, b]
             child += tree[child].size
         if node > 0:
             for b in range(blocks):
-                lines[node, b] = tanh(bias + lines[node, b])
-    squares = splat(0.0)
+                lines[own, b] = tanh(bias + lines[own, b])
+    squares, root = splat(0.0), line(tree, 0, sides)
     for b in range(blocks):
-        lines[0, b] += tree[0].bias
-        error = lines[REAL, b] * (lines[TARGET, b] - lines[0, b])
+        lines[root, b] += tree[0].bias
+        error = lines[REAL, b] * (lines[TARGET, b] - lines[root, b])
         squares += error * error
-    return squares
+    return total(squares), sides
+
+
+@kernel_inline
+def evaluate(tree: Nodes, lines: Any) -> float:
+    """Compute every unit on its first line (`sides` is 0). Returns the sum of squared errors."""
+    return update(tree, lines, -1, -1)[0]
 
 
 @kernel

@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from vsgcore.committee.nodes import (
     MAX_NODES,
+    NODE,
     PI,
     REAL,
     TARGET,
@@ -18,6 +19,7 @@ from vsgcore.committee.nodes import (
     line,
     load,
     new_sheet,
+    update,
 )
 from vsgcore.committee.operators import below
 from vsgcore.lanes import splat, total
@@ -37,6 +39,40 @@ STRIDES = (0.3, 0.1, 0.03, 0.01)  # a climbing step takes one of these at random
 CHUNK = 32  # blocks of rows of the Jacobian held at a time
 
 
+@kernel
+def climb(
+    trees: Nodes, X: Floats, y: Floats, subsets: Ints, n_steps: int, rng: Generator
+) -> tuple[Floats, int]:
+    """At each step nudge three weights, and keep the change if the error falls."""
+    n, sheet = subsets.shape[1], new_sheet(subsets.shape[1], X.shape[1])
+    errors, nudged, before = np.empty(len(trees)), np.empty(3, np.int64), np.zeros(3, NODE)
+    lines = load(sheet, X, y, subsets[0])
+    for t in range(len(trees)):
+        allow_interrupt()
+        if 0 < t < len(subsets):
+            load(sheet, X, y, subsets[t])
+        tree = trees[t]
+        best, sides = evaluate(tree, lines), 0
+        for _ in range(n_steps):
+            stride, changed = STRIDES[below(len(STRIDES), rng)], 0
+            for k in range(3):
+                index = nudged[k] = below(tree[0].size, rng)
+                node = before[k] = tree[index]
+                if index == 0 or (node.kind < 0 and rng.random() < 0.5):
+                    node.bias += rng.normal(0.0, stride)
+                else:
+                    node.weight += rng.normal(0.0, stride)
+                changed |= 1 << index
+            squares, new_sides = update(tree, lines, sides, changed)
+            if squares < best:
+                best, sides = squares, new_sides
+            else:
+                for k in range(2, -1, -1):
+                    tree[nudged[k]] = before[k]
+        errors[t] = best / n
+    return errors, len(trees) * (n_steps + 1)
+
+
 @kernel_part
 def exchange(tree: Nodes, w: Floats, write: bool) -> int:
     """Read the tree's weights and biases into w, or write w to the tree. Returns their number."""
@@ -52,36 +88,6 @@ def exchange(tree: Nodes, w: Floats, write: bool) -> int:
     return p
 
 
-@kernel
-def climb(
-    trees: Nodes, X: Floats, y: Floats, subsets: Ints, n_steps: int, rng: Generator
-) -> tuple[Floats, int]:
-    """At each step nudge three weights, and keep the change if the error falls."""
-    n, sheet = subsets.shape[1], new_sheet(subsets.shape[1], X.shape[1])
-    errors, w, trial = np.empty(len(trees)), np.empty(MAX_WEIGHTS), np.empty(MAX_WEIGHTS)
-    lines = load(sheet, X, y, subsets[0])
-    for t in range(len(trees)):
-        allow_interrupt()
-        if 0 < t < len(subsets):
-            load(sheet, X, y, subsets[t])
-        tree = trees[t]
-        size, best = exchange(tree, w, False), total(evaluate(tree, lines))
-        for _ in range(n_steps):
-            for p in range(size):
-                trial[p] = w[p]
-            stride = STRIDES[below(len(STRIDES), rng)]
-            for _ in range(3):
-                p = below(size, rng)
-                trial[p] += rng.normal(0.0, stride)
-            exchange(tree, trial, True)
-            squares = total(evaluate(tree, lines))
-            if squares < best:
-                best, w, trial = squares, trial, w
-        exchange(tree, w, True)
-        errors[t] = best / n
-    return errors, len(trees) * (n_steps + 1)
-
-
 @kernel_part
 def linearise(tree: Nodes, lines: Any, start: int, back: Any, J: Any) -> int:
     """Backpropagate through an evaluated tree, for the blocks of rows from `start` on.
@@ -92,7 +98,7 @@ def linearise(tree: Nodes, lines: Any, start: int, back: Any, J: Any) -> int:
     for b in range(count):
         back[0, b] = lines[REAL, start + b]  # ∂output/∂(what the node hands to its parent)
     for node in range(tree[0].size):
-        own, weight, end = line(tree, node), tree[node].weight, node + tree[node].size
+        own, weight, end = line(tree, node, 0), tree[node].weight, node + tree[node].size
         if node > 0:
             for b in range(count):
                 value = lines[own, start + b]
@@ -108,7 +114,7 @@ def linearise(tree: Nodes, lines: Any, start: int, back: Any, J: Any) -> int:
             other = node + 1
             while tree[node].kind == PI and other < end:
                 if other != child:
-                    factor, source = tree[other].weight, line(tree, other)
+                    factor, source = tree[other].weight, line(tree, other, 0)
                     for b in range(count):
                         back[child, b] *= factor * lines[source, start + b]
                 other += tree[other].size
@@ -147,7 +153,7 @@ def descend(
         if 0 < t < len(subsets):
             load(sheet, X, y, subsets[t])
         tree = trees[t]
-        size, best = exchange(tree, w, False), total(evaluate(tree, lines))
+        size, best = exchange(tree, w, False), evaluate(tree, lines)
         for _ in range(n_steps):
             _normal_equations(tree, lines, back, J[: size + 1], sums, A)
             decay, mu, gain = weight_decay * best / n, 1e-9 + best / n, 0.0
@@ -160,7 +166,7 @@ def descend(
                     trial[p] += w[p]
                     gain += decay * (w[p] * w[p] - trial[p] * trial[p])
                 exchange(tree, trial, True)
-                squares = total(evaluate(tree, lines))
+                squares = evaluate(tree, lines)
                 gain, mu, passes = gain - squares, mu * 10, passes + 1
                 if gain > 0:
                     best, w, trial = squares, trial, w

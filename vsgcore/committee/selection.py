@@ -18,7 +18,8 @@ def random_subsets(count: int, size: int, n_rows: int, rng: np.random.Generator)
 
 def easy_and_hard(subsets: Ints, errors: Floats, size: int) -> tuple[Ints, Ints]:
     """Dᵉ and Dᵈ: each set's least and most mistaken rows, 9 to 1, for a next set of `size`."""
-    ranked = np.take_along_axis(subsets, abs(errors).argsort(axis=1, kind="stable"), axis=1)
+    untied = abs(errors) + 1e-13 * subsets  # the fast sort orders equals differently on each CPU
+    ranked = np.take_along_axis(subsets, untied.argsort(axis=1), axis=1)
     n_easy = round(EASY_SHARE * size)
     return ranked[:, :n_easy], ranked[:, ::-1][:, : size - n_easy]
 

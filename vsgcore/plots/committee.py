@@ -138,7 +138,7 @@ def _draw_curves(ax: Any, curves: pd.DataFrame, against: str, label: str, per: f
         band = fitness.quantile(0.25), fitness.quantile(0.75)
         ax.fill_between(x, *band, color=LINES[name]["color"], alpha=0.18, linewidth=0)
     ax.set(xlabel=label, ylabel="Least training MSE so far")
-    log_axis(ax.yaxis, (1, 1.5, 2, 3, 5, 7))
+    log_axis(ax.yaxis, (1, 1.2, 1.5, 2, 3, 4, 5, 6, 7, 8))
     ax.legend(title=f"Median and quartiles of {curves['run'].nunique()} runs")
 
 

@@ -84,6 +84,8 @@ class Runs(NamedTuple):
 
 
 def _run(task: Task, name: str, arm: EvolvedCommitteeRegressor, seed: int) -> tuple[Any, ...]:
+    # A tiny fit first, so that loading the kernels is not timed.
+    clone(arm).set_params(n_trees=4, n_members=1, n_generations=2, n_runs=1).fit(*task.train)
     model = clone(arm).set_params(random_state=seed).fit(*task.train)
     prediction, history = model.predict(task.X), model.history_.assign(method=name, run=seed)
     cost = history[["rows_evaluated", "seconds"]].iloc[-1].to_dict()
@@ -171,7 +173,7 @@ def data_crossover_example(task: Task, arm: Any, seed: int, generation: int = 2)
     records = []
     for i, child in enumerate("ij"):
         for row, error in zip(before[i], abs(errors[i]), strict=True):
-            role = "easy" if row in easy[i] else "hard" if row in hard[i] else "dropped"
+            role = "hard" if row in hard[i] else "easy" if row in easy[i] else "dropped"
             records.append((child, "parent", row, role, error))
         for row in after[i]:
             role = "easy" if row in easy[i] else "hard" if row in hard[1 - i] else "new"
