@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - pip
-  - charset-normalizer>=3.4
+  - chardet>=7.4
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.5

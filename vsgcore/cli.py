@@ -1,6 +1,7 @@
 """The `vsgcore` command. It imports the rest only once it has work, so that --help is instant."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -46,6 +47,10 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(options: dict) -> list[Path]:
+    # If it can, jsonschema spends two seconds building a URI grammar that notebooks never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    if sys.stderr.isatty():
+        os.environ["VSGCORE_TERMINAL"] = "1"  # tells the notebooks' studies to show their progress
     command, out = options.pop("command"), options.pop("out")
     if command == "reproduce":
         from vsgcore.runner import reproduce

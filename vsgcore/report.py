@@ -49,8 +49,10 @@ class Report(Output):
 
     def picture(self, figure: Figure, description: str) -> None:
         self.figure(figure)
-        data = base64.b64encode(render(figure, dpi=130)).decode()
-        self.parts.append(f'<img alt="{escape(description)}" src="data:image/png;base64,{data}">')
+        data = base64.b64encode(render(figure, "svg")).decode()
+        self.parts.append(
+            f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">'
+        )
 
     def finish(self, title: str, summary: list[str]) -> None:
         """Show the summary, and save the page with the summary at its top."""

@@ -1,6 +1,7 @@
 """Run a notebook through papermill, tidy it, and put what it wrote in place."""
 
 import logging
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -27,6 +28,10 @@ class NotebookError(RuntimeError):
 
 class _ThisPython(AsyncKernelManager):
     """Starts the kernel in this interpreter, whatever the user's `python3` kernelspec says."""
+
+    @default("shutdown_wait_time")
+    def _brief_wait(self) -> float:
+        return 1.0  # a kernel that ran joblib would sit out the usual five seconds
 
     @default("kernel_spec_manager")
     def _no_installed_specs(self) -> KernelSpecManager:
@@ -77,7 +82,8 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
         in_place = is_checkout(out) and path.resolve().parent == out.resolve() / "notebooks"
         executed = out / ("notebooks" if in_place else "executed") / path.name
         files, notebook = execute(path, values[path])
-        contents = {out / "figures" / name: data for name, data in files.items()}
+        report = path.stem[3:] if "_your_" in path.stem else ""  # reports share their file names
+        contents = {out / "figures" / report / name: data for name, data in files.items()}
         write_whole(contents | {executed: as_bytes(notebook)})
         written += [*contents, executed]
     return written
@@ -101,6 +107,7 @@ def execute(path: Path, values: Mapping[str, Any]) -> tuple[dict[Path, bytes], A
                 kernel_name="python3",
                 kernel_manager_class=_ThisPython,
                 extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
+                stderr_file=sys.stderr,
                 progress_bar={"desc": path.stem},
             )
         except papermill.PapermillExecutionError as error:
@@ -133,12 +140,17 @@ def tidy(notebook: Any, changed: Mapping[str, Any]) -> Any:
                 notebook.cells.remove(cell)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for count, cell in enumerate(code, 1):
-        cell.outputs = [output for output in cell.outputs if WIDGET not in output.get("data", {})]
+        cell.outputs = [output for output in cell.outputs if _lasts(output)]
         for holder in [cell, *(output for output in cell.outputs if "execution_count" in output)]:
             holder.execution_count = count
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     notebook.metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
     return notebook
+
+
+def _lasts(output: Any) -> bool:
+    """Widgets die with their kernel, and bars and warnings have been shown on the terminal."""
+    return output.get("name") != "stderr" and WIDGET not in output.get("data", {})
 
 
 def as_bytes(notebook: Any) -> bytes:

@@ -51,7 +51,7 @@ def evolve(X: Floats, y: Floats, plan: Plan, rng: np.random.Generator) -> Iterat
         members = trees[ranking[: plan.n_members]]  # 4.3
         misses = y - outputs(members, X)
         weights = plan.combine(misses)  # 4.4
-        mses = np.mean((weights @ misses) ** 2), np.mean(misses[0] ** 2)  # 4.5
+        mses = ((weights @ misses) ** 2).mean(), (misses[0] ** 2).mean()  # 4.5
         rows = passes * subsets.shape[1] + misses.size + (inherited[1].size if inherited else 0)
         yield Generation(members, weights, *mses, sizes.mean(), rows, subsets, inherited)
         if not next_size:

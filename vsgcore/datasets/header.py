@@ -5,76 +5,78 @@ from typing import Any
 
 import pandas as pd
 
-from vsgcore.datasets.cells import is_value
+from vsgcore.datasets.cells import NO_NUMBER, is_value
 
 Rows = dict[int, list[Any]]  # the rows that are not blank, by their number in the file
 
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|\S*[/%°²³µ]\S*|-|[kMGmcn]?(Pa|g|m|s|N|V|A|W|J|Hz|L|l|K)|h|min|days?"
-)
+_BRACKETED = re.compile(r"[(\[].*[)\]]")
+_UNIT = re.compile(r"[(\[].*|\S*[/%°²³µ]\S*|-|[kMGmcn]?(Pa|g|m|s|N|V|A|W|J|Hz|L|l|K)|h|min|days?")
 
 
 def under_header(rows: Rows, notes: list[str]) -> pd.DataFrame:
-    """Find the header among the first rows, and return the cells below it under their names."""
-    cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object).fillna("")
-    filled = cells != ""
-    if blank := [j + 1 for j in cells if not filled[j].any()]:
-        notes.append(f"Skipped blank columns: number {blank}.")
-    cells, counts = cells.loc[:, filled.any()], filled.sum(axis=1)
-    top = cells.head(50)
-    values = top.map(is_value).sum(axis=1)
-    wide = counts.head(50) > counts.head(200).median() / 2
-    is_data = wide & (values > 0) & (values >= values[wide].median() / 2)
-    first = is_data.idxmax() if is_data.any() else wide.idxmax() + 1
-    above = [number for number in top.index if number < first]
-    heading = [number for number in above if wide[number]]
-    if not heading:
-        notes.append("No header was found, so the columns are numbered.")
-        names = [""] * cells.shape[1]
-    else:
-        heading = _heading(cells.loc[heading])
-        names = [
-            " ".join(" ".join(map(str, parts)).split()) for parts in cells.loc[heading].T.values
-        ]
-    body = cells.loc[(heading[-1] + 1 if heading else first) :]
-    for number in cells.index[cells.index < (heading[0] if heading else first)]:
-        notes.append(f"Skipped row {number}, above the header: {_quote(cells.loc[number])}.")
+    """The cells below the header, under their names and indexed by their row in the file."""
+    width = max(map(len, rows.values()))
+    padded = [row + [""] * (width - len(row)) for row in rows.values()]
+    cells = pd.DataFrame(padded, index=list(rows), dtype=object)
+    heading, first = _heading(cells.head(50))
+    for number, row in cells.loc[: min([*heading, first]) - 1].iterrows():
+        text = " ".join(str(cell) for cell in row if cell != "")
+        notes.append(f"Skipped row {number}, above the table: {text[:80]!r}.")
+    body = cells.loc[first:]
     if body.empty:
         raise ValueError("The table has a header but no rows.")
-    if n_blank := body.index[-1] - body.index[0] + 1 - len(body):
-        if cells.shape[1] == 1:  # in a single column, a blank line is an empty cell
-            body = body.reindex(range(body.index[0], body.index[-1] + 1), fill_value="")
-        else:
-            notes.append(f"Skipped {n_blank} blank rows.")
-    if heading and not names[-1] and (spill := body.iloc[:, -1] != "").mean() > 0:
-        _check_spill(body[spill], len(body))
+    if not heading:
+        notes.append("No header was found, so the columns are numbered.")
+    names = pd.Series([" ".join(" ".join(map(str, cells.loc[heading, j])).split()) for j in cells])
+    used = (body != "").any() | (names != "")
+    if not used.all():
+        notes.append(
+            f"Skipped blank columns: number {', '.join(str(j + 1) for j in used.index[~used])}."
+        )
+    body, names = body.loc[:, used], names[used].tolist()
+    if heading and not names[-1] and (spill := body.iloc[:, -1].map(is_value)).any():
+        raise ValueError(  # a separator inside a value has shifted the cells
+            f"Row {spill.idxmax()} has more cells than the header has names. Name every column, "
+            "and put quotation marks around values that contain the separator."
+        )
+    every_row = range(body.index[0], body.index[-1] + 1)
+    if len(names) == 1:  # in a single column, a blank line is an empty cell
+        body = body.reindex(every_row, fill_value="")
+    elif len(every_row) > len(body):
+        notes.append(f"Blank rows skipped: {len(every_row) - len(body)}.")
     return body.set_axis(_unique(names, notes), axis=1)
 
 
-def _heading(candidates: pd.DataFrame) -> list[int]:
-    """Of the text rows above the data, the names, and the row of units below them if any."""
-    if len(candidates) == 1:
-        return candidates.index.tolist()
-    last = [str(cell) for cell in candidates.iloc[-1] if cell != ""]
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in last) > len(last) / 2
-    full = (candidates != "").sum(axis=1)
-    if units and (len(last) > 1 or last[0][0] in "([") and full.iloc[-2] >= full.iloc[-1]:
-        return candidates.index[-2:].tolist()
-    return candidates.index[-1:].tolist()
+def _heading(top: pd.DataFrame) -> tuple[list[int], int]:
+    """The rows of names and units, and the first row of data."""
+    counts, values = (top != "").sum(axis=1), top.map(is_value).astype(bool)
+    wide, n_values = counts > counts.median() / 2, values.sum(axis=1)
+    is_data = wide & (n_values > 0) & (n_values >= n_values[wide].median() / 2)
+    # A row of text that is wider than all above it shows those to be titles, numbers or not.
+    widens = wide & ~is_data & (counts > counts.cummax().shift(fill_value=0))
+    start = widens[::-1].idxmax() if widens.any() else wide.idxmax()
+    first = is_data.loc[start:].idxmax() if is_data.loc[start:].any() else start + 1
+    if first == start:  # numbers can be names, but only beside a word that heads a number column
+        words = top.loc[start].map(lambda cell: str(cell).lower() not in NO_NUMBER)
+        heads = words & ~values.loc[start] & (values.loc[start + 1 :].mean() > 0.9)
+        return ([start], start + 1) if heads.any() else ([], start)
+    above = top.loc[start : first - 1].index
+    if len(above) > 1 and _are_units(top.loc[above[-1]], top.loc[above[-2]]):
+        return list(above[-2:]), above[-1] + 1
+    full = [n for n in above if counts[n] >= counts[start] and not _is_gap(top.loc[n])]
+    names = max([start, *full])
+    return [names], names + 1
 
 
-def _check_spill(spilling: pd.DataFrame, n_rows: int) -> None:
-    """Numbers past the header's end mean a separator inside a value, which shifts the cells."""
-    if spilling.iloc[:, -1].map(is_value).any():
-        raise ValueError(
-            f"Row {spilling.index[0]} has more cells than the header has names "
-            f"({len(spilling)} of {n_rows} rows do). Name every column, and put quotation marks "
-            "around values that contain the separator."
-        )
+def _is_gap(row: pd.Series) -> bool:
+    return all(str(cell).lower() in NO_NUMBER for cell in row)
 
 
-def _quote(cells: pd.Series) -> str:
-    return repr(" ".join(str(cell) for cell in cells if cell != "")[:80])
+def _are_units(row: pd.Series, names: pd.Series) -> bool:
+    words = [str(cell) for cell in row if cell != ""]
+    pattern = _UNIT if len(words) > 1 else _BRACKETED
+    mostly = sum(bool(pattern.fullmatch(word)) for word in words) > len(words) / 2
+    return mostly and not _is_gap(row) and (names != "").sum() >= len(words)
 
 
 def _unique(names: list[str], notes: list[str]) -> list[str]:

@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import chardet
 import openpyxl
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from vsgcore.checks import MAX_INPUTS, MAX_ROWS, check_choice
 from vsgcore.datasets.cells import decimal_mark, typed
@@ -20,7 +20,7 @@ from vsgcore.datasets.header import Rows, under_header
 
 MAX_BYTES = 64 * 2**20
 MAX_CELLS = 4_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp949"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp949"]
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 _LIMIT = f"{MAX_ROWS:,} rows, {MAX_INPUTS} inputs, {MAX_CELLS:,} cells and {MAX_BYTES // 2**20} MB"
 
@@ -58,16 +58,17 @@ def read_table(
 
 def _text(path: Path, encoding: str, notes: list[str]) -> str:
     data = path.read_bytes()
-    if not encoding:
-        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
-        if match is None:
-            raise ValueError(f"Cannot tell the encoding of {path.name}; give it as `encoding`.")
-        encoding = match.encoding
+    guess = (
+        encoding
+        or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    )
+    if guess is None:
+        raise ValueError(f"{path.name} is not text. Save it as CSV or XLSX, or set `encoding`.")
     try:
-        text = data.decode(encoding)
+        text = data.decode(guess)
     except (LookupError, UnicodeError) as error:
-        raise ValueError(f"Cannot read {path.name} as {encoding}: {error}") from None
-    notes.append(f"The text was read as {encoding}; if names look wrong, set `encoding`.")
+        raise ValueError(f"Cannot read {path.name} as {guess}: {error}") from None
+    notes.append(f"The text was read as {guess}; if names look wrong, set `encoding`.")
     return text.removeprefix("\ufeff")
 
 
@@ -81,7 +82,12 @@ def _collect(lines: Iterable[Iterable[Any]]) -> Rows:
             cells.pop()
         if cells:
             rows[number], n_cells = cells, n_cells + len(cells)
-        if len(rows) > MAX_ROWS + 50 or len(cells) > MAX_INPUTS + 50 or n_cells > MAX_CELLS:
+        if (
+            len(rows) > MAX_ROWS + 50
+            or (cells and number > 2**20)
+            or len(cells) > MAX_INPUTS + 50
+            or n_cells > MAX_CELLS
+        ):
             raise ValueError(f"The table is too large: the limit is {_LIMIT}.")
     return rows
 

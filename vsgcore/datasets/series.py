@@ -38,7 +38,12 @@ class _Clock(NamedTuple):
 def _clock(times: pd.Series) -> _Clock:
     if is_numeric_dtype(times):
         is_year = times.between(1000, 3000).all()
-        return _Clock(times.to_numpy(float), lambda ticks: ticks.round(9), 1 if is_year else np.inf)
+        whole = (times % 1 == 0).all()
+        return _Clock(
+            times.to_numpy(float),
+            lambda ticks: ticks.round().astype(int) if whole else ticks.round(9),
+            1 if is_year else np.inf,
+        )
     dates, first = pd.DatetimeIndex(times), times.min()
     months = (dates.year - first.year) * 12 + dates.month - first.month
     if (
@@ -56,7 +61,7 @@ def _clock(times: pd.Series) -> _Clock:
     if (
         (dates == dates.normalize()).all()
         and np.is_busday(days).all()
-        and dates.weekday.nunique() == 5
+        and dates.day_of_week.nunique() == 5
     ):
         ticks = np.busday_count(days.min(), days).astype(float)
         return _Clock(

@@ -37,7 +37,8 @@ class NetRegressor(ScaledRegressor):
     ----------
     n_hidden : hidden units.
     n_epochs : Jacobians to compute; each is tried at rising damping until the error falls.
-    weight_decay : adds weight_decay·|w|² to the summed squared error. The paper has none.
+    weight_decay : adds weight_decay·|w|² to the summed squared error. By default it is
+        0.002·inputs^1.5. The paper has none.
     random_state : seed.
 
     Attributes
@@ -50,7 +51,7 @@ class NetRegressor(ScaledRegressor):
         n_hidden: int = 8,
         n_epochs: int = 30,
         *,
-        weight_decay: float = 1e-3,
+        weight_decay: float | None = None,
         random_state: Any = None,
     ) -> None:
         self.n_hidden = n_hidden
@@ -66,7 +67,8 @@ class NetRegressor(ScaledRegressor):
     def _check_settings(self) -> None:
         check_whole("n_hidden", self.n_hidden)
         check_whole("n_epochs", self.n_epochs)
-        check_real("weight_decay", self.weight_decay)
+        if self.weight_decay is not None:
+            check_real("weight_decay", self.weight_decay)
 
     def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
         self.weights_ = self._train(X, y, np.arange(len(y))[None], rng)
@@ -84,7 +86,9 @@ class NetRegressor(ScaledRegressor):
         if start is None:
             start = nguyen_widrow(len(sets), X.shape[1], self.n_hidden, rng)
         emphasis = np.ones(len(y)) if emphasis is None else emphasis
-        kernels.train(start, X, y, emphasis, sets, int(self.n_epochs), float(self.weight_decay))
+        usual = 0.002 * X.shape[1] * np.sqrt(X.shape[1])
+        decay = usual if self.weight_decay is None else self.weight_decay
+        kernels.train(start, X, y, emphasis, sets, int(self.n_epochs), float(decay))
         return start
 
     def _predict(self, X: Floats) -> Floats:
@@ -103,7 +107,7 @@ class BaggedNetRegressor(NetRegressor):
         n_epochs: int = 30,
         n_members: int = 30,
         *,
-        weight_decay: float = 1e-3,
+        weight_decay: float | None = None,
         random_state: Any = None,
     ) -> None:
         super().__init__(n_hidden, n_epochs, weight_decay=weight_decay, random_state=random_state)

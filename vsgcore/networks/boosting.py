@@ -56,7 +56,7 @@ class BoostedNetRegressor(BaggedNetRegressor):
         n_members: int = 30,
         *,
         loss: str = "linear",
-        weight_decay: float = 1e-3,
+        weight_decay: float | None = None,
         random_state: Any = None,
     ) -> None:
         super().__init__(

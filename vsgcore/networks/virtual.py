@@ -53,7 +53,7 @@ class VSGRegressor(BaggedNetRegressor):
         sampler: Sampler | None = None,
         teacher: Any = "mean",
         bootstrap: bool = True,
-        weight_decay: float = 1e-3,
+        weight_decay: float | None = None,
         random_state: Any = None,
     ) -> None:
         super().__init__(
@@ -161,7 +161,7 @@ class DVSGRegressor(VSGRegressor):
         k: int | None = None,
         teacher: Any = "mean",
         bootstrap: bool = True,
-        weight_decay: float = 1e-3,
+        weight_decay: float | None = None,
         random_state: Any = None,
     ) -> None:
         BaggedNetRegressor.__init__(
@@ -207,7 +207,7 @@ class OLARegressor(VSGRegressor):
         sampler: Sampler | None = None,
         teacher: Any = "mean",
         bootstrap: bool = True,
-        weight_decay: float = 1e-3,
+        weight_decay: float | None = None,
         random_state: Any = None,
     ) -> None:
         super().__init__(

@@ -12,10 +12,16 @@ from vsgcore.plots.style import BLUE, GREY, LINES, styled
 from vsgcore.studies.committee import Task
 
 
+def _blank() -> Figure:
+    figure = Figure(figsize=(9, 4.6))
+    figure.set_layout_engine("none")
+    return figure
+
+
 @styled
 def networks(X: Floats, y: Floats, models: Mapping[str, Any], dvsg: Any, density: Floats) -> Figure:
     """The fits and the first DVSG network's virtual rows, over its density and its M."""
-    figure = Figure(figsize=(9, 4.6), layout="none")
+    figure = _blank()
     top, bottom = (
         figure.add_axes((0.07, 0.36, 0.68, 0.62)),
         figure.add_axes((0.07, 0.1, 0.68, 0.22)),
@@ -40,7 +46,7 @@ def networks(X: Floats, y: Floats, models: Mapping[str, Any], dvsg: Any, density
 def generation(task: Task, model: Any, number: int, prediction: Floats) -> Figure:
     """One generation's committee: its forecast, its place in the run, and its fittest tree."""
     figure, history = (
-        Figure(figsize=(9, 4.6), layout="none"),
+        _blank(),
         model.history_.set_index("generation"),
     )
     top, bottom = (

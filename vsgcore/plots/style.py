@@ -27,7 +27,7 @@ LINES: dict[str, dict[str, Any]] = {
 _HANGUL_FONTS = {"Apple SD Gothic Neo", "Malgun Gothic", "NanumGothic", "Noto Sans CJK KR"}
 _INSTALLED = {font.name for font in font_manager.fontManager.ttflist}
 STYLE: Any = {
-    "font.family": ["DejaVu Sans", *sorted(_HANGUL_FONTS & _INSTALLED)],  # for users' column names
+    "font.family": ["DejaVu Sans", *sorted(_HANGUL_FONTS & _INSTALLED), "sans-serif"],
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
@@ -39,6 +39,7 @@ STYLE: Any = {
     "text.parse_math": False,  # a user's `$` is a dollar sign
     "axes.formatter.useoffset": False,
     "svg.hashsalt": "vsgcore",
+    "svg.fonttype": "none",  # text stays text, in whatever script the reader's fonts have
 }
 _NO_STAMPS: dict[str, Any] = {
     "png": {"Software": None},

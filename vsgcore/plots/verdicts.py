@@ -81,8 +81,7 @@ def maps(cells: pd.DataFrame, title: str, ylabel: str, xlabel: str) -> Figure:
         ax.imshow(logs, colours, vmin=-0.5, vmax=0.5, aspect="auto")
         for (i, j), cell in zip(np.ndindex(shape), part.itertuples(), strict=True):
             sign = {SUPPORTED: " ✓", CONTRADICTED: " ✗"}.get(cell.verdict, "")
-            weight = "bold" if sign else "normal"
-            ax.text(j, i, f"{cell.effect:.2f}{sign}", ha="center", va="center", weight=weight)
+            ax.text(j, i, f"{cell.effect:.2f}{sign}", ha="center", va="center")
         ax.set_xticks(range(shape[1]), [f"{value:g}" for value in columns])
         ax.set_yticks(range(shape[0]), [f"{value:g}" for value in rows])
         ax.set(title=name, xlabel=xlabel)

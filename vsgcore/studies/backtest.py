@@ -33,12 +33,15 @@ def _stretch(model: Any, values: Floats, start: int, end: int, horizon: int) -> 
     return pd.DataFrame({name: path.ravel() for name, path in paths.items()}, index).dropna()
 
 
-def backtest(model: Forecaster, series: pd.Series, horizon: int, **how: Any) -> pd.DataFrame:
+def backtest(model: Forecaster, series: pd.Series, horizon: int, n_jobs: int = -1) -> pd.DataFrame:
     """Forecasts over the last 40% of the series, by origin and step, each from its past alone."""
     values = series.to_numpy(dtype=float)
     cuts = np.linspace(0.6 * len(values), len(values), N_REFITS + 1).round().astype(int)
     tasks = [(model, values, start, end, horizon) for start, end in pairwise(cuts)]
-    return pd.concat(run_jobs(_stretch, tasks, "Backtesting", **how))
+    worth_starting_workers = len(values) > 1000
+    return pd.concat(
+        run_jobs(_stretch, tasks, "Backtesting", n_jobs if worth_starting_workers else 1)
+    )
 
 
 def rmse_by_step(tested: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The papers' empirical claims, each restated as "this paired ratio is below a bound"."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,7 @@ def dvsg_claims(results: pd.DataFrame) -> Iterator[Claim]:
     runs = results.groupby(["method", "data", "draw"])
     logs = np.log(runs[["mse", "train_mse", "seconds"]].mean().assign(variance=runs["mse"].var()))
 
-    def ratio(a: str | list[str], b: str, data: list[int], measure: str = "mse") -> pd.Series:
+    def ratio(a: Sequence[str], b: str, data: list[int], measure: str = "mse") -> pd.Series:
         top, bottom = (logs[measure].loc[m, data, :].groupby("draw").mean() for m in (a, b))
         return top - bottom
 

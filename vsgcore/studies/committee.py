@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from vsgcore import datasets
-from vsgcore.base import Scale
+from vsgcore.base import Scale, snap
 from vsgcore.checks import check_whole
 from vsgcore.committee.estimator import EvolvedCommitteeRegressor
 from vsgcore.committee.evolution import evolve
@@ -42,7 +42,7 @@ class Task(NamedTuple):
     def scaled(self) -> tuple[Floats, Floats, Scale]:
         """All inputs and the training targets as `evolve` takes them, and the targets' scale."""
         x_scale, y_scale = map(Scale.to_range, self.train)
-        return x_scale.apply(self.X), y_scale.apply(self.train[1]), y_scale
+        return snap(x_scale.apply(self.X)), snap(y_scale.apply(self.train[1])), y_scale
 
     def errors(self, prediction: Floats) -> dict[str, float]:
         squares = (prediction - self.y) ** 2
@@ -168,7 +168,7 @@ def data_crossover_example(task: Task, arm: Any, seed: int, generation: int = 2)
     state = list(evolve(X[: len(y)], y, arm.plan(len(y), rng), rng))[generation - 1]
     if state.inherited is None:
         raise ValueError(f"Generation {generation} inherits no rows: it uses all of the data.")
-    (before, errors), after = (part[-2:] for part in state.inherited), state.subsets[-2:]
+    before, errors, after = state.inherited[0][-2:], state.inherited[1][-2:], state.subsets[-2:]
     easy, hard = easy_and_hard(before, errors, after.shape[1])
     records = []
     for i, child in enumerate("ij"):

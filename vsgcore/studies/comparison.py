@@ -148,7 +148,7 @@ def compare(
         overlapping_ratio(losses[name], losses[mse.index[0]], n_folds) for name in mse.index
     ]
     effect = overlapping_ratio(losses[["VSG", "DVSG"]].mean(axis=1), losses["Bagging"], n_folds)
-    predictions = y_scale.undo(pd.concat(folds[:n_folds]).sort_index()).set_axis(rows)
+    predictions = pd.concat(folds[:n_folds]).sort_index().set_axis(rows).apply(y_scale.undo)
     predictions.insert(0, "measured", target[rows])
     return Comparison(scores.rename_axis("method"), effect, predictions, n_folds, n_repeats)
 

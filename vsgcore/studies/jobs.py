@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+import tqdm.auto
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
-from tqdm.auto import tqdm
 
 from vsgcore.checks import check_whole
 
@@ -60,8 +60,14 @@ def run_jobs(
     """`[job(*task) for task in tasks]`, in parallel. A task carries its own seed."""
     check_whole("n_jobs", n_jobs, low=-1)
     calls = [delayed(job)(*task) for task in tasks]
-    # A bar is for a person at a terminal or in JupyterLab; under papermill and nbval it is noise.
-    watched = sys.stderr.isatty() or "JPY_SESSION_NAME" in os.environ
     with cluster(scheduler) if scheduler else _this_machine():
-        pool = Parallel(-1 if scheduler else n_jobs, return_as="generator")
-        return list(tqdm(pool(calls), label, len(calls), leave=False, disable=not watched))
+        results = Parallel(-1 if scheduler else n_jobs, return_as="generator")(calls)
+        return list(_progress(results, label, len(calls)))
+
+
+def _progress(results: Iterable[Any], label: str, count: int) -> Iterable[Any]:
+    """A bar for a person who is watching. Under plain papermill and nbval it would be noise."""
+    if "VSGCORE_TERMINAL" in os.environ:  # the command passes it on, below its own bar
+        return tqdm.tqdm(results, label, count, leave=False, position=1, ncols=70)
+    watched = sys.stderr.isatty() or "JPY_SESSION_NAME" in os.environ  # set by JupyterLab
+    return tqdm.auto.tqdm(results, label, count, leave=False, disable=not watched)

@@ -1,0 +1,52 @@
+"""Wall time and the largest process of each command and notebook, on all cores."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import psutil
+
+from benchmarks.measure import report, seconds
+from vsgcore import runner
+from vsgcore.studies import dvsg
+
+
+def run(words, **env):
+    with tempfile.TemporaryDirectory() as folder:
+        command, start, peak = [sys.executable, "-m", "vsgcore", *words.split()], time.time(), 0
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = psutil.Popen(command, cwd=folder, env=os.environ | env, **quiet)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, *(member.memory_info().rss for member in family))
+            with contextlib.suppress(psutil.TimeoutExpired):
+                process.wait(0.5)
+        if process.returncode:
+            raise RuntimeError(f"vsgcore {words} failed")
+    return {"command": words, "seconds": time.time() - start, "largest MB": peak / 2**20}
+
+
+def main():
+    singles = [
+        f"reproduce {path.stem[3:]}" for path in runner.find(["all"]) if "your" not in path.stem
+    ]
+    report(map(run, ["--help", "analyze", "forecast", "reproduce", *singles]))
+    print("With nothing compiled:")
+    for words in ["reproduce", "analyze"]:
+        with tempfile.TemporaryDirectory() as empty:
+            report([run(words, NUMBA_CACHE_DIR=empty)])
+
+    def study(n_jobs, n_draws):
+        dvsg.fresh_draws(
+            dvsg.paper_methods(), dict.fromkeys(range(1, 7), 7), n_draws, 3, n_jobs=n_jobs
+        )
+
+    study(1, 2)
+    one, two = seconds(lambda: study(1, 100)), seconds(lambda: study(2, 100))
+    report(
+        [{"the audit's fits, one job (s)": one, "two, with start-up": two, "speed-up": one / two}]
+    )

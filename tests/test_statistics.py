@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from vsgcore.studies import dvsg, effects
+from vsgcore.studies.committee import error_terms
+from vsgcore.studies.effects import Effect, jackknife, overlapping_ratio, paired_ratio
+
+
+def test_interval_matches_scipy():
+    logs = np.random.default_rng(0).normal(0.1, 1, 30)
+    expected = stats.ttest_1samp(logs, 0).confidence_interval(1 - 0.05 / 12)
+    assert_allclose(np.log(paired_ratio(logs, 12)), [logs.mean(), *expected])
+
+
+def test_verdicts_need_the_whole_interval():
+    found = [Effect(1, *ends).verdict() for ends in [(0.8, 0.99), (1.01, 2), (0.99, 1.01)]]
+    assert found == ["supported", "contradicted", "no detectable difference"]
+    assert Effect(1.1, 1.05, 1.2).verdict(bound=1.25) == "supported"
+
+
+def test_identical_methods_differ_at_the_stated_rate():
+    """Real fits of one method under two seeds; random signs then give many audits of them."""
+    single = {"MLP": dvsg.paper_methods()["MLP"]}
+    runs = dvsg.fresh_draws(single, {2: 7, 5: 5}, n_draws=100, n_repeats=2, n_jobs=1)
+    logs = np.log(runs.mse.to_numpy().reshape(2, 100, 2))
+    ratios, rng = (logs[:, :, 0] - logs[:, :, 1]).mean(axis=0), np.random.default_rng(0)
+    assert paired_ratio(ratios).verdict() == effects.UNCLEAR
+
+    def false_alarm(n_claims):
+        flipped = ratios * rng.choice([-1, 1], (n_claims, 100))
+        return any(paired_ratio(r, n_claims).verdict() != effects.UNCLEAR for r in flipped)
+
+    assert 0.03 < np.mean([false_alarm(1) for _ in range(1500)]) < 0.065
+    assert np.mean([false_alarm(12) for _ in range(200)]) < 0.07
+
+
+def test_jackknife_of_a_mean_is_the_data():
+    data = np.array([1.0, 4, 2, 9])
+    assert_allclose(jackknife(lambda kept: data[kept].mean(), 4), data)
+
+
+def test_overlapping_folds_by_hand():
+    losses, baseline = np.array([1.0, 3, 1, 3]), np.full(4, 4.0)
+    margin = stats.t.ppf(0.975, 3) * np.sqrt(1 / 3 * (1 / 4 + 1 / 3))
+    assert_allclose(overlapping_ratio(losses, baseline, 4), 0.5 * np.exp([0, -margin, margin]))
+
+
+def test_against_pairs_by_draw():
+    luck = np.exp(np.random.default_rng(0).normal(0, 3, 20))
+    rows = [
+        ("g", m, i, r * x) for m, r in [("a", 1), ("b", 0.9), ("c", 2)] for i, x in enumerate(luck)
+    ]
+    found = effects.against(pd.DataFrame(rows, columns=["g", "method", "draw", "mse"]), "a", "g")
+    assert_allclose(found.effect, [0.9, 2])
+    assert list(found.verdict) == ["helps", "hurts"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_error_terms_match_their_definitions_and_sum_to_the_mse(seed):
+    rng = np.random.default_rng(seed)
+    members, y = rng.normal(size=(7, 4, 9)) + rng.normal(size=(7, 1, 9)), rng.normal(size=9)
+    terms = error_terms(members, y)
+    covariance = np.mean([np.cov(row, bias=True) for row in members.T], axis=0) / 4**2
+    assert terms["e_var"] == pytest.approx(covariance.trace())
+    assert terms["e_cov"] == pytest.approx(covariance.sum() - covariance.trace())
+    assert sum(terms.values()) == pytest.approx(np.mean((members.mean(axis=1) - y) ** 2))
+    assert terms["e_cov"] <= 3 * terms["e_var"]
