@@ -42,6 +42,10 @@ SAVED = {
     "padded title": "Trials,,\nby Kim,,\n,,\n" + CLEAN,
     "title with a value": "Batch,12\n" + CLEAN,
     "blank rows and columns": "".join(f",{x},,\n,,,\n" for x in CLEAN.splitlines()),
+    "totals": CLEAN + "Mean:,,437.6\nSD,,690\nSource: lab\n",
+    "an accountant's minus": CLEAN.replace("-3", "(3)"),
+    "a trailing minus": CLEAN.replace("-3", "3-"),
+    "full-width digits": CLEAN.replace("40.25", "４０．２５"),
     "a row of units": CLEAN.replace(" (°C),mix,strength", ",mix,strength\n(°C),,"),
 }
 
@@ -127,8 +131,23 @@ def test_day_or_month_first_is_settled_by_the_whole_column(read, form, freq):
     assert list(read("when,y\n" + "".join(f"{d:{form}},1\n" for d in dates)).when) == list(dates)
 
 
+def test_totals_are_reported_but_a_category_called_max_is_data(read):
+    assert "rows 5 ('Total')" in read(CLEAN + "Total,,1312.75\n").attrs["notes"][-1]
+    assert len(read("power,y\nlow,1\nmax,2\nlow,3\nmax,4\n")) == 4
+
+
+def test_texts_that_look_alike_are_one_category(read):
+    assert read("mix,y\nGr\u00f6b A,1\nGro\u0308b\xa0A,2\nGr\u00f6b  A,3\n").mix.nunique() == 1
+
+
+def test_a_spreadsheets_day_numbers_are_dates_under_that_name_only(read):
+    table = read("Date,load\n45292,45292\n45293,45293\n")
+    assert table.iloc[0].tolist() == [pd.Timestamp("2024-01-01"), 45292]
+
+
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
+    book.active.append(["A cover sheet"])
     sheet = book.create_sheet("Trials")
     rows = [["Trials"], [], [None, *EXPECTED, "day"]]
     rows += [[None, *row, datetime.date(2024, 1, 2)] for row in EXPECTED.to_numpy()]

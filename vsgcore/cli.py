@@ -38,7 +38,7 @@ def parser() -> argparse.ArgumentParser:
 
     for command in (table, series):
         add = command.add_argument
-        add("--sheet", help="the worksheet (default: the first with data)")
+        add("--sheet", help="the worksheet (default: the first with a table)")
         add("--encoding", help="the text encoding (default: detected)")
         add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',' (default: detected)")
         add("--seed", type=int, help="random seed (default: 0)")

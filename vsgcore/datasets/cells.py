@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,10 @@ _DATE = re.compile(
     r"\d{4}[-/]\d\d?([-/]\d\d?([ T].*)?)?|\d{4}\. ?\d\d?\. ?\d\d?\.?( .*)?|\d{4}[- ]?Q[1-4]"
     r"|\d\d?([-/.])\d\d?\4\d\d(\d\d)?( .*)?|(\d\d?[- ])?[A-Z][a-z]{2,8}[- ](\d\d?, )?\d{4}"
 )
-_GROUPING = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "'": " ", "’": " "})
+_DATE_NAME = re.compile(r"\b(date|datum|날짜|일자)\b", re.IGNORECASE)
+_FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(33, 127)}
+_PLAIN = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "'": " ", "’": " "} | _FULL_WIDTH)
+_NEGATIVE = re.compile(r"^\(([\d., ]+)\)$|^([\d., ]+)-$")  # as accountants write them
 
 
 def _number_pattern(mark: str) -> re.Pattern[str]:
@@ -31,13 +35,20 @@ _AFFIXED = re.compile(r"([$€£¥₩]?) ?([-+−]?[\d.,]*\d) ?([%€₩°]|°?[
 def to_number(cell: Any, mark: str) -> float:
     """The cell's finite number, or NaN."""
     if isinstance(cell, str):
-        text = cell if cell.isascii() and "'" not in cell else cell.translate(_GROUPING)
+        text = cell if cell.isascii() and "'" not in cell else cell.translate(_PLAIN)
+        if text.endswith((")", "-")):
+            text = _NEGATIVE.sub(r"-\1\2", text)
         if not _NUMBER[mark].fullmatch(text):
             return np.nan
         cell = float(
             text.replace(" ", "").replace("," if mark == "." else ".", "").replace(",", ".")
         )
     return float(cell) if isinstance(cell, int | float) and abs(cell) < np.inf else np.nan
+
+
+def as_text(cell: Any) -> str:
+    """One spelling for texts that look alike: composed letters and single spaces."""
+    return " ".join(unicodedata.normalize("NFC", str(cell)).split())
 
 
 def _is_date(cell: Any) -> bool:
@@ -80,12 +91,15 @@ def typed(cells: pd.Series, mark: str, notes: list[str]) -> pd.Series:
             f"decimal mark {mark!r} of the other numbers. Make them agree."
         )
     limits = odd.map(lambda cell: bool(re.match(r"[<>≤≥]=? ?[-+]?[\d.,]", str(cell)))).sum()
-    if len(odd) - limits <= len(said) / 2 and (len(odd) < len(said) or said.empty):
+    if _DATE_NAME.search(str(cells.name)) and numbers[said.index].between(2e4, 8e4).mean() == 1:
+        notes.append(f"Column {cells.name!r}: its numbers were read as a spreadsheet's dates.")
+        result = pd.to_datetime(numbers, unit="D", origin="1899-12-30").dt.round("s")
+    elif len(odd) - limits <= len(said) / 2 and (len(odd) < len(said) or said.empty):
         result = numbers
     elif said.map(_is_date).mean() > 0.5:
         result = _dates(said[said.map(_is_date)], notes).reindex(cells.index)
     else:
-        result = cells.map(str).where(~words.isin(MISSING))
+        result = cells.map(as_text).where(~words.isin(MISSING))
     lost = cells[result.isna() & (cells != "")]
     if len(lost):
         examples = ", ".join(f"{cell!r} in row {row}" for row, cell in lost.head(5).items())

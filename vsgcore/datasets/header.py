@@ -1,16 +1,21 @@
-"""Finding a table's header among titles, units and blank lines."""
+"""Finding a table's header among titles, units and blank lines, and its end above any totals."""
 
 import re
 from typing import Any
 
 import pandas as pd
 
-from vsgcore.datasets.cells import NO_NUMBER, is_value
+from vsgcore.datasets.cells import NO_NUMBER, as_text, is_value
 
 Rows = dict[int, list[Any]]  # the rows that are not blank, by their number in the file
 
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _UNIT = re.compile(r"[(\[].*|\S*[/%°²³µ]\S*|-|[kMGmcn]?(Pa|g|m|s|N|V|A|W|J|Hz|L|l|K)|h|min|days?")
+_SUMMARY = re.compile(
+    r"((grand )?totals?|sum|summe|gesamt|mean|average|avg|median|min(imum)?|max(imum)?|count"
+    r"|sd|std|st(d|andard)?\.? ?dev(iation)?|mittelwert|합계|총계|평균|표준편차)[.:]?",
+    re.IGNORECASE,
+)
 
 
 def under_header(rows: Rows, notes: list[str]) -> pd.DataFrame:
@@ -22,12 +27,12 @@ def under_header(rows: Rows, notes: list[str]) -> pd.DataFrame:
     for number, row in cells.loc[: min([*heading, first]) - 1].iterrows():
         text = " ".join(str(cell) for cell in row if cell != "")
         notes.append(f"Skipped row {number}, above the table: {text[:80]!r}.")
-    body = cells.loc[first:]
+    body = _above_totals(cells.loc[first:], notes)
     if body.empty:
         raise ValueError("The table has a header but no rows.")
     if not heading:
         notes.append("No header was found, so the columns are numbered.")
-    names = pd.Series([" ".join(" ".join(map(str, cells.loc[heading, j])).split()) for j in cells])
+    names = pd.Series([as_text(" ".join(map(str, cells.loc[heading, j]))) for j in cells])
     used = (body != "").any() | (names != "")
     if not used.all():
         notes.append(
@@ -45,6 +50,19 @@ def under_header(rows: Rows, notes: list[str]) -> pd.DataFrame:
     elif len(every_row) > len(body):
         notes.append(f"Blank rows skipped: {len(every_row) - len(body)}.")
     return body.set_axis(_unique(names, notes), axis=1)
+
+
+def _above_totals(body: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Without the last rows, from the first one that starts with a word such as Total or Mean."""
+    for number, row in body.iloc[1:].tail(10).iterrows():
+        column = (row != "").idxmax()
+        above, below = body.loc[: number - 1, column], body.loc[number:, column]
+        goes_on = (below.isin(set(above) - {""}) | below.map(is_value)).any()  # then it is data
+        if _SUMMARY.fullmatch(str(row[column])) and not goes_on:
+            labels = ", ".join(f"{n} ({str(cell)[:40]!r})" for n, cell in below.items())
+            notes.append(f"Skipped the summary below the table: rows {labels}.")
+            return body.loc[: number - 1]
+    return body
 
 
 def _heading(top: pd.DataFrame) -> tuple[list[int], int]:

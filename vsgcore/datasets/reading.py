@@ -15,7 +15,7 @@ import openpyxl
 import pandas as pd
 
 from vsgcore.checks import MAX_INPUTS, MAX_ROWS, check_choice
-from vsgcore.datasets.cells import decimal_mark, typed
+from vsgcore.datasets.cells import decimal_mark, is_value, typed
 from vsgcore.datasets.header import Rows, under_header
 
 MAX_BYTES = 64 * 2**20
@@ -99,15 +99,18 @@ def _worksheet(path: Path, name: str, notes: list[str]) -> Rows:
         raise ValueError(f"{path.name} is not an XLSX workbook: {error}") from None
     if name:
         check_choice("sheet", name, book.sheetnames)
+    best: tuple[int, str, Rows] = -1, "", {}
     for sheet in [book[name]] if name else book.worksheets:
         sheet.reset_dimensions()  # some programs record them wrongly
-        if rows := _collect(sheet.values):
-            others = [title for title in book.sheetnames if title != sheet.title]
-            notes.append(
-                f"Read the sheet {sheet.title!r}" + (f", not {others}." if others else ".")
-            )
-            return rows
-    return {}
+        rows = _collect(sheet.values)
+        n_values = sum(any(map(is_value, row)) for row in islice(rows.values(), 50))
+        if rows and n_values > best[0]:
+            best = n_values, sheet.title, rows
+        if n_values >= 5:  # a table, rather than a cover sheet
+            break
+    others = [title for title in book.sheetnames if title != best[1]]
+    notes.append(f"Read the sheet {best[1]!r}" + (f", not {others}." if others else "."))
+    return best[2]
 
 
 def _delimited(text: str, decimal: str, notes: list[str]) -> Rows:

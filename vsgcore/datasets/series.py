@@ -106,6 +106,8 @@ def prepare(
     notes, table = list(table.attrs.get("notes", [])), by_file_row(table)
     column = table.columns[0] if not column and table.shape[1] == 1 else find_column(table, column)
     values, times = numbers_in(table, column), _times(table, column, time, notes)
+    if values.isna().all():
+        raise ValueError(f"Column {column!r} is empty.")
     if (blank := values.isna() | times.isna()).any():
         notes.append(f"Rows with no value or no time: {some(table.index[blank])}.")
     values, times = values[~blank], times[~blank]

@@ -1,6 +1,7 @@
 """From a user's table to a matrix of inputs, with a reason for everything that is left out."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -26,9 +27,9 @@ def find_column(table: pd.DataFrame, name: str) -> str:
     """The column with this name: exactly, or else in any letter case, or else without its unit."""
 
     def plain(text: str) -> str:
-        return " ".join(text.casefold().split())
+        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
-    for key in (str, plain, lambda text: plain(re.sub(r"[(\[].*", "", text))):
+    for key in (str, plain, lambda text: plain(re.sub(r"[(\[（].*", "", text))):
         matches = [column for column in table if key(column) in (name, plain(name))]
         if name in matches or len(matches) == 1:
             return name if name in matches else matches[0]
