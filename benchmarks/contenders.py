@@ -63,12 +63,20 @@ def reference_gp(n_inputs, seed):
     return make_pipeline(StandardScaler(), GaussianProcessRegressor(kernel, **options))
 
 
-def operon(seed, local_steps, **budget):
+def operon(population, evaluations, local_steps, seed):
+    """Polynomial symbols did best on both series, of four sets tried."""
     from pyoperon.sklearn import SymbolicRegressor
 
-    symbols = "add,sub,mul,aq,tanh,constant,variable"
-    options = {"allowed_symbols": symbols, "optimizer_iterations": local_steps, "n_threads": 1}
-    return standardised(SymbolicRegressor(**options, **budget, random_state=seed))
+    model = SymbolicRegressor(
+        allowed_symbols="add,sub,mul,constant,variable",
+        population_size=population,
+        pool_size=population,
+        max_evaluations=evaluations,
+        optimizer_iterations=local_steps,
+        n_threads=1,
+        random_state=seed,
+    )
+    return standardised(model)
 
 
 def gplearn(seed):

@@ -21,9 +21,11 @@ def main():
     errors = dvsg.fresh_draws({"DVSG": default}, {1: default.n_hidden}, n_draws=20).mse
     report([{"DVSGRegressor() on Data 1, mean MSE of 20 draws": errors.mean()}])
 
-    hidden = dvsg.choose_hidden(dvsg.hidden_unit_errors(redraw=True))
     methods = {"DVSG": dvsg.paper_methods()["DVSG"], "Bayesian": BayesianEnsembleRegressor()}
-    results = dvsg.fresh_draws(methods, hidden)
-    means = results.pivot_table("mse", np.where(results.data <= 3, 0, 1), "method")
-    arithmetic = pd.Series(means.Bayesian / means.DVSG, name="ratio of mean MSEs")
-    report(variants.by_noise(results, "DVSG").join(arithmetic))
+    chosen = dvsg.choose_hidden(dvsg.hidden_unit_errors(redraw=True))
+    for hidden in [chosen, {data: 7 if data <= 3 else 5 for data in chosen}]:
+        print("DVSG's hidden units:", *hidden.values())
+        results = dvsg.fresh_draws(methods, hidden)
+        means = results.pivot_table("mse", np.where(results.data <= 3, 0, 1), "method")
+        arithmetic = pd.Series(means.Bayesian / means.DVSG, name="ratio of mean MSEs")
+        report(variants.by_noise(results, "DVSG").join(arithmetic))

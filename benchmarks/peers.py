@@ -56,11 +56,9 @@ def networks(n_inputs):
 
 TREES = {
     "vsgcore committee": partial(ours, EvolvedCommitteeRegressor),
-    "Operon, local search": partial(peers.operon, local_steps=5, max_evaluations=200_000),
-    "Operon, local, short": partial(
-        peers.operon, local_steps=5, max_evaluations=30_000, population_size=100, pool_size=100
-    ),
-    "Operon": partial(peers.operon, local_steps=0, max_evaluations=200_000),
+    "Operon, local search": partial(peers.operon, 200, 100_000, 10),
+    "Operon, local, short": partial(peers.operon, 50, 8_000, 5),
+    "Operon, no local search": partial(peers.operon, 200, 100_000, 0),
     "gplearn": peers.gplearn,
 }
 PROBLEMS = {
@@ -72,11 +70,11 @@ PROBLEMS = {
 
 
 def contest(problem, name):
-    """Median time to fit, and mean test MSE, over 20 seeds; gplearn, being slow, gets 3."""
+    """Median time to fit, and mean test MSE, over 20 seeds; gplearn, being slow, gets 5."""
     data, makers = PROBLEMS[problem]
     times, errors = [], []
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        for seed in range(3 if name == "gplearn" else 20):
+        for seed in range(5 if name == "gplearn" else 20):
             (X, y, X_test, y_test), model = data(seed), makers[name](seed)
             start = time.perf_counter()
             model.fit(X, y)

@@ -94,9 +94,9 @@ def one_run(history: pd.DataFrame) -> Figure:
     return figure
 
 
-def _mark_split(ax: Any, task: Task) -> None:
+def _mark_split(ax: Any, task: Task, label: str = "Test period") -> None:
     start, end = task.times[task.n_train] - 0.5, task.times[task.n_scored - 1] + 0.5
-    ax.axvspan(start, end, color=GREY, alpha=0.12, linewidth=0, label="Test period")
+    ax.axvspan(start, end, color=GREY, alpha=0.12, linewidth=0, label=label)
 
 
 @styled
@@ -123,7 +123,8 @@ def predictions(task: Task, runs: Floats, xlabel: str, ylabel: str) -> Figure:
     bottom.fill_between(times, *band, color=BLUE, alpha=0.4, linewidth=0, label=label)
     bottom.plot(times, runs[0] - truth, color=ORANGE, linewidth=0.8)
     bottom.axhline(0, color="black", linewidth=0.5)
-    _mark_split(bottom, task)
+    _mark_split(top, task)
+    _mark_split(bottom, task, label="")
     top.set_ylabel(ylabel)
     bottom.set(xlabel=xlabel, ylabel="Error")
     figure.legend(loc="outside upper center", ncols=4)
