@@ -53,13 +53,14 @@ def test_jacobian_matches_finite_differences():
     assert_allclose(row, approx_fprime(w, lambda w: network(w, X)[0]), atol=1e-6)
 
 
+@pytest.mark.parametrize("count", [1, 10], ids=["pooled", "a network a lane"])
 @pytest.mark.parametrize("decay", [0.0, 0.05])
 @pytest.mark.parametrize("n_rows", [9, 40, 150], ids=["fewer rows than weights", "more", "chunks"])
-def test_training_on_bootstraps_matches_the_textbook_algorithm(n_rows, decay):
+def test_training_on_bootstraps_matches_the_textbook_algorithm(n_rows, decay, count):
     rng = np.random.default_rng(n_rows)
     X = rng.uniform(-1, 1, (n_rows, 2))
     y = np.sin(3 * X[:, 0]) * X[:, 1] + rng.normal(0, 0.1, n_rows)
-    start, sets = nguyen_widrow(10, 2, 3, rng), rng.integers(n_rows, size=(10, n_rows))
+    start, sets = nguyen_widrow(count, 2, 3, rng), rng.integers(n_rows, size=(count, n_rows))
     trained = start.copy()
     kernels.train(trained, X, y, np.ones(n_rows), sets, 4, decay)
     for ours, w, rows in zip(trained, start, sets, strict=True):

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from numba import njit
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -29,14 +30,15 @@ def test_tanh_is_accurate_to_rounding_everywhere():
     assert_allclose([tanh(value) for value in x], np.tanh(x), rtol=1e-15)
 
 
-def test_damped_solve_and_products_match_numpy():
+@pytest.mark.parametrize(("size", "length"), [(1, 3), (4, 2), (7, 10), (10, 3000), (41, 200)])
+def test_damped_solve_and_products_match_numpy(size, length):
     rng = np.random.default_rng(1)
-    V, b, A = rng.normal(size=(7, 12)), rng.normal(size=7), np.zeros((7, 7))
-    add_products(A, V, 10)
-    gram, x = V[:, :10] @ V[:, :10].T, b.copy()
+    V, b, A = rng.normal(size=(size, length + 2)), rng.normal(size=size), np.zeros((size, size))
+    add_products(A, V, length)
+    gram, x = V[:, :length] @ V[:, :length].T, b.copy()
     assert_allclose(np.tril(A), np.tril(gram))
-    damped_solve(np.tril(A), 0.3, x, 7, np.empty((7, 7)))
-    assert_allclose(x, np.linalg.solve(gram + 0.3 * np.eye(7), b))
+    damped_solve(np.tril(A), 0.3, x, size, np.empty_like(A))
+    assert_allclose(x, np.linalg.solve(gram + 0.3 * np.eye(size), b))
 
 
 def test_lane_arrays_start_on_a_cache_line():

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -17,26 +19,35 @@ def bootstraps(data, count=5):
 
 
 def test_bandwidth_by_hand():
-    distances = density.squared_distances(np.array([[[0.0], [1.0], [3.0]]]))
-    assert_allclose(density.bandwidth(distances, 1), (1 + 1 + 4) / 3)
-    assert_allclose(density.bandwidth(distances, 2), (1 + 9 + 1 + 4 + 4 + 9) / 6)
+    sigmas = density.bandwidths(np.array([[[0.0], [1.0], [3.0]]]))
+    assert_allclose(sigmas[0, 1:], [(1 + 1 + 4) / 3, (1 + 9 + 1 + 4 + 4 + 9) / 6])
 
 
 @pytest.mark.parametrize("d", [1, 3])
 def test_density_matches_scikit_learn(d):
     sets = bootstraps(np.random.default_rng(d).uniform(-1, 1, (20, d)))
-    distances = density.squared_distances(sets)
-    ours = density.printed_density(distances, 6, d)
-    for rows, sigma, p in zip(sets, density.bandwidth(distances, 6), ours, strict=True):
+    sigmas = density.bandwidths(sets)[:, 6]
+    for rows, sigma, p in zip(sets, sigmas, density.printed_density(sets, sigmas), strict=True):
         assert_allclose(np.log(p), KernelDensity(bandwidth=sigma).fit(rows).score_samples(rows))
 
 
 @pytest.mark.parametrize("number", range(1, 7))
 def test_k_is_the_smallest_with_peak_density_at_most_one(number):
-    distances = density.squared_distances(bootstraps(datasets.synthetic(number)[0], 30))
-    ks = range(1, distances.shape[1])
-    flat = [k for k in ks if density.printed_density(distances, k, 1).max(axis=1).mean() <= 1]
-    assert density.choose_k(distances, 1) == flat[0]
+    sets = bootstraps(datasets.synthetic(number)[0], 30)
+    sigmas = density.bandwidths(sets)
+    peaks = np.array([density.printed_density(sets, s).max(axis=1).mean() for s in sigmas.T])
+    assert density.choose_k(sets, sigmas) == np.flatnonzero(peaks <= 1)[0]
+
+
+@pytest.mark.parametrize("rule", ["rank", "paper"])
+def test_density_holds_no_square_array_per_member(rule):
+    sets = np.random.default_rng(0).normal(size=(30, 200, 2))
+    density.crowding(sets[:, :5], rule, None)
+    tracemalloc.start()
+    density.crowding(sets, rule, None)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5 * 200 * 200 * 8
 
 
 def test_multipliers_by_hand():

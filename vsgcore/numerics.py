@@ -19,7 +19,8 @@ from vsgcore.lanes import WIDTH, as_lanes
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-LONG = 200  # a loop over a matrix lets Ctrl-C in from this row on; small ones never take the GIL
+PANEL = 2048  # entries of V that `add_products` keeps in the second-level cache
+LONG = 200  # a loop over a matrix with more rows lets Ctrl-C in; small ones never take the GIL
 
 
 @functools.cache
@@ -102,19 +103,45 @@ def tanh(x: Any) -> Any:
 @kernel_part
 def add_products(A: Any, V: Any, length: int) -> None:
     """Add V Vᵀ, over V's first `length` columns, to the lower triangle of A, in 2 × 2 tiles."""
-    for i in range(0, len(V), 2):
-        if i > LONG:
+    step = 2 + 2 * (PANEL // (2 * length))
+    for panel in range(0, len(V), step):
+        if len(V) > LONG:
             allow_interrupt()
-        below = min(i + 1, len(V) - 1)
-        for j in range(0, i + 1, 2):
-            right = min(j + 1, len(V) - 1)
-            a, b, c, d = A[i, j], A[i, right], A[below, j], A[below, right]
-            for k in range(length):
-                a += V[i, k] * V[j, k]
-                b += V[i, k] * V[right, k]
-                c += V[below, k] * V[j, k]
-                d += V[below, k] * V[right, k]
-            A[i, j], A[i, right], A[below, j], A[below, right] = a, b, c, d
+        for i in range(panel, len(V), 2):
+            below = min(i + 1, len(V) - 1)
+            for j in range(panel, min(i + 1, panel + step), 2):
+                right = min(j + 1, len(V) - 1)
+                a, b, c, d = A[i, j], A[i, right], A[below, j], A[below, right]
+                for k in range(length):
+                    a += V[i, k] * V[j, k]
+                    b += V[i, k] * V[right, k]
+                    c += V[below, k] * V[j, k]
+                    d += V[below, k] * V[right, k]
+                A[i, j], A[i, right], A[below, j], A[below, right] = a, b, c, d
+
+
+@kernel_inline
+def _eliminate(A: Any, L: Any, i: int, size: int) -> None:
+    """L[i, j] = A[i, j] - Σₖ L[i, k]·L[j, k] for j < i.
+
+    Every fourth row does the next three too, as far as it can: four sums at once hide the latency.
+    """
+    done = i - i % 4
+    if i == done:
+        p, q, r = min(i + 1, size - 1), min(i + 2, size - 1), min(i + 3, size - 1)
+        for j in range(i):
+            a, b, c, d = A[i, j], A[p, j], A[q, j], A[r, j]
+            for k in range(j):
+                a -= L[i, k] * L[j, k]
+                b -= L[p, k] * L[j, k]
+                c -= L[q, k] * L[j, k]
+                d -= L[r, k] * L[j, k]
+            L[i, j], L[p, j], L[q, j], L[r, j] = a, b, c, d
+    for j in range(done, i):
+        a = A[i, j]
+        for k in range(j):
+            a -= L[i, k] * L[j, k]
+        L[i, j] = a
 
 
 @kernel_part
@@ -126,11 +153,7 @@ def damped_solve(A: Any, damping: Any, x: Any, size: int, L: Any) -> None:
     for i in range(size):
         if i > LONG:
             allow_interrupt()
-        for j in range(i):
-            value = A[i, j]
-            for k in range(j):
-                value -= L[i, k] * L[j, k]
-            L[i, j] = value
+        _eliminate(A, L, i, size)
         pivot, solved = A[i, i] + damping, x[i]
         for j in range(i):
             factor = L[i, j] * L[j, j]

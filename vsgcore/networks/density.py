@@ -9,44 +9,54 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
-from vsgcore.numerics import Floats
+from vsgcore.numerics import Floats, kernel
 
 _NARROWEST = 1e-30  # repeated rows can give a width of zero
 
 
-def squared_distances(sets: Floats) -> Floats:
-    """From each row to every row of its set, nearest (itself) first: shape (members, n, n)."""
-    return np.sort([cdist(rows, rows, "sqeuclidean") for rows in sets], axis=2)
+def bandwidths(sets: Floats) -> Floats:
+    """σ[member, K] as printed: the mean *squared* distance to the K nearest neighbours."""
+    to_kth = [np.sort(cdist(rows, rows, "sqeuclidean")).mean(axis=0) for rows in sets]
+    return np.maximum(np.cumsum(to_kth, axis=1) / np.arange(sets.shape[1]).clip(1), _NARROWEST)
 
 
-def bandwidth(distances: Floats, k: int) -> Floats:
-    """Each set's σ as printed: the mean *squared* distance to the k nearest neighbours."""
-    neighbours = distances[:, :, 1 : k + 1]
-    return np.maximum(neighbours.sum(axis=(1, 2)) / max(neighbours[0].size, 1), _NARROWEST)
+@kernel
+def _bump_sums(sets: Floats, sigma: Floats) -> Floats:
+    members, n, d = sets.shape
+    sums = np.ones((members, n))  # each row's own bump
+    for m in range(members):
+        for i in range(n):
+            for q in range(i):
+                distance = 0.0
+                for j in range(d):
+                    distance += (sets[m, i, j] - sets[m, q, j]) ** 2
+                bump = np.exp(-min(distance / (2 * sigma[m] ** 2), 700.0))
+                sums[m, i] += bump
+                sums[m, q] += bump
+    return sums
 
 
-def log_density(distances: Floats, sigma: Floats, n_inputs: int) -> Floats:
+def log_density(sets: Floats, sigma: Floats) -> Floats:
     """ln p(x) = ln mean_q exp(-|x - x_q|²/2σ²) - d·ln(√(2π)·σ), at each row of each set."""
-    exponent = np.maximum(distances / (-2 * sigma[:, None, None] ** 2), -700)
-    normaliser = n_inputs * np.log(np.sqrt(2 * np.pi) * sigma)
-    return np.log(np.exp(exponent).mean(axis=2)) - normaliser[:, None]
+    (_, n, d), sums = sets.shape, _bump_sums(sets.copy(), sigma.copy())  # copies are contiguous
+    return np.log(sums / n) - d * np.log(np.sqrt(2 * np.pi) * sigma)[:, None]
 
 
-def printed_density(distances: Floats, k: int, n_inputs: int) -> Floats:
-    """The paper's estimate p(x) for this K."""
-    return np.exp(np.minimum(log_density(distances, bandwidth(distances, k), n_inputs), 600))
+def printed_density(sets: Floats, sigma: Floats) -> Floats:
+    """The paper's estimate p(x)."""
+    return np.exp(np.minimum(log_density(sets, sigma), 600))
 
 
-def choose_k(distances: Floats, n_inputs: int) -> int:
+def choose_k(sets: Floats, sigmas: Floats) -> int:
     """The smallest K whose peak density, averaged over the sets, is at most 1; failing that n - 1.
 
     The peak falls as K grows, so bisection finds it.
     """
 
     def flat_enough(k: int) -> bool:
-        return bool(printed_density(distances, k, n_inputs).max(axis=1).mean() <= 1)
+        return bool(printed_density(sets, sigmas[:, k]).max(axis=1).mean() <= 1)
 
-    return 1 + bisect_left(range(1, distances.shape[1] - 1), True, key=flat_enough)
+    return 1 + bisect_left(range(1, sets.shape[1] - 1), True, key=flat_enough)
 
 
 def crowding(sets: Floats, rule: str, k: int | None) -> tuple[Floats, int]:
@@ -55,12 +65,11 @@ def crowding(sets: Floats, rule: str, k: int | None) -> tuple[Floats, int]:
     "paper" is the printed density, which depends on units and fades to zero with many inputs.
     "rank" is the density's rank within its set, from 0 to 1, with σ a root mean square distance.
     """
-    distances, (_, n, n_inputs) = squared_distances(sets), sets.shape
+    sigmas, n = bandwidths(sets), sets.shape[1]
+    k = min(k or (choose_k(sets, sigmas) if rule == "paper" else round(n**0.5)), n - 1)
     if rule == "paper":
-        k = k or choose_k(distances, n_inputs)
-        return printed_density(distances, k, n_inputs), k
-    k = k or round(n**0.5)
-    density = log_density(distances, np.sqrt(bandwidth(distances, k)), n_inputs)
+        return printed_density(sets, sigmas[:, k]), k
+    density = log_density(sets, np.sqrt(sigmas[:, k]))
     return (rankdata(density.round(9), axis=1) - 0.5) / n, k  # rounded, so equals stay tied
 
 

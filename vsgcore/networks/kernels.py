@@ -1,7 +1,8 @@
 """The network and its Levenberg-Marquardt trainer, compiled. Each lane holds one network.
 
 A network with d inputs is a flat vector: for each hidden unit its d input weights, its bias and
-its output weight, and last the output bias.
+its output weight, and last the output bias. A lone network is `pooled`: every lane holds a copy of
+it and an eighth of its rows, and the lanes' sums are added up.
 """
 
 from typing import Any
@@ -57,14 +58,16 @@ def slopes(w: Any, X: Any, row: int, hidden: Any, scale: Any, out: Any) -> None:
 
 
 @kernel_part
-def _loss(w: Any, X: Any, y: Any, root: Any, decay: Any, hidden: Any) -> Any:
+def _loss(w: Any, X: Any, y: Any, root: Any, decay: Any, hidden: Any, pooled: bool) -> Any:
     """Σ (root·error)² + decay·|w|², where root² is the number of times that a row counts."""
     loss = splat(0.0)
-    for p in range(len(w)):
-        loss += decay * w[p] * w[p]
     for row in range(len(y)):
         error = root[row] * (y[row] - forward(w, X, row, hidden))
         loss += error * error
+    if pooled:
+        loss = splat(total(loss))
+    for p in range(len(w)):
+        loss += decay * w[p] * w[p]
     return loss
 
 
@@ -97,14 +100,17 @@ def _step_by_rows(w: Any, J: Any, A: Any, mu: Any, decay: Any, x: Any, L: Any, s
 
 
 @kernel_part
-def levenberg_marquardt(w: Any, X: Any, y: Any, root: Any, n_epochs: int, decay: Any) -> None:
+def levenberg_marquardt(
+    w: Any, X: Any, y: Any, root: Any, n_epochs: int, decay: Any, pooled: bool
+) -> None:
     """Train in place. An epoch is one Jacobian, with tries at rising μ until the loss falls."""
     n, size = len(y), len(w)
-    few_rows, side = n < size, min(n, size) + 1
+    few_rows = n < size and not pooled
+    side = (n if few_rows else size) + 1
     A, L = lane_matrix(side, side), lane_matrix(side, side)
     J = lane_matrix(n, size + 1)[:, :] if few_rows else lane_matrix(size + 1, CHUNK).T
     hidden, trial, x = lane_vector(size // (X.shape[1] + 2)), lane_vector(size), lane_vector(side)
-    mu, loss = splat(MU_START), _loss(w, X, y, root, decay, hidden)
+    mu, loss = splat(MU_START), _loss(w, X, y, root, decay, hidden, pooled)
     for _ in range(n_epochs):
         for i in range(side):
             for j in range(i + 1):
@@ -116,6 +122,9 @@ def levenberg_marquardt(w: Any, X: Any, y: Any, root: Any, n_epochs: int, decay:
                 add_products(A, J, size)
             else:
                 add_products(A, J.T, count)  # JᵀJ, and below it Jᵀe
+        for i in range(side if pooled else 0):
+            for j in range(i + 1):
+                A[i, j] = splat(total(A[i, j]))
         waiting = (mu < MU_MAX) * (loss > 0.0)  # a spare lane, or a perfect fit, has no loss
         while total(waiting) > 0:
             if few_rows:
@@ -126,7 +135,7 @@ def levenberg_marquardt(w: Any, X: Any, y: Any, root: Any, n_epochs: int, decay:
                 damped_solve(A, mu + decay, trial, size, L)
             for p in range(size):
                 trial[p] += w[p]
-            trial_loss = _loss(trial, X, y, root, decay, hidden)
+            trial_loss = _loss(trial, X, y, root, decay, hidden, pooled)
             accept = waiting * (trial_loss < loss)
             for p in range(size):
                 w[p] = where(accept, trial[p], w[p])
@@ -136,13 +145,18 @@ def levenberg_marquardt(w: Any, X: Any, y: Any, root: Any, n_epochs: int, decay:
 
 
 @kernel_part
-def gather(X: Floats, y: Floats, emphasis: Floats, rows: Ints) -> tuple[Floats, Floats, Floats]:
+def gather(
+    X: Floats, y: Floats, emphasis: Floats, rows: Ints, pooled: bool
+) -> tuple[Floats, Floats, Floats]:
     """Lay each set's distinct rows in its lane: inputs, targets, and the roots of their counts."""
-    counts, distinct = np.zeros(len(y)), np.empty_like(rows)
-    roots, longest = np.zeros(rows.shape), 0
-    for lane in range(len(rows)):
+    shape = (WIDTH if pooled else len(rows), rows.shape[1])
+    counts, distinct = np.zeros(len(y)), np.empty(shape, np.int64)
+    roots, longest = np.zeros(shape), 0
+    for lane in range(len(roots)):
         n = 0
-        for row in rows[lane]:
+        for row in rows[0 if pooled else lane]:
+            if pooled and row % WIDTH != lane:
+                continue
             if counts[row] == 0:
                 distinct[lane, n] = row
                 n += 1
@@ -154,7 +168,7 @@ def gather(X: Floats, y: Floats, emphasis: Floats, rows: Ints) -> tuple[Floats, 
     inputs = lane_floats(longest * X.shape[1]).reshape(longest, X.shape[1], WIDTH)
     targets, root = lane_floats(longest), lane_floats(longest)
     for k in range(longest):
-        for lane in range(len(rows)):
+        for lane in range(len(roots)):
             if roots[lane, k] > 0:
                 row = distinct[lane, k]
                 targets[k, lane], root[k, lane] = y[row], roots[lane, k]
@@ -178,12 +192,15 @@ def train(
     weights: Floats, X: Floats, y: Floats, emphasis: Floats, rows: Ints, epochs: int, decay: float
 ) -> None:
     """Train network m, weights[m], in place on X[rows[m]]. Row r counts emphasis[r] times."""
+    pooled = len(weights) == 1 and rows.shape[1] > weights.shape[1]
     for first in range(0, len(weights), WIDTH):
         block = weights[first : first + WIDTH]
         w = to_lanes(block)
-        inputs, targets, root = gather(X, y, emphasis, rows[first : first + WIDTH])
+        inputs, targets, root = gather(X, y, emphasis, rows[first : first + WIDTH], pooled)
         data = as_lanes(inputs), as_lanes(targets), as_lanes(root)
-        levenberg_marquardt(as_lanes(w), data[0], data[1], data[2], epochs, splat(decay))
+        for p in range(len(w) if pooled else 0):
+            as_lanes(w)[p] = splat(block[0, p])
+        levenberg_marquardt(as_lanes(w), data[0], data[1], data[2], epochs, splat(decay), pooled)
         for lane in range(len(block)):
             for p in range(len(w)):
                 block[lane, p] = w[p, lane]
