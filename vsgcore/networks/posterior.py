@@ -34,6 +34,7 @@ def sample_posterior(
     # Input weights share a variance per input, drawn around a common `typical` one. More inputs
     # start nearer to linear; many rows per input allow large output weights, hence smooth bends.
     usual, bold = 8 / d**3, 0.7 + (min(n / 12, 3) / d) ** 4
+    quiet = 0.03 * min(30 * d / n, 1) ** 2  # they can also resolve finer noise
     typical, stride, drift = np.full(chains, usual), np.full(chains, 0.15), np.empty((1, chains))
     leapfrog(w, 0 * w, 0 * w, 0, (X, y), (y, prior), errors, drift)
     noise = 1 / ((errors**2).mean(axis=0) + 1e-3)
@@ -44,7 +45,7 @@ def sample_posterior(
         unit_prior[:, d] = precision(rng, 4, 5.0, count, squares[d])
         unit_prior[:, d + 1] = precision(rng, 4, bold, count, squares[d + 1])
         trust = precision(rng, TAIL, 1.0, 1, noise * errors**2)  # low for an outlying row
-        noise = precision(rng, 3, 0.03, n, (trust * errors**2).sum(axis=0))
+        noise = precision(rng, 3, quiet, n, (trust * errors**2).sum(axis=0))
         if iteration < warm_up:  # later, strides must not depend on the weights
             outgoing = units[:, d + 1] ** 2 + 0.2 / unit_prior[:, d + 1]
             unit_curvature[:, : d + 1], unit_curvature[:, d + 1] = outgoing[:, None] / 2, 0.5
