@@ -51,8 +51,8 @@ def test_every_column_and_row_is_accounted_for(data):
         "target",
     ]
     assert list(data.columns["used as"]) == roles
-    assert "fills rows 7" in data.columns.note[4]
-    assert data.notes == ["Rows left out for having no Strength (MPa): 5."]
+    assert "fills row 7" in data.columns.note[4]
+    assert data.notes == ["Left out for having no Strength (MPa): row 5."]
     assert data.X.shape == (39, 5)
 
 

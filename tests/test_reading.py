@@ -132,7 +132,7 @@ def test_day_or_month_first_is_settled_by_the_whole_column(read, form, freq):
 
 
 def test_totals_are_reported_but_a_category_called_max_is_data(read):
-    assert "rows 5 ('Total')" in read(CLEAN + "Total,,1312.75\n").attrs["notes"][-1]
+    assert "row 5 ('Total')" in read(CLEAN + "Total,,1312.75\n").attrs["notes"][-1]
     assert len(read("power,y\nlow,1\nmax,2\nlow,3\nmax,4\n")) == 4
 
 
@@ -161,6 +161,13 @@ def test_a_workbook(tmp_path):
     assert any("Skipped row 1" in note for note in table.attrs["notes"])
     with pytest.raises(ValueError, match="'Sheet', 'Trials'"):
         read_table(path, sheet="Data")
+
+
+def test_a_workbook_that_unpacks_too_large_is_refused(tmp_path, monkeypatch):
+    pd.DataFrame({"x": np.zeros(5000)}).to_excel(path := tmp_path / "book.xlsx")
+    monkeypatch.setattr("vsgcore.datasets.reading.MAX_BYTES", path.stat().st_size)
+    with pytest.raises(ValueError, match="too large"):
+        read_table(path)
 
 
 def test_an_ambiguous_comma_is_asked_about(read):

@@ -83,7 +83,7 @@ def network_explorer() -> Explorer:
         "n_rows": slider("Rows", 30, 5, 100),
         "noise_sd": slider("Noise sd", 0.1, 0, 0.6, 0.02),
         "draw": slider("Draw", 0, 0, 20),
-        "n_hidden": slider("Hidden units", 7, 1, 12),
+        "n_hidden": slider("Hidden", 7, 1, 12),
         "sigma": slider("√Σ", 0.1, 0, 0.5, 0.01),
         "spread": slider("S", 0.5, 0, 1, 0.05),
         "shown": widgets.SelectMultiple(

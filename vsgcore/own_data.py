@@ -13,6 +13,10 @@ from vsgcore.files import refuse_to_replace, write_whole
 _JOBS = {"analyze": ("your_table", "analysis"), "forecast": ("your_series", "forecast")}
 
 
+def _is_empty(folder: Path) -> bool:
+    return folder.is_dir() and not any(folder.iterdir())
+
+
 def report_on(command: str, options: Mapping[str, Any], out: Path | None) -> list[Path]:
     """Returns the files written. A fault in the user's file is named before a kernel starts."""
     name, noun = _JOBS[command]
@@ -23,7 +27,7 @@ def report_on(command: str, options: Mapping[str, Any], out: Path | None) -> lis
     if out is None:
         stem = f"{Path(options.get('file', 'sample')).stem}-{noun}"
         folders = (Path(stem if n == 1 else f"{stem}-{n}") for n in count(1))
-        out = next(folder for folder in folders if not folder.exists())
+        out = next(folder for folder in folders if not folder.exists() or _is_empty(folder))
     out.mkdir(parents=True, exist_ok=True)  # now, so that a bad folder costs no waiting
     files, notebook = runner.execute(path, options)
     contents = {out / file: data for file, data in files.items()}

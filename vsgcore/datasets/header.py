@@ -59,8 +59,8 @@ def _above_totals(body: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         above, below = body.loc[: number - 1, column], body.loc[number:, column]
         goes_on = (below.isin(set(above) - {""}) | below.map(is_value)).any()  # then it is data
         if _SUMMARY.fullmatch(str(row[column])) and not goes_on:
-            labels = ", ".join(f"{n} ({str(cell)[:40]!r})" for n, cell in below.items())
-            notes.append(f"Skipped the summary below the table: rows {labels}.")
+            labels = ", ".join(f"row {n} ({str(cell)[:40]!r})" for n, cell in below.items())
+            notes.append(f"Skipped the summary below the table: {labels}.")
             return body.loc[: number - 1]
     return body
 

@@ -94,6 +94,9 @@ def _collect(lines: Iterable[Iterable[Any]]) -> Rows:
 
 def _worksheet(path: Path, name: str, notes: list[str]) -> Rows:
     try:
+        with zipfile.ZipFile(path) as archive:  # openpyxl would load all of its text at once
+            if sum(part.file_size for part in archive.infolist()) > 3 * MAX_BYTES:
+                raise ValueError(f"{path.name} is too large: the limit is {_LIMIT}.")
         book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
     except (zipfile.BadZipFile, KeyError) as error:
         raise ValueError(f"{path.name} is not an XLSX workbook: {error}") from None

@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from vsgcore.checks import check_whole
-from vsgcore.datasets.tables import by_file_row, find_column, numbers_in, some
+from vsgcore.datasets.tables import by_file_row, find_column, numbers_in, rows_named, some
 from vsgcore.numerics import Floats
 
 MAX_REPAIRS = 0.2  # the share of times that may be repeated, or missing
@@ -109,7 +109,7 @@ def prepare(
     if values.isna().all():
         raise ValueError(f"Column {column!r} is empty.")
     if (blank := values.isna() | times.isna()).any():
-        notes.append(f"Rows with no value or no time: {some(table.index[blank])}.")
+        notes.append(f"No value or no time in {rows_named(table.index[blank])}.")
     values, times = values[~blank], times[~blank]
     if times.nunique() < MIN_EXTRA:
         raise ValueError(f"{column!r} has {times.nunique()} different times: too few to forecast.")

@@ -68,6 +68,10 @@ def some(items: Sequence[Any]) -> str:
     return ", ".join(map(str, items[:10])) + (f" and {len(items) - 10} more" * (len(items) > 10))
 
 
+def rows_named(numbers: Sequence[Any]) -> str:
+    return f"{'row' if len(numbers) == 1 else 'rows'} {some(numbers)}"
+
+
 def _labels(values: pd.Series) -> pd.Series:
     text = values.map(lambda v: f"{v:.15g}" if isinstance(v, float) else str(v))
     return text.where(values.notna(), EMPTY)
@@ -163,7 +167,7 @@ def prepare(
     target, groups = find_column(table, target), groups and find_column(table, groups)
     ignored, forced = find_columns(table, ignore), find_columns(table, categories)
     if (unmeasured := numbers_in(table, target).isna()).any():
-        notes.append(f"Rows left out for having no {target}: {some(table.index[unmeasured])}.")
+        notes.append(f"Left out for having no {target}: {rows_named(table.index[unmeasured])}.")
     table = table[~unmeasured]
     if len(table) < MIN_ROWS:
         raise ValueError(f"Only {len(table)} rows have a {target!r}; at least {MIN_ROWS} must.")
@@ -181,8 +185,8 @@ def prepare(
             roles[name] = "left out", reason
         elif is_numeric_dtype(values) and name not in forced:
             kind = inputs[name] = Number(values.median(), values.min(), values.max())
-            gaps = some(values.index[values.isna()])
-            filling = f"; its median, {kind.fill:g}, fills rows {gaps}" if gaps else ""
+            gaps = values.index[values.isna()]
+            filling = f"; its median, {kind.fill:g}, fills {rows_named(gaps)}" if len(gaps) else ""
             roles[name] = "number", f"from {kind.low:g} to {kind.high:g}{filling}"
         else:
             levels = inputs[name] = sorted(set(_labels(values)))

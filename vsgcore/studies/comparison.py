@@ -117,7 +117,7 @@ def compare(
     """Cross-validate the papers' methods and the Bayesian model against standard ones.
 
     Rows with identical inputs stay in one fold, unless `groups` gives labels to use instead.
-    Up to 200 rows get 10 folds, 3 times; more rows get 5 folds, once.
+    Up to 200 rows get 10 folds, and more get 5. Up to 1,000 cells get 3 repeats, and more fewer.
     """
     check_size(*(*np.shape(X), 1, 1)[:2])
     inputs, target = check_X_y(X, y, dtype=np.float64, y_numeric=True)
@@ -130,7 +130,7 @@ def compare(
         raise ValueError(
             f"Cross-validation needs 3 groups or distinct inputs; there are {n_folds}."
         )
-    n_repeats = (3 if len(rows) <= 200 else 1) if n_repeats is None else n_repeats
+    n_repeats = min(max(3000 // inputs.size, 1), 3) if n_repeats is None else n_repeats
     check_whole("n_repeats", n_repeats)
     splitters = [
         GroupKFold(n_folds, shuffle=True, random_state=s)
