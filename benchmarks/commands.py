@@ -9,9 +9,8 @@ import time
 
 import psutil
 
-from benchmarks.measure import report, seconds
+from benchmarks.measure import report
 from vsgcore import runner
-from vsgcore.studies import dvsg
 
 
 def run(words, **env):
@@ -39,14 +38,5 @@ def main():
     for words in ["reproduce", "analyze"]:
         with tempfile.TemporaryDirectory() as empty:
             report([run(words, NUMBA_CACHE_DIR=empty)])
-
-    def study(n_jobs, n_draws):
-        dvsg.fresh_draws(
-            dvsg.paper_methods(), dict.fromkeys(range(1, 7), 7), n_draws, 3, n_jobs=n_jobs
-        )
-
-    study(1, 2)
-    one, two = seconds(lambda: study(1, 100)), seconds(lambda: study(2, 100))
-    report(
-        [{"the audit's fits, one job (s)": one, "two, with start-up": two, "speed-up": one / two}]
-    )
+    one, two = (run(f"reproduce claims -p n_jobs {n}")["seconds"] for n in (1, 2))
+    report([{"the audit, one job (s)": one, "two jobs (s)": two, "speed-up": one / two}])
