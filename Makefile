@@ -18,7 +18,7 @@ test: $(READY)
 	$(PY) pytest -q --nbval --nbval-current-env notebooks
 
 lab: $(READY)
-	$(PY) jupyterlab notebooks/00_start_here.ipynb
+	$(PY) jupyterlab --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
 
 browser-test: $(READY)  # needs Chromium or Chrome on PATH
 	$(PY) pip install -q -c requirements.lock -e ".[browser]"

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LinearRegression
 
 from vsgcore import Forecaster, datasets
+from vsgcore.committee.forecaster import trusted_share
 from vsgcore.committee.lags import baselines, lagged
 from vsgcore.datasets.series import prepare
 from vsgcore.studies import backtest
@@ -95,3 +96,9 @@ def test_months_as_decimal_years_or_as_two_columns():
 def test_times_beyond_repair_are_named(times, cause):
     with pytest.raises(ValueError, match=cause):
         prepare(pd.DataFrame({"t": times, "y": np.arange(60)}), "y", 1)
+
+
+def test_one_lucky_row_earns_the_committee_no_share():
+    errors = np.random.default_rng(0).normal(size=40)
+    assert trusted_share(errors, errors * (np.arange(40) == 0)) == 0
+    assert trusted_share(errors, 2 * errors) == pytest.approx(0.5)

@@ -40,7 +40,9 @@ def trusted_share(errors: Floats, corrections: Floats) -> float:
     share = errors @ corrections / energy if energy else 0
     if share <= 0:
         return 0.0
-    variance = np.sum((corrections * (errors - share * corrections) / energy) ** 2)
+    squares = (errors - share * corrections) ** 2
+    # The first estimate allows for uneven noise, but is too small if a few rows set the share.
+    variance = max(corrections**2 @ squares / energy, squares.mean()) / energy
     return float(np.clip(share * (1 - 9 * variance / share**2), 0, 1))
 
 

@@ -82,7 +82,7 @@ def backtest(series: pd.Series, tested: pd.DataFrame, rmse: pd.DataFrame) -> Fig
         right.plot(rmse[name], style, color=colour, markersize=4, label=name)
     right.set(xlabel="Steps ahead", ylabel="Typical error (RMSE)", ylim=(0, None))
     right.locator_params(axis="x", integer=True)
-    right.legend()
+    right.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, columnspacing=1)
     return figure
 
 
