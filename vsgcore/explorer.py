@@ -1,5 +1,6 @@
 """Widgets that refit and redraw as a slider moves."""
 
+import gc
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -27,6 +28,7 @@ class Explorer(widgets.VBox):
         for control in controls.values():
             control.observe(self._redraw, "value")
         self._redraw(None)
+        gc.freeze()  # or every tenth picture waits while the collector walks the loaded libraries
 
     def figure(self) -> Figure:
         return self.draw(**{name: control.value for name, control in self.controls.items()})
