@@ -136,6 +136,14 @@ def test_totals_are_reported_but_a_category_called_max_is_data(read):
     assert len(read("power,y\nlow,1\nmax,2\nlow,3\nmax,4\n")) == 4
 
 
+def test_a_name_that_reads_like_a_summary_keeps_the_rows_below_it(read):
+    assert list(read("state,y\nRI,1\nSC,2\nSD,3\nTN,4\nTX,5\n").y) == [1, 2, 3, 4, 5]
+
+
+def test_an_amount_to_date_is_no_date(read):
+    assert list(read("Cost to date,y\n45292,1\n52000,2\n").iloc[:, 0]) == [45292, 52000]
+
+
 def test_texts_that_look_alike_are_one_category(read):
     assert read("mix,y\nGr\u00f6b A,1\nGro\u0308b\xa0A,2\nGr\u00f6b  A,3\n").mix.nunique() == 1
 

@@ -16,7 +16,7 @@ _DATE = re.compile(
     r"\d{4}[-/]\d\d?([-/]\d\d?([ T].*)?)?|\d{4}\. ?\d\d?\. ?\d\d?\.?( .*)?|\d{4}[- ]?Q[1-4]"
     r"|\d\d?([-/.])\d\d?\4\d\d(\d\d)?( .*)?|(\d\d?[- ])?[A-Z][a-z]{2,8}[- ](\d\d?, )?\d{4}"
 )
-_DATE_NAME = re.compile(r"\b(date|datum|날짜|일자)\b", re.IGNORECASE)
+_DATE_NAME = re.compile(r"\b((?<!to[ -])date|datum|날짜|일자)\b", re.IGNORECASE)
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(33, 127)}
 _PLAIN = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "'": " ", "’": " "} | _FULL_WIDTH)
 _NEGATIVE = re.compile(r"^\(([\d., ]+)\)$|^([\d., ]+)-$")  # as accountants write them

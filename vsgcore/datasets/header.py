@@ -53,16 +53,22 @@ def under_header(rows: Rows, notes: list[str]) -> pd.DataFrame:
 
 
 def _above_totals(body: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Without the last rows, from the first one that starts with a word such as Total or Mean."""
-    for number, row in body.iloc[1:].tail(10).iterrows():
+    """Without the last rows that start with a word such as Total or Mean, and notes below them."""
+    summary: dict[int, Any] = {}
+    labels: dict[int, Any] = {}
+    for number, row in body.iloc[1:].tail(10)[::-1].iterrows():
         column = (row != "").idxmax()
-        above, below = body.loc[: number - 1, column], body.loc[number:, column]
-        goes_on = (below.isin(set(above) - {""}) | below.map(is_value)).any()  # then it is data
-        if _SUMMARY.fullmatch(str(row[column])) and not goes_on:
-            labels = ", ".join(f"row {n} ({str(cell)[:40]!r})" for n, cell in below.items())
-            notes.append(f"Skipped the summary below the table: {labels}.")
-            return body.loc[: number - 1]
-    return body
+        labels[number] = label = row[column]
+        is_category = (body.loc[: number - 1, column] == label).any()
+        if _SUMMARY.fullmatch(str(label)) and not is_category:
+            summary = labels.copy()
+        elif is_category or row.map(is_value).any():
+            break
+    if not summary:
+        return body
+    named = ", ".join(f"row {n} ({str(summary[n])[:40]!r})" for n in sorted(summary))
+    notes.append(f"Skipped the summary below the table: {named}.")
+    return body.drop(index=list(summary))
 
 
 def _heading(top: pd.DataFrame) -> tuple[list[int], int]:
