@@ -102,18 +102,18 @@ def _worksheet(path: Path, name: str, notes: list[str]) -> Rows:
         raise ValueError(f"{path.name} is not an XLSX workbook: {error}") from None
     if name:
         check_choice("sheet", name, book.sheetnames)
-    best: tuple[int, str, Rows] = -1, "", {}
+    most_values, chosen, table = -1, "", Rows()
     for sheet in [book[name]] if name else book.worksheets:
         sheet.reset_dimensions()  # some programs record them wrongly
         rows = _collect(sheet.values)
         n_values = sum(any(map(is_value, row)) for row in islice(rows.values(), 50))
-        if rows and n_values > best[0]:
-            best = n_values, sheet.title, rows
+        if rows and n_values > most_values:
+            most_values, chosen, table = n_values, sheet.title, rows
         if n_values >= 5:  # a table, rather than a cover sheet
             break
-    others = [title for title in book.sheetnames if title != best[1]]
-    notes.append(f"Read the sheet {best[1]!r}" + (f", not {others}." if others else "."))
-    return best[2]
+    others = [title for title in book.sheetnames if title != chosen]
+    notes.append(f"Read the sheet {chosen!r}" + (f", not {others}." if others else "."))
+    return table
 
 
 def _delimited(text: str, decimal: str, notes: list[str]) -> Rows:

@@ -11,6 +11,7 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from vsgcore.checks import check_size
+from vsgcore.datasets.cells import as_text
 from vsgcore.numerics import Floats
 
 MAX_LEVELS = 20
@@ -27,9 +28,9 @@ def find_column(table: pd.DataFrame, name: str) -> str:
     """The column with this name: exactly, or else in any letter case, or else without its unit."""
 
     def plain(text: str) -> str:
-        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+        return as_text(unicodedata.normalize("NFKC", text).casefold())
 
-    for key in (str, plain, lambda text: plain(re.sub(r"[(\[（].*", "", text))):
+    for key in (str, plain, lambda text: re.sub(r" ?[(\[].*", "", plain(text))):
         matches = [column for column in table if key(column) in (name, plain(name))]
         if name in matches or len(matches) == 1:
             return name if name in matches else matches[0]

@@ -122,9 +122,10 @@ def levenberg_marquardt(
                 add_products(A, J, size)
             else:
                 add_products(A, J.T, count)  # JᵀJ, and below it Jᵀe
-        for i in range(side if pooled else 0):
-            for j in range(i + 1):
-                A[i, j] = splat(total(A[i, j]))
+        if pooled:
+            for i in range(side):
+                for j in range(i + 1):
+                    A[i, j] = splat(total(A[i, j]))
         waiting = (mu < MU_MAX) * (loss > 0.0)  # a spare lane, or a perfect fit, has no loss
         while total(waiting) > 0:
             if few_rows:
@@ -198,9 +199,11 @@ def train(
         w = to_lanes(block)
         inputs, targets, root = gather(X, y, emphasis, rows[first : first + WIDTH], pooled)
         data = as_lanes(inputs), as_lanes(targets), as_lanes(root)
-        for p in range(len(w) if pooled else 0):
-            as_lanes(w)[p] = splat(block[0, p])
-        levenberg_marquardt(as_lanes(w), data[0], data[1], data[2], epochs, splat(decay), pooled)
+        lanes = as_lanes(w)
+        if pooled:
+            for p in range(len(w)):
+                lanes[p] = splat(block[0, p])
+        levenberg_marquardt(lanes, data[0], data[1], data[2], epochs, splat(decay), pooled)
         for lane in range(len(block)):
             for p in range(len(w)):
                 block[lane, p] = w[p, lane]
