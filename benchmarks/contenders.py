@@ -64,7 +64,7 @@ def reference_gp(n_inputs, seed):
 
 
 def operon(population, evaluations, local_steps, seed):
-    """Polynomial symbols did best on both series, of four sets tried."""
+    """Polynomial symbols did best overall of four sets tried; on sunspots all were close."""
     from pyoperon.sklearn import SymbolicRegressor
 
     model = SymbolicRegressor(

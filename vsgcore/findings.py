@@ -33,7 +33,8 @@ def how_compared(data: Prepared, result: Comparison) -> str:
     return (
         f"The rows were split into {result.n_folds} parts, {times}, and each method predicted each "
         f"part from the others. Rows with {together} stayed together.{sample} RMSE is the typical "
-        "error; R² is 1 for perfect predictions, and 0 or less for useless ones."
+        "error; R² is 1 for perfect predictions, and 0 or less for useless ones. A method whose "
+        "error swings from part to part can rank low without being clearly worse."
     )
 
 
