@@ -5,7 +5,7 @@ BIN ?= .venv/bin
 READY := $(if $(filter .venv/bin,$(BIN)),.venv/ready)
 PY := "$(BIN)/python" -m
 
-.PHONY: reproduce test lab browser-test benchmarks lock
+.PHONY: reproduce test lab own-notebooks browser-test benchmarks lock
 
 reproduce: $(READY)  # both papers; or: make reproduce ARGS=claims
 	$(PY) vsgcore reproduce $(ARGS)
@@ -19,6 +19,10 @@ test: $(READY)
 
 lab: $(READY)
 	$(PY) jupyterlab --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
+
+own-notebooks: $(READY)  # make the notebooks for users' data afresh from their templates
+	$(PY) vsgcore analyze --out runs/own && cp runs/own/analysis.ipynb notebooks/11_your_table.ipynb
+	$(PY) vsgcore forecast --out runs/own && cp runs/own/forecast.ipynb notebooks/12_your_series.ipynb
 
 browser-test: $(READY)  # needs Chromium or Chrome on PATH
 	$(PY) pip install -q -c requirements.lock -e ".[browser]"

@@ -11,14 +11,16 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.5
   - jupyterlab>=4.3
+  - lazy-loader>=0.4
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbformat>=5.10
-  - numba>=0.61
+  - numba>=0.61,<0.69
   - numpy>=2.1
   - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
+  - psutil>=6
   - scikit-learn>=1.7
   - scipy>=1.15
   - threadpoolctl>=3.5

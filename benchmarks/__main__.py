@@ -17,4 +17,5 @@ if __name__ == "__main__":
         parser.error("--folder goes with `tables` or `series` alone")
     for part in options.parts:
         print(f"\n## {part}")
-        import_module(f"benchmarks.{part}").main(*[options.folder] * bool(options.folder))
+        folders = [options.folder] if options.folder else []
+        import_module(f"benchmarks.{part}").main(*folders)

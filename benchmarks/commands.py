@@ -10,7 +10,7 @@ import time
 import psutil
 
 from benchmarks.measure import report
-from vsgcore import runner
+from vsgcore.jupyter import runner
 
 
 def run(words, **env):

@@ -9,9 +9,9 @@ from sklearn.datasets import load_diabetes
 from benchmarks.contenders import reference_gp
 from benchmarks.measure import report
 from vsgcore import BayesianEnsembleRegressor, DVSGRegressor
-from vsgcore.networks.taught import taught_network
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.rivals import PriorGPRegressor
+from vsgcore.table.taught import taught_network
 
 SHIPPED = [
     ("modeldata", "concrete", "compressive_strength", []),

@@ -1,46 +1,47 @@
-"""Interruptions, full disks, unwritable installs and clusters."""
+"""Interruptions, full disks and clusters."""
 
 import errno
 import os
-import shutil
 import signal
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 from pandas.testing import assert_frame_equal
 
-import vsgcore
 from vsgcore.files import write_whole
 from vsgcore.studies import committee, dvsg
 
-PATIENCE = 20  # seconds; the work that is cut short would take hours
+PATIENCE = 5  # seconds; the work that is cut short would take hours
 
 LONG_FITS = """
-import numpy as np, os, signal, threading, vsgcore
+import numpy as np, signal, threading, vsgcore
 X = np.random.default_rng(0).normal(size=(3000, 20))
 sizes = {"BaggedNet": "n_epochs", "BayesianEnsemble": "n_steps", "EvolvedCommittee": "n_trees"}
 for name, size in sizes.items():
     model = getattr(vsgcore, name + "Regressor")().fit(X[:9], X[:9, 0])
-    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     print("started", flush=True)
     try:
         model.set_params(**{size: 100_000}).fit(X, X[:, 0] * X[:, 1])
     except KeyboardInterrupt:
         print("stopped", flush=True)
 """
+WORKER = """
+import os, time
+from vsgcore.studies.jobs import _leave_with
+os.getppid = lambda: {0}
+_leave_with({0})
+print("watching", flush=True)
+time.sleep(30)
+"""
 LONG_STUDY = """
 import os, time
 from vsgcore.studies.jobs import run_jobs
 run_jobs(lambda: (os.write(1, b"working\\n"), time.sleep(9999)), [()] * 2, "", n_jobs=2)
-"""
-ONE_KERNEL = """
-import numpy as np
-from vsgcore.networks import kernels
-assert kernels.__file__.startswith(__import__("os").getcwd())
-assert kernels.outputs(np.array([[0.0, 0, 0, 2]]), np.zeros((1, 1))) == 2
 """
 
 
@@ -52,19 +53,35 @@ def start(code, **options):
 
 def test_ctrl_c_reaches_into_every_kernel():
     with start(LONG_FITS) as process:
-        try:
-            assert process.communicate(timeout=300)[0].split() == ["started", "stopped"] * 3
-        finally:
-            process.kill()
+        for _ in range(3):
+            assert process.stdout.readline() == "started\n"  # compiling is over
+            limit = threading.Timer(PATIENCE, process.kill)
+            limit.start()
+            answer = process.stdout.readline()
+            limit.cancel()
+            assert answer == "stopped\n"
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", ["interrupted", "killed"])
 def test_a_stopped_study_leaves_no_worker(how):
+    if how == "interrupted" and os.name == "nt":
+        pytest.skip("Windows cannot send Ctrl-C to one process")
     process = start(LONG_STUDY, stderr=subprocess.DEVNULL)
     assert process.stdout.readline() == "working\n"
-    process.send_signal(how)
+    if how == "killed":
+        process.kill()
+    else:
+        process.send_signal(signal.SIGINT)
     process.communicate(timeout=PATIENCE)  # the pipe closes only when every worker has gone
     assert process.returncode != 0
+
+
+def test_a_worker_leaves_even_if_its_parents_id_stays_as_on_windows():
+    parent = start("import time; time.sleep(9999)")
+    worker = start(WORKER.format(parent.pid))
+    assert worker.stdout.readline() == "watching\n"
+    parent.kill()
+    assert worker.wait(PATIENCE) == 1
 
 
 def test_a_full_disk_leaves_the_old_files_whole(tmp_path, monkeypatch):
@@ -80,23 +97,6 @@ def test_a_full_disk_leaves_the_old_files_whole(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         write_whole({first: b"new", second: b"too much"})
     assert (list(tmp_path.iterdir()), first.read_bytes()) == ([first], b"old")
-
-
-@pytest.mark.parametrize("writable", [True, False])
-def test_two_cold_starts_at_once_with_or_without_a_writable_folder(tmp_path, writable):
-    copy = tmp_path / "vsgcore"
-    shutil.copytree(
-        Path(vsgcore.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__")
-    )
-    env = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
-    if not writable:  # a file in each folder's place stops even root
-        for folder in [copy, copy / "networks"]:
-            (folder / "__pycache__").touch()
-        env |= {"HOME": os.devnull, "XDG_CACHE_HOME": os.devnull}
-    for process in [start(ONE_KERNEL, cwd=tmp_path, env=env) for _ in range(2)]:
-        process.communicate()
-        assert process.returncode == 0
-    assert any(tmp_path.rglob("*.nbi")) == writable
 
 
 def studies(**how):

@@ -1,6 +1,9 @@
 """The project's own promises: its layers, its two ways in, its notebooks and its docs."""
 
+import ast
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -9,28 +12,61 @@ import pytest
 import yaml
 from packaging.requirements import Requirement
 
-from vsgcore import cli, runner
+from vsgcore import cli
+from vsgcore.jupyter import runner
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-LAYERS = [
-    "lanes numerics checks base files parameters",
-    "datasets",
-    "networks committee",
-    "studies",
-    "plots",
-    "notebook report findings exports explorer",
-    "runner own_data cli __main__",
-]
+# What each part may import. The papers' side never imports that for a user's data.
+SHARED = {"arrays", "checks", "wording", "files", "base", "options"}
+PAPERS = {"compiled", "datasets", "networks", "committee", "studies", "plots"}
+MAY_IMPORT = {
+    **{name: set() for name in SHARED},
+    "compiled": set(),
+    "datasets": set(),
+    "networks": {"compiled"},
+    "committee": {"compiled"},
+    "studies": {"datasets", "networks", "committee"},
+    "plots": PAPERS,
+    "jupyter": {"plots"},
+    "reading": set(),
+    "bayes": {"compiled", "networks"},
+    "table": PAPERS | {"reading", "bayes", "jupyter"},
+    "series": PAPERS | {"reading", "jupyter"},
+    "cli": {"jupyter"},
+    "__main__": {"cli"},
+    "__init__": set(),
+}
+
+
+def parts_imported(source):
+    """A top-level name such as `compare` counts as a part of its own, which nothing may import."""
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "imports are absolute"
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    return {f"{name}.".split(".")[1] for name in names if name.split(".")[0] == "vsgcore"}
+
+
+def test_every_form_of_import_is_seen():
+    source = "import os, vsgcore.a.b\nfrom vsgcore import c, d\ndef f(): from vsgcore.e import g"
+    assert parts_imported(source) == {"a", "c", "d", "e"}
 
 
 def test_layers_depend_one_way():
-    level = {name: i for i, names in enumerate(LAYERS) for name in names.split()}
-    for path in set((ROOT / "vsgcore").rglob("*.py")) - {ROOT / "vsgcore/__init__.py"}:
+    for path in (ROOT / "vsgcore").rglob("*.py"):
         own = Path(path.relative_to(ROOT).parts[1]).stem
-        used = re.findall(r"from vsgcore(?:\.| import )(\w+)", path.read_text(encoding="utf-8"))
-        assert all(level[name] <= level[own] for name in used), path
+        used = parts_imported(path.read_text(encoding="utf-8"))
+        assert used <= SHARED | MAY_IMPORT[own] | {own}, path
+
+
+def test_reading_a_table_loads_no_numba():
+    code = "import sys; from vsgcore import datasets, read_table; assert 'numba' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_conda_and_the_lock_file_follow_pyproject():

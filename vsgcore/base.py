@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from vsgcore.arrays import Floats
 from vsgcore.checks import check_size, check_whole
-from vsgcore.numerics import Floats
 
 _FAR = 1e6  # scaled inputs stop here, long after tanh saturates and long before anything overflows
 

@@ -19,6 +19,21 @@ def write_whole(contents: Mapping[Path, bytes]) -> None:
             draft.unlink(missing_ok=True)
 
 
+def files_in(folder: Path) -> dict[Path, bytes]:
+    """Every file below the folder, by its path within it."""
+    found = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in found}
+
+
+def check_writable(folder: Path) -> None:
+    """Refuse a folder that cannot be made or written to, before the work and without making it."""
+    nearest = next(p for p in [folder.absolute(), *folder.absolute().parents] if p.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise ValueError(
+            f"Cannot write to {folder}: {nearest} is not a folder that you can change."
+        )
+
+
 def refuse_to_replace(sources: Iterable[str], targets: Iterable[Path]) -> None:
     """A user's input file is never written to, even if it has the name of an output."""
     existing = [target for target in targets if target.exists()]
@@ -29,9 +44,9 @@ def refuse_to_replace(sources: Iterable[str], targets: Iterable[Path]) -> None:
 
 def is_checkout(folder: Path) -> bool:
     """Whether this folder holds the project's source, with its committed notebooks and figures."""
-    return (folder / "vsgcore" / "runner.py").is_file() and (folder / "notebooks").is_dir()
+    return (folder / "vsgcore" / "cli.py").is_file() and (folder / "notebooks").is_dir()
 
 
 # Where `notebooks` and `figures` are: beside the package in a checkout, inside it in a wheel.
-_PACKAGE = Path(__file__).parent
-RESOURCES = _PACKAGE.parent if is_checkout(_PACKAGE.parent) else _PACKAGE
+PACKAGE = Path(__file__).parent
+RESOURCES = PACKAGE.parent if is_checkout(PACKAGE.parent) else PACKAGE

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from vsgcore.arrays import Floats
 from vsgcore.base import ScaledRegressor
 from vsgcore.checks import check_choice, check_real, check_whole
 from vsgcore.committee.evolution import Generation, Plan, evolve
@@ -16,7 +17,6 @@ from vsgcore.committee.gem import gem, nonnegative_gem
 from vsgcore.committee.nodes import Nodes, outputs
 from vsgcore.committee.search import climb, descend
 from vsgcore.committee.tree import Tree
-from vsgcore.numerics import Floats
 
 COMBINERS = {"gem": gem, "nonnegative": nonnegative_gem}
 _PREDICT_ROWS = 2048  # rows evaluated at a time, so that they stay in cache

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vsgcore.arrays import Floats, Ints
 from vsgcore.committee.nodes import Nodes, outputs
 from vsgcore.committee.operators import breed, random_trees
 from vsgcore.committee.selection import cross_subsets, random_subsets
-from vsgcore.numerics import Floats, Ints
 
 N_ELITES = 2
 

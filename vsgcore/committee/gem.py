@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import nnls
 
-from vsgcore.numerics import Floats
+from vsgcore.arrays import Floats
 
 
 def gem(errors: Floats) -> Floats:

@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from sklearn.linear_model import LinearRegression
 
-from vsgcore.numerics import Floats
+from vsgcore.arrays import Floats
 
 
 def lagged(series: ArrayLike, lags: int) -> tuple[Floats, Floats]:

@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from vsgcore.lanes import WIDTH, as_lanes, splat, total
-from vsgcore.numerics import Floats, Ints, kernel, kernel_inline, kernel_part, lane_floats, tanh
+from vsgcore.arrays import Floats, Ints
+from vsgcore.compiled.jit import kernel, kernel_inline, kernel_part
+from vsgcore.compiled.lanes import WIDTH, as_lanes, splat, total
+from vsgcore.compiled.numerics import lane_floats, tanh
 
 SIGMA, PI = -1, -2  # the kind of a leaf is its input's column
 MAX_NODES = 48

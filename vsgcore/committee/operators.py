@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
+from vsgcore.arrays import Ints
 from vsgcore.committee.nodes import MAX_NODES, NODE, PI, SIGMA, Nodes
-from vsgcore.numerics import Ints, kernel, kernel_inline, kernel_part
+from vsgcore.compiled.jit import kernel, kernel_inline, kernel_part
 
 CROSSOVER, MUTATION = 0.7, 0.1  # chances, for a pair of parents and for a child
 DEPTH = 2  # levels of units in a new tree; at most 21 nodes

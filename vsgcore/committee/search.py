@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from vsgcore.arrays import Floats, Ints
 from vsgcore.committee.nodes import (
     MAX_NODES,
     NODE,
@@ -22,17 +23,9 @@ from vsgcore.committee.nodes import (
     update,
 )
 from vsgcore.committee.operators import below
-from vsgcore.lanes import splat, total
-from vsgcore.numerics import (
-    Floats,
-    Ints,
-    add_products,
-    allow_interrupt,
-    damped_solve,
-    kernel,
-    kernel_part,
-    lane_matrix,
-)
+from vsgcore.compiled.jit import allow_interrupt, kernel, kernel_part
+from vsgcore.compiled.lanes import splat, total
+from vsgcore.compiled.numerics import add_products, damped_solve, lane_matrix
 
 MAX_WEIGHTS = MAX_NODES * 3 // 2  # under half of the nodes are units, which also have a bias
 STRIDES = (0.3, 0.1, 0.03, 0.01)  # a climbing step takes one of these at random as its spread

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vsgcore.numerics import Floats, Ints
+from vsgcore.arrays import Floats, Ints
 
 EASY_SHARE = 0.9
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vsgcore.arrays import Floats
 from vsgcore.base import Scale
 from vsgcore.committee.nodes import SIGMA, Nodes, outputs
-from vsgcore.numerics import Floats
 
 
 @dataclass(eq=False, repr=False)

@@ -1,4 +1,4 @@
-"""The papers' data, a sample table, and reading a user's own."""
+"""The papers' data, and a sample table."""
 
 from vsgcore.datasets.curves import curve, curve_grid, synthetic
 from vsgcore.datasets.records import concrete, mackey_glass, sunspots

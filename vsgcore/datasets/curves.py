@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vsgcore.arrays import Floats
 from vsgcore.checks import check_choice, check_real, check_whole
-from vsgcore.numerics import Floats
 
 
 class Problem(NamedTuple):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from vsgcore.numerics import Floats
+from vsgcore.arrays import Floats
 
 DATA = Path(__file__).with_name("data")
 

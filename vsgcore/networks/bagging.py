@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vsgcore.arrays import Floats, Ints
 from vsgcore.base import ScaledRegressor
 from vsgcore.checks import check_real, check_whole
 from vsgcore.networks import kernels
-from vsgcore.numerics import Floats, Ints
 
 MAX_WEIGHTS = 2_500  # the trainer holds two square matrices of this side, eight networks deep
 

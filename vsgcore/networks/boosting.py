@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from vsgcore.arrays import Floats
 from vsgcore.checks import check_choice
 from vsgcore.networks import kernels
 from vsgcore.networks.bagging import BaggedNetRegressor
-from vsgcore.numerics import Floats
 
 LOSSES: dict[str, Callable[[Floats], Floats]] = {
     "linear": lambda relative: relative,
@@ -24,15 +24,6 @@ def reweight(chances: Floats, errors: Floats, loss: str) -> tuple[float, Floats]
     beta = mean_loss / (1 - mean_loss) if mean_loss < 0.5 else 1.0
     chances = chances * (beta or 1) ** (1 - losses)
     return beta, chances / chances.sum()
-
-
-def weighted_median(predictions: Floats, votes: Floats) -> Floats:
-    """In each row, the least prediction that has half of the votes at or below it."""
-    order = predictions.argsort(axis=1)
-    so_far = votes[order].cumsum(axis=1)
-    middle = (so_far >= so_far[:, -1:] / 2).argmax(axis=1)
-    rows = np.arange(len(predictions))
-    return predictions[rows, order[rows, middle]]
 
 
 class BoostedNetRegressor(BaggedNetRegressor):
@@ -86,4 +77,5 @@ class BoostedNetRegressor(BaggedNetRegressor):
         self.votes_ = np.array([vote for _, vote in members])
 
     def _predict(self, X: Floats) -> Floats:
-        return weighted_median(kernels.outputs(self.weights_, X), self.votes_)
+        outputs = kernels.outputs(self.weights_, X)
+        return np.quantile(outputs, 0.5, axis=1, weights=self.votes_, method="inverted_cdf")

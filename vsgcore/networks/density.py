@@ -9,7 +9,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
-from vsgcore.numerics import Floats, kernel
+from vsgcore.arrays import Floats
+from vsgcore.compiled.jit import kernel
 
 _NARROWEST = 1e-30  # repeated rows can give a width of zero
 

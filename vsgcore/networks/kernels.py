@@ -9,16 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from vsgcore.lanes import WIDTH, as_lanes, splat, total, where
-from vsgcore.numerics import (
-    Floats,
-    Ints,
+from vsgcore.arrays import Floats, Ints
+from vsgcore.compiled.jit import allow_interrupt, kernel, kernel_inline, kernel_part
+from vsgcore.compiled.lanes import WIDTH, as_lanes, splat, total, where
+from vsgcore.compiled.numerics import (
     add_products,
-    allow_interrupt,
     damped_solve,
-    kernel,
-    kernel_inline,
-    kernel_part,
     lane_floats,
     lane_matrix,
     lane_vector,

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vsgcore.arrays import Floats, Ints
 from vsgcore.checks import check_choice, check_real, check_whole
 from vsgcore.networks.density import crowding, multipliers
-from vsgcore.numerics import Floats, Ints
 
 
 class Draw(NamedTuple):

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from vsgcore.arrays import Floats, Ints
 from vsgcore.checks import check_choice, check_whole
 from vsgcore.networks import kernels
 from vsgcore.networks.bagging import BaggedNetRegressor
 from vsgcore.networks.samplers import Draw, Sampler, density_noise, gaussian
-from vsgcore.numerics import Floats, Ints
 
 LABEL_RULES = ("mean", "weighted", "best", "each", "parent")
 MAX_PARENTS = 256  # rows of a set that a sampler sees, so that its cost stops growing with the data

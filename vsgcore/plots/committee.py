@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from vsgcore.arrays import Floats
 from vsgcore.committee.nodes import PI, SIGMA
 from vsgcore.committee.tree import Tree
-from vsgcore.numerics import Floats
 from vsgcore.plots.style import BLUE, GREEN, GREY, LINES, ORANGE, RED, log_axis, panels, styled
 from vsgcore.studies.committee import Task
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from vsgcore.arrays import Floats
 from vsgcore.datasets.curves import PROBLEMS, curve_grid, synthetic
-from vsgcore.numerics import Floats
 from vsgcore.plots.style import BLUE, GREY, LINES, ORANGE, RED, log_axis, panels, styled
 
 

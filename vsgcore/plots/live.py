@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from vsgcore.numerics import Floats
+from vsgcore.arrays import Floats
 from vsgcore.plots.committee import draw_tree
 from vsgcore.plots.dvsg import draw_data, draw_fits, draw_virtual
 from vsgcore.plots.style import BLUE, GREY, LINES, styled

@@ -1,6 +1,7 @@
 """One look for every figure: Okabe-Ito colours, doubled by line styles so that grey print works."""
 
 import io
+import textwrap
 from typing import Any
 
 import matplotlib as mpl
@@ -73,3 +74,7 @@ def render(figure: Figure, kind: str = "png", dpi: int = 200) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format=kind, dpi=dpi, metadata=_NO_STAMPS[kind])
     return buffer.getvalue()
+
+
+def short(name: str, width: int = 30) -> str:
+    return textwrap.fill(name, width, max_lines=2, placeholder="…")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from vsgcore.numerics import Floats, Ints
+from vsgcore.arrays import Floats, Ints
 from vsgcore.studies.committee import Runs, Task, error_terms, learning_curves
 from vsgcore.studies.effects import jackknife, paired_ratio
 from vsgcore.studies.published import DVSG_TABLE1

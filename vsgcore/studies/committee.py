@@ -8,13 +8,13 @@ import pandas as pd
 from sklearn.base import clone
 
 from vsgcore import datasets
+from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Scale, snap
 from vsgcore.checks import check_whole
 from vsgcore.committee.estimator import EvolvedCommitteeRegressor
 from vsgcore.committee.evolution import evolve
 from vsgcore.committee.lags import baselines, lagged
 from vsgcore.committee.selection import easy_and_hard
-from vsgcore.numerics import Floats
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.published import COMMITTEE_TABLE1, COMMITTEE_TABLE2
 
@@ -152,6 +152,13 @@ def table2(task: Task, runs: Runs) -> pd.DataFrame:
     return table.reset_index().merge(COMMITTEE_TABLE2, how="left")
 
 
+def as_printed(table: pd.DataFrame) -> pd.DataFrame:
+    """The columns of `table1` or `table2` that the paper has, with ours beside its own."""
+    table = table.set_index("method")
+    paper = table.filter(like="paper_").rename(columns=lambda name: name.removeprefix("paper_"))
+    return pd.concat({"Ours": table[paper.columns], "Paper": paper}, axis=1)
+
+
 def learning_curves(runs: Runs) -> pd.DataFrame:
     """By method, run and generation: the least training MSE so far, and what it has cost."""
     history = runs.history
@@ -161,14 +168,18 @@ def learning_curves(runs: Runs) -> pd.DataFrame:
     return both.assign(fitness=both.groupby(["method", "run"])["committee_mse"].cummin())
 
 
-def data_crossover_example(task: Task, arm: Any, seed: int, generation: int = 2) -> pd.DataFrame:
-    """Two siblings from a real run: each row that either holds, and how it got there."""
+def two_siblings(task: Task, arm: Any, seed: int, generation: int = 2) -> tuple[Ints, Floats, Ints]:
+    """From a real run: two children's parents' rows, their errors on those, and their own rows."""
     check_whole("generation", generation, low=2, high=arm.n_generations)
     (X, y, _), rng = task.scaled(), np.random.default_rng(seed)
     state = list(evolve(X[: len(y)], y, arm.plan(len(y), rng), rng))[generation - 1]
     if state.inherited is None:
         raise ValueError(f"Generation {generation} inherits no rows: it uses all of the data.")
-    before, errors, after = state.inherited[0][-2:], state.inherited[1][-2:], state.subsets[-2:]
+    return state.inherited[0][-2:], state.inherited[1][-2:], state.subsets[-2:]
+
+
+def row_roles(before: Ints, errors: Floats, after: Ints) -> pd.DataFrame:
+    """Each row that either of `two_siblings` holds, and how it got there."""
     easy, hard = easy_and_hard(before, errors, after.shape[1])
     records = []
     for i, child in enumerate("ij"):

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from vsgcore.arrays import Floats
 from vsgcore.checks import check_whole
 from vsgcore.datasets.curves import PROBLEMS, curve_grid, synthetic
 from vsgcore.networks.bagging import BaggedNetRegressor, NetRegressor
 from vsgcore.networks.boosting import BoostedNetRegressor
 from vsgcore.networks.virtual import DVSGRegressor, VSGRegressor
-from vsgcore.numerics import Floats
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.published import DVSG_TABLE1
 
@@ -59,9 +59,9 @@ def score(methods: Methods, X: Floats, y: Floats, n_hidden: int, seed: int) -> l
     grid, truth = curve_grid()
     records = []
     for name, method in methods.items():
-        start = time.thread_time()
+        start = time.perf_counter()
         model = fitted(method, X, y, n_hidden, seed)
-        seconds = time.thread_time() - start
+        seconds = time.perf_counter() - start
         squares = (model.predict(np.vstack([grid, X])) - np.r_[truth, y]) ** 2
         errors = {"mse": squares[: len(grid)].mean(), "train_mse": squares[len(grid) :].mean()}
         size = len(getattr(model, "weights_", []))
@@ -127,3 +127,13 @@ def table1(runs: pd.DataFrame) -> pd.DataFrame:
     """AMSE and VMSE, the mean and variance of the runs' errors, beside the published values."""
     errors = runs.groupby(["data", "method"], sort=False)["mse"]
     return errors.agg(amse="mean", vmse="var").reset_index().merge(DVSG_TABLE1, how="left")
+
+
+def as_printed(table: pd.DataFrame) -> pd.DataFrame:
+    """`table1` in the paper's layout and its thousandths: ours on the left, theirs on the right."""
+    sides = {}
+    for side, prefix in [("Ours", ""), ("Paper", "paper_")]:
+        errors = table.set_index(["data", "method"])[[f"{prefix}amse", f"{prefix}vmse"]]
+        errors = errors.set_axis(pd.Index(["AMSE", "VMSE"], name="Error"), axis=1)
+        sides[side] = errors.stack().unstack("method")[table["method"].unique()]
+    return 1000 * pd.concat(sides, axis=1).rename_axis(index={"data": "Data"}, columns=[None, None])

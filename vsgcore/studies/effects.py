@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from vsgcore.numerics import Floats, Ints
+from vsgcore.arrays import Floats, Ints
 
 SUPPORTED, CONTRADICTED, UNCLEAR = "supported", "contradicted", "no detectable difference"
 HELPS, HURTS, CANNOT_TELL = "helps", "hurts", "cannot tell"

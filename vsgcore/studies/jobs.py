@@ -6,13 +6,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from numbers import Integral
 from typing import Any
 
-import tqdm.auto
+import psutil
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
-
-from vsgcore.checks import check_whole
+from tqdm import tqdm
 
 CONNECT_SECONDS = 4
 
@@ -32,12 +32,14 @@ def cluster(scheduler: str) -> Iterator[None]:
         yield
 
 
-def _leave_with(parent: int) -> None:
+def _leave_with(parent_id: int) -> None:
     """Make this worker exit when its parent does, even if the parent is killed outright."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.3)
+        with contextlib.suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.3)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -45,8 +47,9 @@ def _leave_with(parent: int) -> None:
 
 @contextlib.contextmanager
 def _this_machine() -> Iterator[None]:
-    workers = parallel_config("loky", initializer=_leave_with, initargs=(os.getpid(),))
-    with workers, threadpool_limits(1):
+    """One thread for each job, here and in the workers."""
+    start = {"initializer": _leave_with, "initargs": (os.getpid(),)}
+    with parallel_config("loky", inner_max_num_threads=1, **start), threadpool_limits(1):
         yield
 
 
@@ -54,11 +57,12 @@ def run_jobs(
     job: Callable[..., Any],
     tasks: Iterable[tuple[Any, ...]],
     label: str,
-    n_jobs: int = -1,
+    n_jobs: int | None = -1,
     scheduler: str = "",
 ) -> list[Any]:
     """`[job(*task) for task in tasks]`, in parallel. A task carries its own seed."""
-    check_whole("n_jobs", n_jobs, low=-1)
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ValueError(f"n_jobs must be None or a whole number other than 0; got {n_jobs!r}.")
     calls = [delayed(job)(*task) for task in tasks]
     with cluster(scheduler) if scheduler else _this_machine():
         results = Parallel(-1 if scheduler else n_jobs, return_as="generator")(calls)
@@ -66,8 +70,9 @@ def run_jobs(
 
 
 def _progress(results: Iterable[Any], label: str, count: int) -> Iterable[Any]:
-    """A bar for a person who is watching. Under plain papermill and nbval it would be noise."""
+    """A bar for a person who is watching. It is text, since a widget would not survive saving."""
     if "VSGCORE_TERMINAL" in os.environ:  # the command passes it on, below its own bar
-        return tqdm.tqdm(results, label, count, leave=False, position=1, ncols=70)
-    watched = sys.stderr.isatty() or "JPY_SESSION_NAME" in os.environ  # set by JupyterLab
-    return tqdm.auto.tqdm(results, label, count, leave=False, disable=not watched)
+        return tqdm(results, label, count, leave=False, position=1, ncols=70)
+    if "JPY_SESSION_NAME" in os.environ:  # JupyterLab, which would show stderr in red
+        return tqdm(results, label, count, leave=False, file=sys.stdout)
+    return tqdm(results, label, count, leave=False, disable=not sys.stderr.isatty())

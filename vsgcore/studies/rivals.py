@@ -12,8 +12,8 @@ from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from vsgcore.arrays import Floats
 from vsgcore.base import Scale, ScaledRegressor
-from vsgcore.numerics import Floats
 
 GP_MAX_ROWS = 500  # fitting takes rows² × inputs of memory, and rows³ of time
 

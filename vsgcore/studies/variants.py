@@ -10,7 +10,6 @@ import pandas as pd
 from sklearn.base import clone
 
 from vsgcore.datasets.curves import Problem, sample
-from vsgcore.networks.bayesian import BayesianEnsembleRegressor
 from vsgcore.networks.samplers import density_counts, density_noise, gaussian, mega_trend
 from vsgcore.networks.virtual import OLARegressor
 from vsgcore.studies.dvsg import Methods, fresh_draws, paper_methods, score
@@ -31,7 +30,7 @@ def vsg_with(**changes: Any) -> Any:
 
 
 def named_variants() -> dict[str, Any]:
-    """The paper's ensembles, each variant that it names, and two models without virtual rows."""
+    """The paper's ensembles, each variant that it names, and two rivals without virtual rows."""
     paper, printed = paper_methods(), partial(density_noise, rule="paper")
     ola = OLARegressor(**paper["VSG"].get_params())
     return {
@@ -50,7 +49,6 @@ def named_variants() -> dict[str, Any]:
         "Mega-trend diffusion": vsg_with(sampler=mega_trend),
         "Bagging, 60 epochs": clone(paper["Bagging"]).set_params(n_epochs=60),
         "Gaussian process": PriorGPRegressor(),
-        "Bayesian": BayesianEnsembleRegressor(),
     }
 
 

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+from scipy.optimize import approx_fprime
+
+from vsgcore import BayesianEnsembleRegressor, datasets
+from vsgcore.bayes.estimator import symmetrising_powers, yeo_johnson
+from vsgcore.bayes.hamiltonian import leapfrog
+from vsgcore.bayes.posterior import precision
+from vsgcore.networks import kernels
+from vsgcore.studies.rivals import PriorGPRegressor
+from vsgcore.table.taught import taught_network
+
+
+def problem(n, seed, noise=0.2):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, 4))
+    return X, np.sin(1.5 * X[:, 0]) + 0.5 * X[:, 1] + rng.normal(0, noise, n)
+
+
+def test_leapfrog_follows_the_true_gradient_conserves_energy_and_reverses():
+    rng = np.random.default_rng(0)
+    X, y, w = rng.normal(size=(6, 2, 8)), rng.normal(size=(6, 8)), rng.normal(size=(13, 8))
+    noise, prior = rng.random((6, 8)), rng.random((13, 8))
+
+    def run(w, v, stride, n_steps):
+        w, v, drift = w.copy(), v.copy(), np.empty((1, 8))
+        leapfrog(w, v, np.full_like(w, stride), n_steps, (X, y), (noise, prior), y.copy(), drift)
+        return w, v, drift[0]
+
+    def potential(weights):  # of the fourth chain
+        errors = y[:, 3] - kernels.outputs(weights[None].copy(), X[:, :, 3].copy())[:, 0]
+        return (noise[:, 3] @ errors**2 + prior[:, 3] @ weights**2) / 2
+
+    force = run(w, 0 * w, 1e-6, 1)[1][:, 3] / 1e-6
+    assert_allclose(force, -approx_fprime(w[:, 3], potential), atol=1e-5)
+    v = rng.normal(size=w.shape)
+    end, end_v, drift = run(w, v, 0.01, 100)
+    gained = potential(end[:, 3]) - potential(w[:, 3]) + (end_v**2 - v**2)[:, 3].sum() / 2
+    assert drift[3] == pytest.approx(gained, abs=1e-9)
+    assert abs(drift).max() < 0.02
+    assert_allclose(run(end, -end_v, 0.01, 100)[0], w, atol=1e-9)
+
+
+def test_precisions_follow_the_conjugate_gamma():
+    draws = precision(np.random.default_rng(0), 3, 0.5, 10, np.full(4000, 2.0))
+    assert stats.kstest(draws, stats.gamma(13 / 2, scale=2 / 3.5).cdf).pvalue > 0.01
+
+
+def test_unskewing_matches_scipy():
+    z = stats.zscore(np.random.default_rng(0).gamma(3, size=200))
+    assert_allclose(yeo_johnson(z, 0.35), stats.yeojohnson(z, 0.35))
+    assert symmetrising_powers(z[:, None])[0] == pytest.approx(stats.yeojohnson(z)[1], abs=0.16)
+
+
+def test_intervals_cover_new_measurements_and_agree_with_the_std():
+    X, y = problem(500, 99)
+    covered = []
+    for seed in range(8):
+        model = BayesianEnsembleRegressor(random_state=seed).fit(*problem(40, seed))
+        low, high = model.predict_interval(X).T
+        covered.append(np.mean((low < y) & (y < high)))
+    assert 0.86 < np.mean(covered) < 0.95
+    centre, std = model.predict(X, return_std=True)
+    assert np.median((high - low) / std) == pytest.approx(2 * 1.645, rel=0.06)
+    inner = model.predict_interval(X, coverage=0.5)
+    assert (np.diff([low, inner[:, 0], centre, inner[:, 1], high], axis=0) > 0).all()
+    with pytest.raises(ValueError, match="coverage"):
+        model.predict_interval(X, coverage=90)
+
+
+def test_noise_is_recovered_and_doubt_grows_away_from_the_data():
+    model = BayesianEnsembleRegressor(random_state=0).fit(*problem(150, 0))
+    assert model.noise_ == pytest.approx(0.2, rel=0.2)
+    near, far = model.predict(np.outer([0, 6], [1, 1, 0, 0]), return_std=True)[1]
+    assert far > 2 * near
+
+
+@pytest.mark.parametrize("kind", [BayesianEnsembleRegressor, PriorGPRegressor])
+def test_it_finds_the_curve_and_ignores_idle_inputs(kind):
+    (X, y), model = problem(500, 99, noise=0), kind(random_state=0).fit(*problem(60, 0))
+    assert model.score(X, y) > 0.92
+    assert model.score(X * [1, 1, -1, -1], model.predict(X)) > 0.98
+
+
+def test_the_taught_network_nears_its_teacher():
+    table = datasets.concrete()
+    X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    taught = taught_network(60, 0).fit(X, y)
+    teacher = BayesianEnsembleRegressor(random_state=0).fit(X, y)
+    between = (X + X[::-1].to_numpy()) / 2
+    assert taught.weights_.shape == (1, 81)
+    assert taught.score(between, teacher.predict(between)) > 0.97

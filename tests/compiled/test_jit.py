@@ -1,0 +1,50 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from vsgcore.files import PACKAGE
+
+CALLEE = "from vsgcore.compiled.jit import kernel_part\n@kernel_part\ndef part(): return {}\n"
+CALLER = """
+from vsgcore.compiled.jit import kernel
+from vsgcore.networks.callee import part
+@kernel
+def whole(): return part()
+"""
+RUN = "from vsgcore.bayes.caller import whole; print(whole(), sum(whole.stats.cache_hits.values()))"
+
+
+def start(code, folder, env):
+    command = [sys.executable, "-B", "-c", code]
+    return subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True)
+
+
+@pytest.mark.parametrize("writable", ["package", "home", "nothing"])
+def test_an_edited_callee_is_compiled_again_wherever_the_cache_is(tmp_path, writable):
+    copy = tmp_path / "vsgcore"
+    shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("__pycache__"))
+    (copy / "bayes/caller.py").write_text(CALLER)
+    env = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    home = os.devnull if writable == "nothing" else str(tmp_path)
+    env |= {"HOME": home, "XDG_CACHE_HOME": home}
+    if writable != "package":  # a file in the folder's place stops even root
+        (copy / "bayes/__pycache__").touch()
+
+    def results(value, n_processes):
+        (copy / "networks/callee.py").write_text(CALLEE.format(value))
+        processes = [start(RUN, tmp_path, env) for _ in range(n_processes)]
+        return [process.communicate()[0].split() for process in processes]
+
+    assert [value for value, _ in results(1, n_processes=2)] == ["1", "1"]  # two cold starts
+    assert results(1, 1) == [["1", "0" if writable == "nothing" else "1"]]
+    assert results(2, 1) == [["2", "0"]]
+
+
+def test_switching_the_compiler_off_is_named():
+    command = [sys.executable, "-c", "from vsgcore import NetRegressor"]
+    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    result = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert result.stderr.endswith("unset NUMBA_DISABLE_JIT.\n")

@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.optimize import approx_fprime
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.ensemble import AdaBoostRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+from vsgcore import BaggedNetRegressor, BoostedNetRegressor, datasets
+from vsgcore.networks import kernels
+from vsgcore.networks.bagging import nguyen_widrow
+from vsgcore.networks.boosting import reweight
+
+
+def network(w, X):
+    units = w[:-1].reshape(-1, X.shape[1] + 2)
+    return np.tanh(X @ units[:, :-2].T + units[:, -2]) @ units[:, -1] + w[-1]
+
+
+def jacobian(w, X):
+    """By complex steps: finite differences with no cancellation."""
+    return np.array([network(w + 1e-30j * e, X).imag / 1e-30 for e in np.eye(len(w))]).T
+
+
+def textbook_training(w, X, y, n_epochs, decay):
+    def loss(w):
+        return np.sum((y - network(w, X)) ** 2) + decay * w @ w
+
+    mu = 1e-3
+    for _ in range(n_epochs):
+        J = jacobian(w, X)
+        gradient = J.T @ (y - network(w, X)) - decay * w
+        while mu < 1e10:
+            trial = w + np.linalg.solve(J.T @ J + (mu + decay) * np.eye(len(w)), gradient)
+            if loss(trial) < loss(w):
+                w, mu = trial, mu / 10
+                break
+            mu *= 10
+    return w
+
+
+def test_outputs_match_numpy():
+    rng = np.random.default_rng(0)
+    weights, X = nguyen_widrow(11, 3, 4, rng), rng.normal(size=(9, 3))
+    assert_allclose(kernels.outputs(weights, X).T, [network(w, X) for w in weights])
+
+
+def test_jacobian_matches_finite_differences():
+    rng = np.random.default_rng(1)
+    w, X, hidden, row = rng.normal(size=21), rng.normal(size=(1, 3)), np.empty(4), np.empty(21)
+    kernels.forward(w, X, 0, hidden)
+    kernels.slopes(w, X, 0, hidden, 1.0, row)
+    assert_allclose(row, approx_fprime(w, lambda w: network(w, X)[0]), atol=1e-6)
+
+
+@pytest.mark.parametrize("count", [1, 10], ids=["pooled", "a network a lane"])
+@pytest.mark.parametrize("decay", [0.0, 0.05])
+@pytest.mark.parametrize("n_rows", [9, 40, 150], ids=["fewer rows than weights", "more", "chunks"])
+def test_training_on_bootstraps_matches_the_textbook_algorithm(n_rows, decay, count):
+    rng = np.random.default_rng(n_rows)
+    X = rng.uniform(-1, 1, (n_rows, 2))
+    y = np.sin(3 * X[:, 0]) * X[:, 1] + rng.normal(0, 0.1, n_rows)
+    start, sets = nguyen_widrow(count, 2, 3, rng), rng.integers(n_rows, size=(count, n_rows))
+    trained = start.copy()
+    kernels.train(trained, X, y, np.ones(n_rows), sets, 4, decay)
+    for ours, w, rows in zip(trained, start, sets, strict=True):
+        assert_allclose(ours, textbook_training(w, X[rows], y[rows], 4, decay), atol=1e-6)
+
+
+def test_emphasis_counts_like_repeated_rows():
+    rng = np.random.default_rng(2)
+    X, y = datasets.synthetic(1)
+    a = nguyen_widrow(1, 1, 4, rng)
+    b, rows = a.copy(), np.arange(30)
+    kernels.train(a, X, y, np.where(rows < 5, 2.0, 1.0), rows[None], 5, 0.0)
+    kernels.train(b, X, y, np.ones(30), np.r_[rows, rows[:5]][None], 5, 0.0)
+    assert_allclose(a, b)
+
+
+def test_nguyen_widrow_rows_have_the_prescribed_length():
+    units = nguyen_widrow(5, 3, 8, np.random.default_rng(0))[:, :-1].reshape(5, 8, 5)
+    assert_allclose(np.linalg.norm(units[:, :, :3], axis=2), 0.7 * 2)
+
+
+def test_bagging_is_the_mean_of_networks_that_saw_different_rows():
+    X, y = datasets.synthetic(4)
+    model = BaggedNetRegressor(12, 50, weight_decay=0, random_state=0).fit(X, y)
+    members = model.predict_members(X)
+    assert_allclose(model.predict(X), members.mean(axis=1))
+    interpolated = abs(members - y[:, None]) < 0.02
+    assert 0.45 < interpolated.mean() < 0.75  # a bootstrap holds 64% of 15 rows
+
+
+class Fixed(RegressorMixin, BaseEstimator):
+    def fit(self, X, y):
+        self.fitted_ = True
+        return self
+
+    def predict(self, X):
+        return datasets.curve(X[:, 0])
+
+
+@pytest.mark.parametrize("loss", ["linear", "square", "exponential"])
+def test_boosting_weights_match_scikit_learn(loss):
+    X, y = datasets.synthetic(2)
+    oracle = AdaBoostRegressor(Fixed(), n_estimators=3, loss=loss, random_state=0).fit(X, y)
+    chances, votes = np.full(30, 1 / 30), []
+    for _ in range(3):
+        beta, chances = reweight(chances, abs(datasets.curve(X[:, 0]) - y), loss)
+        votes.append(-np.log(beta))
+    assert votes[1] > 0
+    assert_allclose(votes, oracle.estimator_weights_)
+
+
+def test_weighted_median_matches_scikit_learn(monkeypatch):
+    X, y = datasets.synthetic(2)
+    oracle = AdaBoostRegressor(DecisionTreeRegressor(max_depth=3), random_state=0).fit(X, y)
+    predictions = np.column_stack([tree.predict(X) for tree in oracle.estimators_])
+    votes = oracle.estimator_weights_[: len(oracle.estimators_)]
+    model = BoostedNetRegressor().fit(X, y)
+    model.votes_ = votes
+    monkeypatch.setattr(kernels, "outputs", lambda *_: model.y_scale_.apply(predictions))
+    assert_allclose(model.predict(X), oracle.predict(X))
+
+
+@pytest.mark.parametrize(("miss", "reason"), [(0, "perfect fit"), (1, "mean loss reached 0.5")])
+def test_a_perfect_or_useless_first_learner_stands_alone(monkeypatch, miss, reason):
+    X, y = np.arange(4.0)[:, None], np.array([-1.0, 1, -1, 1])
+    monkeypatch.setattr(kernels, "outputs", lambda weights, X: y[:, None] + miss)
+    model = BoostedNetRegressor(random_state=0).fit(X, y)
+    assert (model.stop_reason_, len(model.weights_), list(model.votes_)) == (reason, 1, [1])
+    assert_allclose(model.predict(X), y + miss)

@@ -1,0 +1,13 @@
+# The top-level names. Type checkers read this file, and so does the lazy loader.
+from . import datasets as datasets
+from .bayes.estimator import BayesianEnsembleRegressor as BayesianEnsembleRegressor
+from .committee.estimator import EvolvedCommitteeRegressor as EvolvedCommitteeRegressor
+from .networks.bagging import BaggedNetRegressor as BaggedNetRegressor
+from .networks.bagging import NetRegressor as NetRegressor
+from .networks.boosting import BoostedNetRegressor as BoostedNetRegressor
+from .networks.virtual import DVSGRegressor as DVSGRegressor
+from .networks.virtual import OLARegressor as OLARegressor
+from .networks.virtual import VSGRegressor as VSGRegressor
+from .reading.file import read_table as read_table
+from .series.forecaster import Forecaster as Forecaster
+from .table.comparison import compare as compare

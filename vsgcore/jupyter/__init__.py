@@ -1,0 +1,1 @@
+"""Running notebooks, checking their parameters, and showing and saving their results."""

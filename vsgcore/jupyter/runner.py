@@ -1,0 +1,137 @@
+"""Run a notebook through papermill, tidy it, and put what it wrote in place."""
+
+import logging
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from traitlets import default
+
+from vsgcore.files import RESOURCES, files_in, is_checkout, write_whole
+from vsgcore.jupyter import parameters, record
+from vsgcore.jupyter.tidy import as_bytes, tidy
+
+NOTEBOOKS = RESOURCES / "notebooks"
+GROUPS = {"dvsg": "*_dvsg_*", "committee": "*_committee_*", "claims": "*_claims_*", "all": "*"}
+
+
+class NotebookError(RuntimeError):
+    """A notebook did not run to its end."""
+
+
+class _ThisPython(AsyncKernelManager):
+    """Starts the kernel in this interpreter, whatever the user's `python3` kernelspec says."""
+
+    @default("shutdown_wait_time")
+    def _brief_wait(self) -> float:
+        return 1.0  # a kernel that ran joblib would sit out the usual five seconds
+
+    @default("kernel_spec_manager")
+    def _no_installed_specs(self) -> KernelSpecManager:
+        return KernelSpecManager(kernel_dirs=[])
+
+    async def shutdown_kernel(self, now: bool = False, restart: bool = False) -> None:  # type: ignore[override]
+        """Ask, without the SIGINT that is usually sent first and can print a false alarm."""
+        await self.request_shutdown()
+        await self.finish_shutdown()
+
+
+def find(names: Sequence[str], folder: Path = NOTEBOOKS) -> list[Path]:
+    """The notebooks meant by group names, notebook names (the number is optional) and paths."""
+    known = {path.stem[3:]: path for path in sorted(folder.glob("*.ipynb"))}
+    found = []
+    for name in names:
+        if name in GROUPS:
+            found += sorted(folder.glob(f"{GROUPS[name]}.ipynb"))
+        elif name.endswith(".ipynb") and Path(name).is_file():
+            found.append(Path(name))
+        elif (short := Path(name).stem.lstrip("0123456789_")) in known:
+            found.append(known[short])
+        else:
+            raise ValueError(f"No notebook {name!r}. Choose from: {', '.join([*GROUPS, *known])}.")
+    # The first notebook sums up the others, so it runs last.
+    return sorted(set(found), key=lambda path: (path.stem.endswith("start_here"), path))
+
+
+def parameters_of(path: Path) -> dict[str, parameters.Parameter]:
+    for cell in nbformat.read(path, as_version=4).cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            return parameters.declared(cell.source)
+    raise ValueError(f"{path.name} has no cell tagged 'parameters'.")
+
+
+def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) -> list[Path]:
+    """Check the parameters, then run the notebooks. Returns the files written."""
+    paths = find(names, Path("notebooks") if is_checkout(Path()) else NOTEBOOKS)
+    declared = {path: parameters_of(path) for path in paths}
+    known = {name: parameter for own in declared.values() for name, parameter in own.items()}
+    known.pop("out_dir", None)  # --out sets it
+    given = {name: parameters.from_text(text, known.get(name)) for name, text in words.items()}
+    parameters.check(given, known)
+    values = {path: {k: v for k, v in given.items() if k in own} for path, own in declared.items()}
+    changed: dict[str, Any] = {}
+    for path in paths:  # a notebook that was saved with other values has changed too
+        defaults = {name: parameter.default for name, parameter in declared[path].items()}
+        committed = record.read(Path("figures"), path.stem[3:]) if is_checkout(Path()) else None
+        changed |= parameters.changes(defaults | values[path], committed or defaults)
+    if out is None:
+        out = Path("runs", _folder_name(changed)) if changed else Path()
+    if changed and is_checkout(out):
+        raise ValueError(record.refusal(changed))
+    written = []
+    for path in paths:
+        in_place = is_checkout(out) and path.resolve().parent == out.resolve() / "notebooks"
+        executed = out / ("notebooks" if in_place else "executed") / path.name
+        files, notebook = execute(path, values[path])
+        report = path.stem[3:] if "_your_" in path.stem else ""  # reports share their file names
+        contents = {out / "figures" / report / name: data for name, data in files.items()}
+        record.guard_files(contents)
+        write_whole(contents | {executed: as_bytes(notebook)})
+        written += [*contents, executed]
+    return written
+
+
+def _folder_name(changed: Mapping[str, Any]) -> str:
+    words = ",".join(f"{name}={value}" for name, value in sorted(changed.items()))
+    return "".join(c if c.isalnum() or c in ",=.-" else "_" for c in words)[:120]
+
+
+def execute(path: Path, values: Mapping[str, Any]) -> tuple[dict[Path, bytes], Any]:
+    """Run in a scratch folder. Returns the files that it wrote, and the executed notebook."""
+    declared = parameters_of(path)
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            notebook = papermill.execute_notebook(
+                nbformat.read(path, as_version=4),  # given a path, it trips over a `{`
+                None,
+                {**values, **({"out_dir": scratch} if "out_dir" in declared else {})},
+                kernel_name="python3",
+                kernel_manager_class=_ThisPython,
+                extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
+                stderr_file=sys.stderr,
+                progress_bar={"desc": path.stem},
+            )
+        except papermill.PapermillExecutionError as error:
+            raise NotebookError(_failure(path, error)) from None
+        except DeadKernelError:
+            raise NotebookError(f"{path.name} was stopped, or its kernel died.") from None
+        files = files_in(Path(scratch))
+    for cell in notebook.cells:  # papermill takes sys.exit(0) for success
+        if any(output.output_type == "error" for output in cell.get("outputs", [])):
+            raise NotebookError(f"{path.name} exited early, in the cell:\n{cell.source}")
+    defaults = {name: parameter.default for name, parameter in declared.items()}
+    return files, tidy(notebook, parameters.changes(values, defaults))
+
+
+def _failure(path: Path, error: Any) -> str:
+    first_line = error.source.strip().splitlines()[0]
+    place = f"{path.name} failed in cell [{error.exec_count}], `{first_line}`"
+    return f"{place}\n{error.ename}: {error.evalue}"

@@ -1,0 +1,70 @@
+"""The options of the commands for a user's data: the one source of their flags and parameters."""
+
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields
+from typing import Any, Self
+
+from vsgcore.checks import check_whole
+
+
+def option(default: Any, metavar: str, meaning: str) -> Any:
+    return field(default=default, metadata={"metavar": metavar, "help": meaning})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What every command takes."""
+
+    file: str = option("", "FILE", "CSV, TSV or XLSX; without it, sample data")
+    sheet: str = option("", "NAME", "the worksheet; by default the first with a table")
+    encoding: str = option("", "NAME", "the text encoding; detected unless given")
+    decimal: str = option("", "MARK", "'.' or ','; detected unless given")
+    seed: int = option(0, "N", "the random seed")
+
+    def __post_init__(self) -> None:
+        check_whole("seed", self.seed, low=0)
+
+    @classmethod
+    def declared(cls) -> list[Field[Any]]:
+        """The file, the command's own options, then the other shared ones."""
+        file, *shared = fields(Options)
+        return [file, *fields(cls)[len(fields(Options)) :], *shared]
+
+    @classmethod
+    def among(cls, names: Mapping[str, Any]) -> Self:
+        """The options, picked from a notebook's variables or a parsed command line."""
+        return cls(**{option.name: names[option.name] for option in fields(cls)})
+
+    @property
+    def reading(self) -> dict[str, str]:
+        """The keywords for `read_table`."""
+        return {"sheet": self.sheet, "encoding": self.encoding, "decimal": self.decimal}
+
+    @property
+    def sources(self) -> list[str]:
+        """The user's files, which nothing may replace."""
+        return [getattr(self, f.name) for f in fields(self) if f.metadata["metavar"] == "FILE"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions(Options):
+    """Find what predicts a column of your table."""
+
+    target: str = option("", "COLUMN", "the column to predict")
+    predict: str = option("", "FILE", "a second table, of rows to predict")
+    groups: str = option("", "COLUMN", "rows that share this column's value stay in one fold")
+    ignore: str = option("", "COLUMNS", "columns to leave out, separated by commas")
+    categories: str = option("", "COLUMNS", "columns to take as categories, even if numbers")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeriesOptions(Options):
+    """Forecast a column of your series."""
+
+    column: str = option("", "COLUMN", "the column to forecast")
+    horizon: int = option(12, "H", "steps ahead")
+    time: str = option("", "COLUMN", "the column of times; found by its name or type unless given")
+    lags: int = option(0, "N", "past values to use; 0 means 12 for monthly data and otherwise 5")
+
+
+COMMANDS: dict[str, type[Options]] = {"analyze": TableOptions, "forecast": SeriesOptions}
