@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from vsgcore.arrays import Floats
-from vsgcore.checks import check_size, check_whole
+from vsgcore.checks import check_choice, check_size, check_whole
 
 _FAR = 1e6  # scaled inputs stop here, long after tanh saturates and long before anything overflows
 
@@ -33,6 +33,10 @@ class Scale(NamedTuple):
         scaled = outer.apply(values)
         return cls(outer.undo(scaled.mean(axis=0)), outer.spread * scaled.std(axis=0))
 
+    @classmethod
+    def as_given(cls, values: Floats) -> Self:
+        return cls(np.zeros(values.shape[1:]), np.ones(values.shape[1:]))
+
     def apply(self, values: Floats) -> Floats:
         with np.errstate(over="ignore"):
             scaled = (values - self.centre) / np.where(self.spread > 0, self.spread, np.inf)
@@ -40,6 +44,9 @@ class Scale(NamedTuple):
 
     def undo(self, scaled: Floats) -> Floats:
         return scaled * self.spread + self.centre
+
+
+SCALINGS = {"range": Scale.to_range, "standard": Scale.to_standard, "none": Scale.as_given}
 
 
 def snap(scaled: Floats) -> Floats:
@@ -66,11 +73,12 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
     """A subclass writes `_check_settings`, `_fit` and `_predict`, and sees scaled data only."""
 
     random_state: Any
-    _scale = staticmethod(Scale.to_range)
+    scaling = "range"
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to rows X and targets y, in any units."""
         self._check_settings()
+        check_choice("scaling", self.scaling, SCALINGS)
         rng = generator(self.random_state)
         if len(shape := getattr(X, "shape", ())) == 2:
             check_size(*shape)  # before validation copies it
@@ -80,7 +88,7 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
         )
         check_size(*inputs.shape)
         target = np.asarray_chkfinite(target, dtype=np.float64)  # text such as "nan" gets this far
-        self.x_scale_, self.y_scale_ = self._scale(inputs), self._scale(target)
+        self.x_scale_, self.y_scale_ = map(SCALINGS[self.scaling], (inputs, target))
         self._fit(snap(self.x_scale_.apply(inputs)), snap(self.y_scale_.apply(target)), rng)
         return self
 

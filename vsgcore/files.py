@@ -1,5 +1,6 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -46,6 +47,13 @@ def is_checkout(folder: Path) -> bool:
     """Whether this folder holds the project's source, with its committed notebooks and figures."""
     return (folder / "vsgcore" / "cli.py").is_file() and (folder / "notebooks").is_dir()
 
+
+def source_hash(paths: Iterable[Path]) -> str:
+    """A name for the present contents of these files."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:12]
+
+
+UNFINISHED = Path("runs", "unfinished")  # the audit's finished jobs, until it has run to its end
 
 # Where `notebooks` and `figures` are: beside the package in a checkout, inside it in a wheel.
 PACKAGE = Path(__file__).parent

@@ -51,7 +51,7 @@ class BayesianEnsembleRegressor(ScaledRegressor):
     noise_ : the scale of the measurement noise, in the target's units.
     """
 
-    _scale = staticmethod(Scale.to_standard)
+    scaling = "standard"
 
     def __init__(
         self,

@@ -37,10 +37,13 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         "random", fresh subsets of the same sizes.
     initial_rows, added_rows : n₀ and λ, for "active" and "random". By default λ is just enough to
         reach all rows by the end.
+    rank_on : trees are ranked by their error on their "own" rows or on "all" rows. With "mixed",
+        their own rows decide which breed, and all rows decide which join the committee.
     search, n_steps : how each tree's weights are fitted in each generation: steps of "lm"
         (Levenberg-Marquardt) or of "climb" (hill climbing).
     weight_decay : for "lm", the penalty on |w|² as a multiple of the tree's mean squared error.
     combine : "nonnegative" weights, or the paper's unconstrained "gem".
+    scaling : "range", "standard" or "none", as in `NetRegressor`.
     random_state : seed.
 
     Attributes
@@ -61,10 +64,12 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         selection: str = "all",
         initial_rows: int = 40,
         added_rows: int | None = None,
+        rank_on: str = "own",
         search: str = "lm",
         n_steps: int = 3,
         weight_decay: float = 0.3,
         combine: str = "nonnegative",
+        scaling: str = "range",
         random_state: Any = None,
     ) -> None:
         self.n_trees = n_trees
@@ -75,10 +80,12 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         self.selection = selection
         self.initial_rows = initial_rows
         self.added_rows = added_rows
+        self.rank_on = rank_on
         self.search = search
         self.n_steps = n_steps
         self.weight_decay = weight_decay
         self.combine = combine
+        self.scaling = scaling
         self.random_state = random_state
 
     def staged_predict(self, X: ArrayLike) -> Iterator[Floats]:
@@ -108,6 +115,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
             int(self.n_linear),
             [min(first + added * g, n_rows) for g in range(self.n_generations)],
             self.selection == "active",
+            self.rank_on,
             searches[self.search],
             COMBINERS[self.combine],
         )
@@ -124,6 +132,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         check_whole("n_linear", self.n_linear, low=0, high=24)
         check_real("weight_decay", self.weight_decay)
         check_choice("selection", self.selection, ["all", "active", "random"])
+        check_choice("rank_on", self.rank_on, ["own", "mixed", "all"])
         check_choice("search", self.search, ["lm", "climb"])
         check_choice("combine", self.combine, COMBINERS)
 

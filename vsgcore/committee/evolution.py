@@ -19,6 +19,7 @@ class Plan(NamedTuple):
     n_linear: int
     sizes: list[int]  # rows per individual, in each generation
     active: bool  # rows are inherited by data crossover; otherwise they are drawn afresh
+    rank_on: str
     search: Callable[[Nodes, Floats, Floats, Ints], tuple[Floats, int]]
     combine: Callable[[Floats], Floats]
 
@@ -46,14 +47,15 @@ def evolve(X: Floats, y: Floats, plan: Plan, rng: np.random.Generator) -> Iterat
     subsets, inherited = _fresh_subsets(plan.n_trees, plan.sizes[0], len(y), rng), None  # 2
     for next_size in [*plan.sizes[1:], 0]:  # 3, 4, 4.6, 4.7
         errors, passes = plan.search(trees, X, y, subsets)  # 4.1
-        sizes = trees["size"][:, 0]
-        ranking = fitness(errors, sizes, subsets.shape[1]).argsort(kind="stable")
-        members = trees[ranking[: plan.n_members]]  # 4.3
+        ranking, fittest, extra_rows = _rank(trees, errors, subsets.shape[1], X, y, plan.rank_on)
+        members = trees[fittest[: plan.n_members]]  # 4.3
         misses = y - outputs(members, X)
         weights = plan.combine(misses)  # 4.4
         mses = ((weights @ misses) ** 2).mean(), (misses[0] ** 2).mean()  # 4.5
-        rows = passes * subsets.shape[1] + misses.size + (inherited[1].size if inherited else 0)
-        yield Generation(members, weights, *mses, sizes.mean(), rows, subsets, inherited)
+        rows = passes * subsets.shape[1] + misses.size + extra_rows
+        rows += inherited[1].size if inherited else 0
+        mean_size = trees["size"][:, 0].mean()
+        yield Generation(members, weights, *mses, mean_size, rows, subsets, inherited)
         if not next_size:
             return
         parents = ranking[rng.integers(plan.n_trees // 2, size=plan.n_trees)]
@@ -64,6 +66,19 @@ def evolve(X: Floats, y: Floats, plan: Plan, rng: np.random.Generator) -> Iterat
             subsets = cross_subsets(*inherited, next_size, len(y), rng)
         else:
             subsets, inherited = _fresh_subsets(plan.n_trees, next_size, len(y), rng), None
+
+
+def _rank(
+    trees: Nodes, errors: Floats, n_own: int, X: Floats, y: Floats, rank_on: str
+) -> tuple[Ints, Ints, int]:
+    """The trees, fittest first, for breeding and for the committee; and the rows that this took."""
+    sizes = trees["size"][:, 0]
+    own = fitness(errors, sizes, n_own).argsort(kind="stable")
+    if rank_on == "own" or n_own == len(y):
+        return own, own, 0
+    squares = (y - outputs(trees, X)) ** 2
+    overall = fitness(squares.mean(axis=1), sizes, len(y)).argsort(kind="stable")
+    return own if rank_on == "mixed" else overall, overall, squares.size
 
 
 def _fresh_subsets(count: int, size: int, n_rows: int, rng: np.random.Generator) -> Ints:

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
+from vsgcore.files import PACKAGE, source_hash
+
 if numba.config.DISABLE_JIT:
     raise RuntimeError("vsgcore's kernels run only when compiled: unset NUMBA_DISABLE_JIT.")
 
@@ -19,12 +20,8 @@ if numba.config.DISABLE_JIT:
 @functools.cache
 def _source_hash() -> str:
     """Of this folder, and of every file of the package that holds compiled code."""
-    here, digest = Path(__file__).parent, hashlib.sha256()
-    for path in sorted(here.parent.rglob("*.py")):
-        source = path.read_bytes()
-        if path.parent == here or b"@kernel" in source:
-            digest.update(source)
-    return digest.hexdigest()[:12]
+    here, paths = Path(__file__).parent, PACKAGE.rglob("*.py")
+    return source_hash(p for p in paths if p.parent == here or b"@kernel" in p.read_bytes())
 
 
 def kernel(function: Callable[..., Any]) -> Any:

@@ -1,5 +1,6 @@
 """The committee paper's two series, and a sample table. Credits are in data/README.md."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +15,13 @@ _START = (1.000, 1.002, 1.000, 0.992, 0.983, 0.973, 0.966, 0.963, 0.972,
           0.987, 1.004, 1.025, 1.049, 1.077, 1.101, 1.123, 1.139, 1.133)  # fmt: skip
 
 
-def mackey_glass() -> Floats:
-    """510 values of x[t+1] = 0.9·x[t] + 0.2·x[t-17]/(1 + x[t-17]¹⁰)."""
+def mackey_glass(length: int = 510, delay: Callable[[int], int] = lambda t: 17) -> Floats:
+    """x[t+1] = 0.9·x[t] + 0.2·x[t-τ]/(1 + x[t-τ]¹⁰), with τ = delay(t). The paper's τ is 17."""
     x = list(_START)
-    while len(x) < 510:
-        x.append(0.9 * x[-1] + 0.2 * x[-18] / (1 + x[-18] ** 10))
-    return np.array(x)
+    for t in range(len(x) - 1, length - 1):
+        past = x[t - delay(t)]
+        x.append(0.9 * x[t] + 0.2 * past / (1 + past**10))
+    return np.array(x[:length])
 
 
 def sunspots() -> pd.Series:

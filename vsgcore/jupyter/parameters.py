@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from vsgcore.checks import check_choice
 
 TYPES = {"int": int, "float": float, "str": str, "bool": bool}
-PLUMBING = {"out_dir", "n_jobs", "scheduler"}  # where and how to run: these change no result
+PLUMBING = {"out_dir", "n_jobs", "scheduler", "recompute"}  # these change no result
 FIGURE_FORMATS = ("png", "pdf", "svg")
 _DECLARES = re.compile(r"(.*\n)*?\w+: (int|float|str|bool) =")
 _INJECTED = "# Parameters\n"

@@ -1,6 +1,7 @@
 """Run a notebook through papermill, tidy it, and put what it wrote in place."""
 
 import logging
+import shutil
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from traitlets import default
 
-from vsgcore.files import RESOURCES, files_in, is_checkout, write_whole
+from vsgcore.files import RESOURCES, UNFINISHED, files_in, is_checkout, write_whole
 from vsgcore.jupyter import parameters, record
 from vsgcore.jupyter.tidy import as_bytes, tidy
 
@@ -75,6 +76,7 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
     known.pop("out_dir", None)  # --out sets it
     given = {name: parameters.from_text(text, known.get(name)) for name, text in words.items()}
     parameters.check(given, known)
+    given.setdefault("recompute", True)  # a notebook that can read saved results must not
     values = {path: {k: v for k, v in given.items() if k in own} for path, own in declared.items()}
     changed: dict[str, Any] = {}
     for path in paths:  # a notebook that was saved with other values has changed too
@@ -95,6 +97,8 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
         record.guard_files(contents)
         write_whole(contents | {executed: as_bytes(notebook)})
         written += [*contents, executed]
+    if any(own.get("recompute") for own in values.values()):
+        shutil.rmtree(UNFINISHED, ignore_errors=True)
     return written
 
 

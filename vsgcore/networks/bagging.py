@@ -39,11 +39,14 @@ class NetRegressor(ScaledRegressor):
     n_epochs : Jacobians to compute; each is tried at rising damping until the error falls.
     weight_decay : adds weight_decay·|w|² to the summed squared error. By default it is
         0.002·inputs^1.5. The paper has none.
+    start_width : multiplies the Nguyen-Widrow starting weights. At 2 they are MATLAB's.
+    scaling : inputs and target go to [-1, 1] ("range"), to variance 1 ("standard"), or stay as
+        they are ("none").
     random_state : seed.
 
     Attributes
     ----------
-    weights_ : array with one row of weights per network, for data scaled to [-1, 1].
+    weights_ : array with one row of weights per network, for scaled data.
     """
 
     def __init__(
@@ -52,11 +55,15 @@ class NetRegressor(ScaledRegressor):
         n_epochs: int = 30,
         *,
         weight_decay: float | None = None,
+        start_width: float = 1.0,
+        scaling: str = "range",
         random_state: Any = None,
     ) -> None:
         self.n_hidden = n_hidden
         self.n_epochs = n_epochs
         self.weight_decay = weight_decay
+        self.start_width = start_width
+        self.scaling = scaling
         self.random_state = random_state
 
     def predict_members(self, X: ArrayLike) -> Floats:
@@ -67,6 +74,7 @@ class NetRegressor(ScaledRegressor):
     def _check_settings(self) -> None:
         check_whole("n_hidden", self.n_hidden)
         check_whole("n_epochs", self.n_epochs)
+        check_real("start_width", self.start_width, 0.01, 100)
         if self.weight_decay is not None:
             check_real("weight_decay", self.weight_decay)
 
@@ -84,7 +92,7 @@ class NetRegressor(ScaledRegressor):
     ) -> Floats:
         """One trained network for each row of `sets`, which lists its training rows."""
         if start is None:
-            start = nguyen_widrow(len(sets), X.shape[1], self.n_hidden, rng)
+            start = self.start_width * nguyen_widrow(len(sets), X.shape[1], self.n_hidden, rng)
         emphasis = np.ones(len(y)) if emphasis is None else emphasis
         usual = 0.002 * X.shape[1] * np.sqrt(X.shape[1])
         decay = usual if self.weight_decay is None else self.weight_decay
@@ -108,9 +116,18 @@ class BaggedNetRegressor(NetRegressor):
         n_members: int = 30,
         *,
         weight_decay: float | None = None,
+        start_width: float = 1.0,
+        scaling: str = "range",
         random_state: Any = None,
     ) -> None:
-        super().__init__(n_hidden, n_epochs, weight_decay=weight_decay, random_state=random_state)
+        super().__init__(
+            n_hidden,
+            n_epochs,
+            weight_decay=weight_decay,
+            start_width=start_width,
+            scaling=scaling,
+            random_state=random_state,
+        )
         self.n_members = n_members
 
     def _check_settings(self) -> None:

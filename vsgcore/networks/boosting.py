@@ -31,11 +31,14 @@ class BoostedNetRegressor(BaggedNetRegressor):
 
     Parameters
     ----------
-    loss : "linear", "square" or "exponential". The others are those of `NetRegressor`.
+    loss : "linear", "square" or "exponential".
+    combine : the networks' weighted "median", as in AdaBoost.R2, or their weighted "mean".
+
+    The others are those of `NetRegressor`.
 
     Attributes
     ----------
-    votes_ : each network's weight ln(1/β) in the median.
+    votes_ : each network's weight ln(1/β).
     stop_reason_ : "n_members", "mean loss reached 0.5" or "perfect fit". A perfect network
         stands alone, and so does a first network whose mean loss is already 0.5.
     """
@@ -47,17 +50,28 @@ class BoostedNetRegressor(BaggedNetRegressor):
         n_members: int = 30,
         *,
         loss: str = "linear",
+        combine: str = "median",
         weight_decay: float | None = None,
+        start_width: float = 1.0,
+        scaling: str = "range",
         random_state: Any = None,
     ) -> None:
         super().__init__(
-            n_hidden, n_epochs, n_members, weight_decay=weight_decay, random_state=random_state
+            n_hidden,
+            n_epochs,
+            n_members,
+            weight_decay=weight_decay,
+            start_width=start_width,
+            scaling=scaling,
+            random_state=random_state,
         )
         self.loss = loss
+        self.combine = combine
 
     def _check_settings(self) -> None:
         super()._check_settings()
         check_choice("loss", self.loss, LOSSES)
+        check_choice("combine", self.combine, ["median", "mean"])
 
     def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
         members: list[tuple[Floats, float]] = []
@@ -78,4 +92,6 @@ class BoostedNetRegressor(BaggedNetRegressor):
 
     def _predict(self, X: Floats) -> Floats:
         outputs = kernels.outputs(self.weights_, X)
+        if self.combine == "mean":
+            return np.average(outputs, axis=1, weights=self.votes_)
         return np.quantile(outputs, 0.5, axis=1, weights=self.votes_, method="inverted_cdf")

@@ -54,10 +54,18 @@ class VSGRegressor(BaggedNetRegressor):
         teacher: Any = "mean",
         bootstrap: bool = True,
         weight_decay: float | None = None,
+        start_width: float = 1.0,
+        scaling: str = "range",
         random_state: Any = None,
     ) -> None:
         super().__init__(
-            n_hidden, n_epochs, n_members, weight_decay=weight_decay, random_state=random_state
+            n_hidden,
+            n_epochs,
+            n_members,
+            weight_decay=weight_decay,
+            start_width=start_width,
+            scaling=scaling,
+            random_state=random_state,
         )
         self.n_virtual = n_virtual
         self.noise = noise
@@ -162,6 +170,8 @@ class DVSGRegressor(VSGRegressor):
         teacher: Any = "mean",
         bootstrap: bool = True,
         weight_decay: float | None = None,
+        start_width: float = 1.0,
+        scaling: str = "range",
         random_state: Any = None,
     ) -> None:
         BaggedNetRegressor.__init__(
@@ -170,6 +180,8 @@ class DVSGRegressor(VSGRegressor):
             n_epochs,
             n_members,
             weight_decay=weight_decay,
+            start_width=start_width,
+            scaling=scaling,
             random_state=random_state,
         )
         self.n_virtual = n_virtual
@@ -208,6 +220,8 @@ class OLARegressor(VSGRegressor):
         teacher: Any = "mean",
         bootstrap: bool = True,
         weight_decay: float | None = None,
+        start_width: float = 1.0,
+        scaling: str = "range",
         random_state: Any = None,
     ) -> None:
         super().__init__(
@@ -220,6 +234,8 @@ class OLARegressor(VSGRegressor):
             teacher=teacher,
             bootstrap=bootstrap,
             weight_decay=weight_decay,
+            start_width=start_width,
+            scaling=scaling,
             random_state=random_state,
         )
         self.n_rounds = n_rounds

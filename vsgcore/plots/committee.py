@@ -160,3 +160,17 @@ def fitness_by_cost(curves: pd.DataFrame) -> Figure:
     right.set_ylabel("")
     left.get_legend().remove()
     return figure
+
+
+@styled
+def kinship(table: pd.DataFrame) -> Figure:
+    figure, (left, right) = panels(1, 2, 9, 3.2)
+    left.plot(table["best_mse"], label="Fittest tree", **LINES["Best tree"])
+    left.plot(table["committee_mse"], label="Committee from one run", **LINES["All data"])
+    left.plot(table["unrelated_mse"], label="Committee from separate runs", color=BLUE)
+    left.set(xlabel="Generation", ylabel="Training MSE")
+    log_axis(left.yaxis, (1,))
+    left.legend()
+    right.plot(table["correlation"], **LINES["All data"])
+    right.set(xlabel="Generation", ylabel="Correlation of members' errors", ylim=(None, 1))
+    return figure

@@ -13,6 +13,7 @@ from vsgcore.base import Scale, snap
 from vsgcore.checks import check_whole
 from vsgcore.committee.estimator import EvolvedCommitteeRegressor
 from vsgcore.committee.evolution import evolve
+from vsgcore.committee.gem import gem
 from vsgcore.committee.lags import baselines, lagged
 from vsgcore.committee.selection import easy_and_hard
 from vsgcore.studies.jobs import run_jobs
@@ -83,14 +84,15 @@ class Runs(NamedTuple):
     members: dict[str, Floats]  # method → (runs, members, rows), fittest first
 
 
-def _run(task: Task, name: str, arm: EvolvedCommitteeRegressor, seed: int) -> tuple[Any, ...]:
+def one_run(task: Task, name: str, arm: EvolvedCommitteeRegressor, seed: int) -> tuple[Any, ...]:
+    """One seeded fit: its scores, its history, its prediction and its members' predictions."""
     # A tiny fit first, so that loading the kernels is not timed.
     clone(arm).set_params(n_trees=4, n_members=1, n_generations=2, n_runs=1).fit(*task.train)
     model = clone(arm).set_params(random_state=seed).fit(*task.train)
     prediction, history = model.predict(task.X), model.history_.assign(method=name, run=seed)
     cost = history[["rows_evaluated", "seconds"]].iloc[-1].to_dict()
-    gem = {"weight_norm": abs(model.weights_).sum()}
-    scores = [{"method": name, "run": seed, **task.errors(prediction), **cost, **gem}]
+    norm = {"weight_norm": abs(model.weights_).sum()}
+    scores = [{"method": name, "run": seed, **task.errors(prediction), **cost, **norm}]
     if name == "All data":
         best = task.errors(model.best_tree_.predict(task.X))
         scores.insert(0, {"method": "Best tree", "run": seed, **best})
@@ -104,7 +106,7 @@ def repeat_runs(
     check_whole("n_runs", n_runs, low=2)
     jobs = [(task, name, arm, seed + run) for run in range(n_runs) for name, arm in arms.items()]
     scores, histories, predictions, members = zip(
-        *run_jobs(_run, jobs, "Evolving committees", **how), strict=True
+        *run_jobs(one_run, jobs, "Evolving committees", **how), strict=True
     )
     return Runs(
         pd.DataFrame([score for some in scores for score in some]),
@@ -114,15 +116,24 @@ def repeat_runs(
     )
 
 
-def error_terms(members: Floats, target: Floats) -> dict[str, float]:
-    """Equations 11 to 13 for outputs (runs, members, rows). They sum to the plain mean's MSE."""
+def term_shares(members: Floats, target: Floats) -> dict[str, Floats]:
+    """Equations 11 to 13 for outputs (runs, members, rows), as a value for each run.
+
+    Their means over the runs are the three terms, and their scatter gives the terms' own.
+    """
     deviations = (members - members.mean(axis=0)) / members.shape[1]
-    variance = (deviations**2).sum(axis=1).mean()
+    bias, together = members.mean(axis=(0, 1)) - target, deviations.sum(axis=1)
+    variance = (deviations**2).sum(axis=1).mean(axis=1)
     return {
-        "e_bias": np.mean((members.mean(axis=(0, 1)) - target) ** 2),
+        "e_bias": (bias * (bias + 2 * together)).mean(axis=1),
         "e_var": variance,
-        "e_cov": (deviations.sum(axis=1) ** 2).mean() - variance,
+        "e_cov": (together**2).mean(axis=1) - variance,
     }
+
+
+def error_terms(members: Floats, target: Floats) -> dict[str, float]:
+    """The three terms, which sum to the MSE of the members' plain mean."""
+    return {term: shares.mean() for term, shares in term_shares(members, target).items()}
 
 
 def table1(task: Task, runs: Runs) -> pd.DataFrame:
@@ -130,9 +141,9 @@ def table1(task: Task, runs: Runs) -> pd.DataFrame:
     records = []
     for name, members in runs.members.items():
         terms = error_terms(members[:, :, task.test], task.y[task.test])
-        gem = error_terms(runs.predictions[name][:, None, task.test], task.y[task.test])
+        real = error_terms(runs.predictions[name][:, None, task.test], task.y[task.test])
         records.append(
-            {"method": name, **terms, "gem_bias": gem["e_bias"], "gem_var": gem["e_var"]}
+            {"method": name, **terms, "gem_bias": real["e_bias"], "gem_var": real["e_var"]}
         )
     return pd.DataFrame(records).merge(COMMITTEE_TABLE1, how="left")
 
@@ -166,6 +177,32 @@ def learning_curves(runs: Runs) -> pd.DataFrame:
     alone = alone.assign(method="Best tree", committee_mse=alone["best_mse"])
     both = pd.concat([alone, history], ignore_index=True)
     return both.assign(fitness=both.groupby(["method", "run"])["committee_mse"].cummin())
+
+
+def kinship(task: Task, arm: Any, seeds: range) -> pd.DataFrame:
+    """By generation: training errors, and how alike the members are (medians over the runs).
+
+    `unrelated_mse` is that of a committee whose members are the fittest trees of different runs.
+    """
+    X, y = task.train
+    runs, fittest = [], []
+    for seed in seeds:
+        model = clone(arm).set_params(random_state=seed).fit(X, y)
+        stages = [model.committee_at(g)[0] for g in range(arm.n_generations)]
+        misses = np.array([[y - tree.predict(X) for tree in trees] for trees in stages])
+        alike = [mean_correlation(errors) for errors in misses]
+        runs.append(model.history_.assign(correlation=alike))
+        fittest.append(misses[:, 0])
+    by_generation = pd.concat(runs).groupby("generation")
+    table = by_generation[["best_mse", "committee_mse", "correlation"]].median()
+    strangers = np.stack(fittest[: arm.n_members], axis=1)
+    return table.assign(unrelated_mse=[np.mean((gem(e) @ e) ** 2) for e in strangers])
+
+
+def mean_correlation(errors: Floats) -> float:
+    """Between the errors of two different members. `errors` has a row for each."""
+    count = len(errors)
+    return (np.sum(np.corrcoef(errors)) - count) / (count * (count - 1))
 
 
 def two_siblings(task: Task, arm: Any, seed: int, generation: int = 2) -> tuple[Ints, Floats, Ints]:

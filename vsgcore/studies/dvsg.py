@@ -19,6 +19,7 @@ from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.published import DVSG_TABLE1
 
 Methods = Mapping[str, Any]  # name → unfitted regressor
+LOW_NOISE, HIGH_NOISE = [1, 2, 3], [4, 5, 6]
 HIDDEN_UNITS = range(2, 13)
 _PILOT_SEED = 10**9  # the choice of hidden units shares no seed with a result
 
@@ -30,15 +31,19 @@ def paper_methods(
     noise: float = 0.1,
     spread: float = 0.5,
     k: int | None = None,
+    *,
+    loss: str = "linear",
+    combine: str = "median",
+    **network: Any,
 ) -> dict[str, Any]:
     """The five methods at the paper's settings. Hidden units are set per data set, by `fitted`."""
-    net: dict[str, Any] = {"n_epochs": n_epochs, "weight_decay": 0}
+    net: dict[str, Any] = {"n_epochs": n_epochs, "weight_decay": 0, **network}
     ensemble = {**net, "n_members": n_members}
     virtual = {**ensemble, "n_virtual": n_virtual, "noise": noise}
     return {
         "MLP": NetRegressor(**net),
         "Bagging": BaggedNetRegressor(**ensemble),
-        "Boosting": BoostedNetRegressor(**ensemble),
+        "Boosting": BoostedNetRegressor(**ensemble, loss=loss, combine=combine),
         "VSG": VSGRegressor(**virtual),
         "DVSG": DVSGRegressor(**virtual, spread=spread, rule="paper", k=k),
     }
@@ -82,15 +87,21 @@ def trials(
     return pd.DataFrame([record for records in results for record in records])
 
 
-def hidden_unit_errors(n_epochs: int = 10, redraw: bool = False, **how: Any) -> pd.DataFrame:
+def hidden_unit_errors(
+    single: NetRegressor | None = None, redraw: bool = False, **how: Any
+) -> pd.DataFrame:
     """The single network's mean error: a row per number of hidden units, a column per data set.
 
     The mean is over 30 seeds on the data of our figures or, with `redraw`, over 30 pilot draws.
+    Redrawn, Data 4 to 6 are one problem, and share their 90 draws.
     """
-    single = {"MLP": paper_methods(n_epochs=n_epochs)["MLP"]}
     pilots = product(PROBLEMS, HIDDEN_UNITS, range(_PILOT_SEED, _PILOT_SEED + 30))
     cases = [(data, seed if redraw else 0, units, seed) for data, units, seed in pilots]
-    return trials(single, cases, **how).pivot_table("mse", "n_hidden", "data")
+    results = trials({"MLP": single or paper_methods()["MLP"]}, cases, **how)
+    errors = results.pivot_table("mse", "n_hidden", "data")
+    if redraw:
+        errors[HIGH_NOISE] = errors[HIGH_NOISE].mean(axis=1).to_numpy()[:, None].repeat(3, axis=1)
+    return errors
 
 
 def choose_hidden(errors: pd.DataFrame) -> dict[int, int]:
@@ -115,7 +126,7 @@ def fresh_draws(
     seed: int = 0,
     **how: Any,
 ) -> pd.DataFrame:
-    """The audit's design: new data for each draw, and `n_repeats` runs on each."""
+    """New data for each draw, and `n_repeats` runs on each."""
     check_whole("n_draws", n_draws, low=2)
     check_whole("n_repeats", n_repeats)
     cases = product(hidden, range(seed + 1, seed + 1 + n_draws), range(n_repeats))

@@ -1,6 +1,5 @@
 """Paired effect sizes, their intervals, and the one rule that turns them into verdicts."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +7,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from vsgcore.arrays import Floats, Ints
+from vsgcore.arrays import Floats
 
-SUPPORTED, CONTRADICTED, UNCLEAR = "supported", "contradicted", "no detectable difference"
+SUPPORTED, CONTRADICTED = "supported", "contradicted"
+NEGLIGIBLE, INCONCLUSIVE = "negligible", "inconclusive"
+SLIGHT = 0.05  # an effect within this share of none is negligible
 HELPS, HURTS, CANNOT_TELL = "helps", "hurts", "cannot tell"
 
 
@@ -21,13 +22,19 @@ class Effect(NamedTuple):
     low: float
     high: float
 
-    def verdict(self, bound: float = 1, words: tuple[str, str, str] | None = None) -> str:
-        """On the claim that the ratio is below `bound`: the whole interval must be on one side."""
-        below, above, neither = words or (SUPPORTED, CONTRADICTED, UNCLEAR)
-        return below if self.high < bound else above if self.low > bound else neither
+    def verdict(self, bound: float = 1) -> str:
+        """On the claim that the ratio is below `bound`. The whole interval must agree."""
+        if self.low >= bound * (1 - SLIGHT) and self.high <= bound * (1 + SLIGHT):
+            return NEGLIGIBLE
+        if self.high < bound:
+            return SUPPORTED
+        return CONTRADICTED if self.low > bound else INCONCLUSIVE
 
     def helps(self) -> str:
-        return self.verdict(words=(HELPS, HURTS, CANNOT_TELL))
+        """Whether an error ratio is surely below 1, surely above, or neither."""
+        if self.high < 1:
+            return HELPS
+        return HURTS if self.low > 1 else CANNOT_TELL
 
     def __str__(self) -> str:
         return f"{self.effect:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
@@ -43,10 +50,13 @@ def paired_ratio(log_ratios: ArrayLike, n_comparisons: int = 1) -> Effect:
     return Effect(*np.exp(values.mean() + np.array([0, -margin, margin])))
 
 
-def jackknife(statistic: Callable[[Ints], float], n: int) -> Floats:
-    """One value per run for a statistic of all n runs, with its value and its standard error."""
-    left_out = np.array([statistic(np.delete(np.arange(n), run)) for run in range(n)])
-    return statistic(np.arange(n)) + (n - 1) * (left_out.mean() - left_out)
+def log_of_mean(values: pd.Series, by: str) -> pd.Series:
+    """A value per run, whose mean and standard error are those of ln(mean), within each `by`.
+
+    This is the delta method. It gives NaN where a mean is not positive.
+    """
+    mean = values.groupby(by).transform("mean")
+    return np.log(mean.where(mean > 0)) + values / mean - 1
 
 
 def overlapping_ratio(losses: Floats, baseline: Floats, n_folds: int) -> Effect:

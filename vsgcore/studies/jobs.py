@@ -2,17 +2,22 @@
 
 import contextlib
 import os
+import pickle
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
+import joblib
 import psutil
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
+
+from vsgcore.files import write_whole
 
 CONNECT_SECONDS = 4
 
@@ -59,14 +64,26 @@ def run_jobs(
     label: str,
     n_jobs: int | None = -1,
     scheduler: str = "",
+    resume: Path | None = None,
 ) -> list[Any]:
-    """`[job(*task) for task in tasks]`, in parallel. A task carries its own seed."""
+    """`[job(*task) for task in tasks]`, in parallel. A task carries its own seed.
+
+    Each result is kept in the folder `resume`, if given, and is not computed again.
+    """
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"n_jobs must be None or a whole number other than 0; got {n_jobs!r}.")
-    calls = [delayed(job)(*task) for task in tasks]
+    tasks = list(tasks)
+    paths = [resume / joblib.hash((job.__name__, task)) for task in tasks] if resume else []
+    results = {i: pickle.loads(path.read_bytes()) for i, path in enumerate(paths) if path.exists()}
+    left = [i for i in range(len(tasks)) if i not in results]
     with cluster(scheduler) if scheduler else _this_machine():
-        results = Parallel(-1 if scheduler else n_jobs, return_as="generator")(calls)
-        return list(_progress(results, label, len(calls)))
+        parallel = Parallel(-1 if scheduler else n_jobs, return_as="generator")
+        found = parallel(delayed(job)(*tasks[i]) for i in left)
+        for i, result in zip(left, _progress(found, label, len(left)), strict=True):
+            results[i] = result
+            if resume:
+                write_whole({paths[i]: pickle.dumps(result)})
+    return [results[i] for i in range(len(tasks))]
 
 
 def _progress(results: Iterable[Any], label: str, count: int) -> Iterable[Any]:

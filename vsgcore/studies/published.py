@@ -1,5 +1,6 @@
-"""The numbers printed in the two papers. Nothing of ours is computed from them."""
+"""The numbers printed in the two papers. Our reproduction is not fitted to them."""
 
+import numpy as np
 import pandas as pd
 
 _METHODS = ["MLP", "Bagging", "Boosting", "VSG", "DVSG"]
@@ -42,3 +43,16 @@ COMMITTEE_TABLE2 = pd.DataFrame(
     ],
     columns=["method", "paper_mean", "paper_sd", "paper_min", "paper_max"],
 )
+
+
+def as_results() -> dict[str, pd.DataFrame]:
+    """Each paper's numbers in the form of our experiments' tables, as one draw or run."""
+    networks = DVSG_TABLE1.rename(columns={"paper_amse": "mse", "paper_vmse": "variance"})
+    glass = COMMITTEE_TABLE1.rename(columns=lambda name: name.removeprefix("paper_"))
+    glass = glass.assign(series="Mackey-Glass", gem_bias=glass["e_bias"])
+    spots = COMMITTEE_TABLE2.assign(series="sunspots", mse=COMMITTEE_TABLE2["paper_mean"])
+    unknown = dict.fromkeys(["train_mse", "seconds", "correlation", "converged", "early"], np.nan)
+    return {
+        "DVSG": networks.assign(reading=0, draw=0, **unknown),
+        "committee": pd.concat([glass, spots]).assign(reading=0, run=0, **unknown),
+    }

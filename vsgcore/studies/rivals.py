@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from vsgcore.arrays import Floats
-from vsgcore.base import Scale, ScaledRegressor
+from vsgcore.base import ScaledRegressor
 
 GP_MAX_ROWS = 500  # fitting takes rows² × inputs of memory, and rows³ of time
 
@@ -28,7 +28,7 @@ class PriorGPRegressor(ScaledRegressor):
     Log-normal priors keep its hyperparameters sensible. It learns from at most 500 random rows.
     """
 
-    _scale = staticmethod(Scale.to_standard)
+    scaling = "standard"
 
     def __init__(self, random_state: Any = None) -> None:
         self.random_state = random_state
