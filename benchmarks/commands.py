@@ -31,12 +31,25 @@ def run(words, **env):
 
 def main():
     singles = [
-        f"reproduce {path.stem[3:]}" for path in runner.find(["all"]) if "your" not in path.stem
+        f"reproduce {path.stem[3:]}"
+        for path in runner.find(["all"])
+        if "_dvsg_" in path.stem or "_committee_" in path.stem
     ]
-    report(map(run, ["--help", "analyze", "forecast", "reproduce", *singles]))
+    report(
+        map(
+            run,
+            [
+                "--help",
+                "analyze",
+                "forecast",
+                "reproduce",
+                *singles,
+                "reproduce future_work",
+                "reproduce claims",
+            ],
+        )
+    )
     print("With nothing compiled:")
     for words in ["reproduce", "analyze"]:
         with tempfile.TemporaryDirectory() as empty:
             report([run(words, NUMBA_CACHE_DIR=empty)])
-    one, two = (run(f"reproduce claims -p n_jobs {n}")["seconds"] for n in (1, 2))
-    report([{"the audit, one job (s)": one, "two jobs (s)": two, "speed-up": one / two}])

@@ -171,3 +171,14 @@ def test_the_committee_kept_is_the_best_in_the_history():
     assert np.mean((model.predict(X) - y) ** 2) == pytest.approx(min(staged))
     best = np.mean((model.best_tree_.predict(X) - y) ** 2)
     assert best == pytest.approx(model.history_.best_mse.min(), rel=1e-3)
+
+
+def test_ranking_on_all_rows_puts_the_best_tree_on_all_rows_first():
+    X, y, _ = mackey_glass_task().scaled()
+    found = {}
+    for rank_on in ["own", "mixed", "all"]:
+        arm = paper_arms(6, initial_rows=4, added_rows=0, rank_on=rank_on)["Random subsets"]
+        rng = np.random.default_rng(0)
+        found[rank_on] = list(evolve(X[:100], y, arm.plan(100, rng), rng))
+    assert found["all"][0].best_mse == found["mixed"][0].best_mse < found["own"][0].best_mse
+    assert found["own"][-1].mean_size == found["mixed"][-1].mean_size != found["all"][-1].mean_size

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import approx_fprime
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import AdaBoostRegressor
@@ -130,3 +130,20 @@ def test_a_perfect_or_useless_first_learner_stands_alone(monkeypatch, miss, reas
     model = BoostedNetRegressor(random_state=0).fit(X, y)
     assert (model.stop_reason_, len(model.weights_), list(model.votes_)) == (reason, 1, [1])
     assert_allclose(model.predict(X), y + miss)
+
+
+def test_boosting_by_weighted_mean():
+    X, y = datasets.synthetic(2)
+    model = BoostedNetRegressor(combine="mean", random_state=0).fit(X, y)
+    assert_allclose(model.predict(X), model.predict_members(X) @ model.votes_ / model.votes_.sum())
+
+
+def test_start_width_and_scaling_reach_the_trainer(monkeypatch):
+    X, y = datasets.synthetic(2)
+    seen = []
+    monkeypatch.setattr(kernels, "train", lambda start, X, y, *_: seen.append((start, X, y)))
+    for settings in [{}, {"start_width": 2, "scaling": "none"}, {"scaling": "standard"}]:
+        BaggedNetRegressor(random_state=0, **settings).fit(5 * X, y)
+    assert_array_equal(seen[1][0], 2 * seen[0][0])
+    assert_allclose([np.ptp(seen[0][1]), seen[2][2].std()], [2, 1], atol=1e-6)
+    assert_allclose(seen[1][1], 5 * X, atol=1e-6)

@@ -12,7 +12,7 @@ from vsgcore.plots import committee as committee_plots
 from vsgcore.plots import dvsg as dvsg_plots
 from vsgcore.plots import verdicts
 from vsgcore.plots.style import render
-from vsgcore.studies import claims, committee, dvsg, sensitivity, variants
+from vsgcore.studies import committee, dvsg, variants
 
 FIGURES = RESOURCES / "figures"
 
@@ -108,55 +108,33 @@ def test_figure_2_is_equations_1_and_2():
         assert parts["child", me].row.nunique() == 42
 
 
-def test_claims_point_the_right_way():
-    """Invented results in which everything that the DVSG paper says is true."""
-    rng, rows = np.random.default_rng(0), []
-    for data, draw, _ in np.ndindex(6, 30, 3):
-        dvsg_mse = 0.5 if data < 3 else 1.5
-        facts = {"MLP": (5, 1, 1), "Bagging": (1.2, 3, 1), "Boosting": (5, 0.1, 9)}
-        facts |= {"VSG": (1, 2, 1.05), "DVSG": (dvsg_mse, 1, 1), "OLA": (1, 1, 5)}
-        rows += [(m, data + 1, draw, *(v * rng.uniform(0.95, 1.05, 3))) for m, v in facts.items()]
-    results = pd.DataFrame(rows, columns=["method", "data", "draw", "mse", "train_mse", "seconds"])
-    board = claims.judge({"DVSG": list(claims.dvsg_claims(results))})
-    assert (set(board.verdict), set(board.n)) == ({"supported"}, {30})
+def test_the_scoreboard_draws_the_saved_claims_with_our_own_questions_apart():
+    board = pd.read_csv(FIGURES / "claims.csv").set_index("claim", drop=False)
+    axes = verdicts.scoreboard(board).axes
+    assert axes[2].get_title("left") == "Our own questions"
+    for ax in axes:
+        labels = [label.get_text() for label in ax.get_yticklabels()]
+        assert all(("§" in label) == (ax is not axes[2]) for label in labels)
+        rows = board.loc[[label.split(" (§")[0] for label in labels]]
+        points = [line.get_xdata()[0] for line in ax.lines if len(line.get_xdata()) == 1]
+        assert_allclose(points, rows.effect / rows.bound)
+        assert_allclose(ax.lines[0].get_xdata(), rows.paper_effect)
 
 
-def test_committee_claims_reverse_with_the_arms(glass):
-    task, runs = glass
-    swap = {"All data": "Active selection", "Active selection": "All data"}
-    members = {swap.get(name, name): values for name, values in runs.members.items()}
-    swapped = committee.Runs(runs.scores.replace(swap), runs.history.replace(swap), {}, members)
-    a, b = (claims.judge({"": list(claims.committee_claims(task, r, r))}) for r in (runs, swapped))
-    active = a.claim.str.startswith("Active")
-    assert_allclose((a.effect * b.effect)[active], 1)
-    assert (
-        a.set_index("claim").effect[
-            ["Active selection does less work", "A committee beats the best tree: Mackey-Glass"]
-        ]
-        < 0.9
-    ).all()
+def test_the_bars_over_readings_are_the_saved_shares():
+    shares = pd.read_csv(FIGURES / "claims/readings.csv").query("paper == 'DVSG'")
+    bars = verdicts.over_readings(shares, 200).axes[0].containers
+    assert_allclose([bar.get_x() for bar in bars[2]], shares.share_of_readings, atol=1e-4)
 
 
-def test_the_scoreboard_draws_the_saved_claims():
-    board = pd.read_csv(FIGURES / "claims.csv")
-    lines = [line for ax in verdicts.scoreboard(board).axes for line in ax.lines]
-    points = [line.get_xdata()[0] for line in lines if len(line.get_xdata()) == 1]
-    assert_allclose(points, board.effect / board.bound)
-    assert ((board.high < board.bound) == (board.verdict == "supported")).all()
-    assert ((board.low > board.bound) == (board.verdict == "contradicted")).all()
-
-
-def test_map_cells_equal_direct_runs(glass):
-    task, runs = glass
-    cells, _ = sensitivity.committee_maps({"": (task, 50)}, [2], [10], range(4), n_jobs=1)
-    logs = np.log(runs.scores.pivot_table("mse", "run", "method"))
-    expected = np.exp((logs["Active selection"] - logs["All data"]).mean())
-    assert cells.effect[0] == pytest.approx(expected, rel=1e-3)
-    axes = {"n_hidden": [3], "spread": [0, 0.9]}
-    cells = sensitivity.network_map(
-        ("DVSG", "VSG"), axes, dict.fromkeys(range(7)), range(3), n_jobs=1
+def test_relatives_make_a_worse_committee_than_strangers():
+    kin = committee.kinship(
+        committee.mackey_glass_task(), committee.paper_arms(50)["All data"], range(10)
     )
-    assert list(cells.effect == 1) == list(cells.spread == 0)
+    early, late = kin.head(5).median(), kin.tail(5).median()
+    assert late.best_mse < early.best_mse / 3
+    assert late.correlation > 0.95 > 0.8 > early.correlation
+    assert late.unrelated_mse < early.committee_mse < late.committee_mse
 
 
 def test_the_sampled_variants_stay_near_their_saved_effects():

@@ -42,3 +42,19 @@ def test_fits_are_timed_even_if_the_thread_clock_is_coarse_as_on_windows(monkeyp
     monkeypatch.setattr("time.thread_time", lambda: 0.0)
     records = dvsg.score(dvsg.paper_methods(), *datasets.synthetic(4), n_hidden=2, seed=0)
     assert all(record["seconds"] > 0 for record in records)
+
+
+def test_interrupted_jobs_resume_where_they_stopped(tmp_path):
+    calls, stop = [], {2}
+
+    def job(n):
+        if n in stop:
+            raise KeyboardInterrupt
+        calls.append(n)
+        return n * n
+
+    with pytest.raises(KeyboardInterrupt):
+        run_jobs(job, [(0,), (1,), (2,), (3,)], "", 1, resume=tmp_path)
+    stop.clear()
+    assert run_jobs(job, [(3,), (2,), (1,), (0,)], "", 1, resume=tmp_path) == [9, 4, 1, 0]
+    assert calls == [0, 1, 3, 2]

@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from vsgcore.studies import dvsg, effects
-from vsgcore.studies.committee import error_terms
-from vsgcore.studies.effects import Effect, jackknife, overlapping_ratio, paired_ratio
+from vsgcore.studies.committee import error_terms, term_shares
+from vsgcore.studies.effects import Effect, log_of_mean, overlapping_ratio, paired_ratio
 
 
 def test_interval_matches_scipy():
@@ -15,10 +15,20 @@ def test_interval_matches_scipy():
     assert_allclose(np.log(paired_ratio(logs, 12)), [logs.mean(), *expected])
 
 
-def test_verdicts_need_the_whole_interval():
-    found = [Effect(1, *ends).verdict() for ends in [(0.8, 0.99), (1.01, 2), (0.99, 1.01)]]
-    assert found == ["supported", "contradicted", "no detectable difference"]
-    assert Effect(1.1, 1.05, 1.2).verdict(bound=1.25) == "supported"
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"),
+    [
+        (0.8, 0.99, "supported"),
+        (1.01, 2, "contradicted"),
+        (0.96, 1.04, "negligible"),
+        (0.97, 0.99, "negligible"),
+        (0.9, 1.04, "inconclusive"),
+        (0.96, 1.06, "inconclusive"),
+    ],
+)
+def test_verdicts_need_the_whole_interval(low, high, verdict):
+    assert Effect(1, low, high).verdict() == verdict
+    assert Effect(1, 1.25 * low, 1.25 * high).verdict(bound=1.25) == verdict
 
 
 def test_identical_methods_differ_at_the_stated_rate():
@@ -27,19 +37,25 @@ def test_identical_methods_differ_at_the_stated_rate():
     runs = dvsg.fresh_draws(single, {2: 7, 5: 5}, n_draws=100, n_repeats=2, n_jobs=1)
     logs = np.log(runs.mse.to_numpy().reshape(2, 100, 2))
     ratios, rng = (logs[:, :, 0] - logs[:, :, 1]).mean(axis=0), np.random.default_rng(0)
-    assert paired_ratio(ratios).verdict() == effects.UNCLEAR
+    assert paired_ratio(ratios).helps() == effects.CANNOT_TELL
 
     def false_alarm(n_claims):
         flipped = ratios * rng.choice([-1, 1], (n_claims, 100))
-        return any(paired_ratio(r, n_claims).verdict() != effects.UNCLEAR for r in flipped)
+        return any(paired_ratio(r, n_claims).helps() != effects.CANNOT_TELL for r in flipped)
 
     assert 0.03 < np.mean([false_alarm(1) for _ in range(1500)]) < 0.065
     assert np.mean([false_alarm(12) for _ in range(200)]) < 0.07
 
 
-def test_jackknife_of_a_mean_is_the_data():
-    data = np.array([1.0, 4, 2, 9])
-    assert_allclose(jackknife(lambda kept: data[kept].mean(), 4), data)
+@pytest.mark.parametrize("term", ["e_bias", "e_var", "e_cov"])
+def test_the_terms_standard_errors_match_the_jackknife(term):
+    rng = np.random.default_rng(0)
+    members, y = rng.normal(size=(300, 4, 9)) + rng.normal(size=(300, 1, 9)), rng.normal(size=9)
+    shares = pd.Series(term_shares(members, y)[term], pd.Index([0] * 300, name="reading"))
+    values = log_of_mean(shares, "reading")
+    left_out = np.log([error_terms(np.delete(members, k, 0), y)[term] for k in range(300)])
+    assert values.mean() == pytest.approx(np.log(error_terms(members, y)[term]))
+    assert values.sem() == pytest.approx(np.sqrt(299 * left_out.var()), rel=0.03)
 
 
 def test_overlapping_folds_by_hand():

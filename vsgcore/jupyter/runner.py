@@ -99,7 +99,7 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
         written += [*contents, executed]
     if any(own.get("recompute") for own in values.values()):
         shutil.rmtree(UNFINISHED, ignore_errors=True)
-    return written
+    return list(dict.fromkeys(written))
 
 
 def _folder_name(changed: Mapping[str, Any]) -> str:

@@ -82,7 +82,7 @@ def over_readings(shares: pd.DataFrame, n_readings: int) -> Figure:
     ax.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -0.6), xlabel=f"Share of {n_readings} readings")
     ax.xaxis.set_major_formatter("{x:.0%}")
     texts = [
-        f"{r.choice}: {r.best} {r.at_best:.2f}, {r.worst} {r.at_worst:.2f}"
+        f"{r.choice}: {r.at_best:.2f} ({r.best}) to {r.at_worst:.2f} ({r.worst})"
         for r in rows.itertuples()
     ]
     side = ax.secondary_yaxis("right")
