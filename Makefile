@@ -29,7 +29,7 @@ browser-test: $(READY)  # needs Chromium or Chrome on PATH
 	$(PY) pytest -q -s -m browser
 
 benchmarks: $(READY)
-	$(PY) pip install -q -c requirements.lock -e ".[peers]"
+	$(PY) pip install -q -c requirements.lock -e ".[peers,tables]"
 	$(PY) benchmarks $(ARGS)
 
 lock:  # needs uv

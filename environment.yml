@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - pip
   - chardet>=7.4
+  - fonttools>=4.50
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - joblib>=1.5
@@ -31,3 +32,5 @@ dependencies:
   - pytest-xdist
   - ruff
   - distributed>=2025.1
+  - pip:
+      - koreanize-matplotlib>=0.1.1

@@ -74,7 +74,8 @@ def test_conda_and_the_lock_file_follow_pyproject():
     wanted = PROJECT["dependencies"] + extras["test"] + extras["dask"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     expected = [f"python{PROJECT['requires-python']}", "pip", *wanted]
-    assert [name.replace("-base", "") for name in conda] == expected
+    names = conda[:-1] + conda[-1]["pip"]
+    assert sorted(name.replace("-base", "") for name in names) == sorted(expected)
     pins = dict(re.findall(r"^(\S+)==(\S+)", (ROOT / "requirements.lock").read_text(), re.M))
     assert all(pins[r.name] in r.specifier for r in map(Requirement, wanted))
 

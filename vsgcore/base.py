@@ -1,11 +1,15 @@
 """What every estimator shares: validation, scaling and seeding."""
 
+import contextlib
+import functools
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
 
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_choice, check_size, check_whole
@@ -63,22 +67,40 @@ def generator(random_state: Any) -> np.random.Generator:
     return np.random.default_rng(random_state)
 
 
+def seeded(model: Any, seed: int) -> Any:
+    """An unfitted copy, in which every `random_state` that is None, at any depth, is this seed."""
+    copy = clone(model)
+    settings = copy.get_params().items()
+    return copy.set_params(
+        **{k: seed for k, v in settings if k.endswith("random_state") and v is None}
+    )
+
+
+@functools.cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextlib.contextmanager
+def one_thread() -> Iterator[None]:
+    """On matrices as small as ours, BLAS is several times slower with more. Also a decorator."""
+    with _thread_pools().limit(limits=1):
+        yield
+
+
 def _is_clean(values: Any, ndim: int) -> bool:
     """Whether scikit-learn's conversions, which take half as long as a small fit, would be idle."""
     is_floats = type(values) is np.ndarray and values.dtype == np.float64 and values.ndim == ndim
     return is_floats and values.size > 0 and bool(np.isfinite(values).all())
 
 
-class ScaledRegressor(RegressorMixin, BaseEstimator):
-    """A subclass writes `_check_settings`, `_fit` and `_predict`, and sees scaled data only."""
+class Regressor(RegressorMixin, BaseEstimator):
+    """Checks its settings and its data in the same way as every other."""
 
     random_state: Any
-    scaling = "range"
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to rows X and targets y, in any units."""
+    def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, np.random.Generator]:
         self._check_settings()
-        check_choice("scaling", self.scaling, SCALINGS)
         rng = generator(self.random_state)
         if len(shape := getattr(X, "shape", ())) == 2:
             check_size(*shape)  # before validation copies it
@@ -88,6 +110,26 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
         )
         check_size(*inputs.shape)
         target = np.asarray_chkfinite(target, dtype=np.float64)  # text such as "nan" gets this far
+        return inputs, target, rng
+
+    def _checked_inputs(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        clean = _is_clean(X, 2)
+        return validate_data(self, X, dtype=np.float64, reset=False, skip_check_array=clean)
+
+    def _check_settings(self) -> None:
+        raise NotImplementedError
+
+
+class ScaledRegressor(Regressor):
+    """A subclass writes `_check_settings`, `_fit` and `_predict`, and sees scaled data only."""
+
+    scaling = "range"
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit to rows X and targets y, in any units."""
+        check_choice("scaling", self.scaling, SCALINGS)
+        inputs, target, rng = self._checked(X, y)
         self.x_scale_, self.y_scale_ = map(SCALINGS[self.scaling], (inputs, target))
         self._fit(snap(self.x_scale_.apply(inputs)), snap(self.y_scale_.apply(target)), rng)
         return self
@@ -98,11 +140,8 @@ class ScaledRegressor(RegressorMixin, BaseEstimator):
         return self.y_scale_.undo(self._predict(scaled))
 
     def _scaled_inputs(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return self.x_scale_.apply(validate_data(self, X, dtype=np.float64, reset=False))
-
-    def _check_settings(self) -> None:
-        raise NotImplementedError
+        inputs = self._checked_inputs(X)
+        return self.x_scale_.apply(inputs)
 
     def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
         raise NotImplementedError

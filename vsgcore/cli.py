@@ -1,6 +1,8 @@
 """The `vsgcore` command. It imports the rest only once it has work, so that --help is instant."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -50,6 +52,7 @@ def run(given: argparse.Namespace) -> list[Path]:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Western Windows console has no Hangul
         sys.stdout.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # or Python spends a second tidying the libraries on its way out
     given = parser().parse_args(argv)
     try:
         written = run(given)

@@ -55,6 +55,7 @@ class TableOptions(Options):
     groups: str = option("", "COLUMN", "rows that share this column's value stay in one fold")
     ignore: str = option("", "COLUMNS", "columns to leave out, separated by commas")
     categories: str = option("", "COLUMNS", "columns to take as categories, even if numbers")
+    bounds: str = option("", "LOW,HIGH", "what the target can be, as in '0,100', '0,' or 'none'")
 
 
 @dataclass(frozen=True, kw_only=True)

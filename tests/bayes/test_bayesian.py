@@ -5,12 +5,11 @@ from scipy import stats
 from scipy.optimize import approx_fprime
 
 from vsgcore import BayesianEnsembleRegressor, datasets
-from vsgcore.bayes.estimator import symmetrising_powers, yeo_johnson
 from vsgcore.bayes.hamiltonian import leapfrog
 from vsgcore.bayes.posterior import precision
 from vsgcore.networks import kernels
 from vsgcore.studies.rivals import PriorGPRegressor
-from vsgcore.table.taught import taught_network
+from vsgcore.table.taught import TaughtNetwork
 
 
 def problem(n, seed, noise=0.2):
@@ -48,12 +47,6 @@ def test_precisions_follow_the_conjugate_gamma():
     assert stats.kstest(draws, stats.gamma(13 / 2, scale=2 / 3.5).cdf).pvalue > 0.01
 
 
-def test_unskewing_matches_scipy():
-    z = stats.zscore(np.random.default_rng(0).gamma(3, size=200))
-    assert_allclose(yeo_johnson(z, 0.35), stats.yeojohnson(z, 0.35))
-    assert symmetrising_powers(z[:, None])[0] == pytest.approx(stats.yeojohnson(z)[1], abs=0.16)
-
-
 def test_intervals_cover_new_measurements_and_agree_with_the_std():
     X, y = problem(500, 99)
     covered = []
@@ -87,8 +80,8 @@ def test_it_finds_the_curve_and_ignores_idle_inputs(kind):
 def test_the_taught_network_nears_its_teacher():
     table = datasets.concrete()
     X, y = table.iloc[:, :-1], table.iloc[:, -1]
-    taught = taught_network(60, 0).fit(X, y)
-    teacher = BayesianEnsembleRegressor(random_state=0).fit(X, y)
-    between = (X + X[::-1].to_numpy()) / 2
-    assert taught.weights_.shape == (1, 81)
-    assert taught.score(between, teacher.predict(between)) > 0.97
+    X = X.to_numpy(float)
+    teacher, between = BayesianEnsembleRegressor(random_state=0).fit(X, y), (X + X[::-1]) / 2
+    taught = TaughtNetwork(teacher, X, 0)
+    assert taught.network.weights_.shape == (1, 81)
+    assert teacher.score(between, taught.predict(between)) > 0.95

@@ -1,6 +1,8 @@
+import re
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -65,3 +67,37 @@ def test_forecast_never_replaces_the_users_file(capsys):
     assert main(["forecast", "forecast.csv", "--horizon", "3", "--out", "."]) == 1
     assert "would replace your file" in capsys.readouterr().err
     assert Path("forecast.csv").read_text() == text
+
+
+def test_a_typo_comes_first_and_planned_rows_are_predicted():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"cure": rng.integers(150, 180, 24), "filler": rng.integers(10, 40, 24)})
+    table["strength"] = (table.cure / 10 + table.filler / 2 + rng.normal(0, 0.4, 24)).round(1)
+    truth = table.strength.copy()
+    table.loc[13, "strength"], table.loc[23, "strength"] = 10 * truth[13], None
+    table.to_csv("a.csv", index=False)
+    assert main(["analyze", "a.csv", "--target", "strength"]) == 0
+    page = Path("a-analysis/report.html").read_text(encoding="utf-8")
+    first, *others = re.findall("<li>(.*?)</li>", page)
+    assert first.startswith(f"Check row 15: its strength is {10 * truth[13]:g}, where about")
+    assert float(re.search(r"about ([\d.]+)", first)[1]) == pytest.approx(truth[13], abs=1.2)
+    assert re.search(r"R² = 0\.9\d", "".join(others))
+    assert "The file is a.csv." in others
+    rows = pd.read_csv("a-analysis/out_of_fold.csv")
+    assert list(rows["row in file"][rows.suspect]) == [15]
+    assert pd.read_csv("a-analysis/predictions.csv").predicted[0] == pytest.approx(
+        truth[23], abs=1.2
+    )
+    pairs = pd.read_csv("a-analysis/interactions.csv")
+    assert list(pairs) == ["first", "second", "size", "low", "high"]
+
+
+def test_near_copies_of_a_random_target_earn_no_claim():
+    rng = np.random.default_rng(0)
+    specimens = pd.DataFrame(rng.uniform(0, 10, (10, 4)).repeat(3, axis=0), columns=list("abcy"))
+    (specimens + rng.normal(0, 0.03, (30, 4))).to_csv("a.csv", index=False)
+    assert main(["analyze", "a.csv", "--target", "y"]) == 0
+    page = Path("a-analysis/report.html").read_text(encoding="utf-8")
+    assert "<li>These inputs show no sure effect on y" in page
+    assert "raises" not in page
+    assert "That is no sure gain." in page

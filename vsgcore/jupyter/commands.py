@@ -6,14 +6,13 @@ command reads them.
 
 import json
 import re
-import tempfile
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from vsgcore.files import PACKAGE, check_writable, files_in, refuse_to_replace, write_whole
+from vsgcore.files import PACKAGE, check_writable, write_whole
 from vsgcore.jupyter.output import captured
 from vsgcore.jupyter.tidy import as_bytes, tidy
 from vsgcore.options import Options
@@ -47,7 +46,7 @@ def notebook_for(command: str, options: Options) -> Any:
     return new_notebook(cells=cells)
 
 
-def run_here(notebook: Any, out_dir: str) -> None:
+def run_here(notebook: Any, out_dir: str) -> list[Path]:
     """Run the cells in this process: a kernel would load every library a second time."""
     names: dict[str, Any] = {}
     for cell in notebook.cells:
@@ -56,6 +55,7 @@ def run_here(notebook: Any, out_dir: str) -> None:
                 exec(cell.source, names)
             cell.outputs = [new_output("display_data", data) for data in shown]
             names["out_dir"] = out_dir
+    return names["report"].written
 
 
 def _is_free(folder: Path) -> bool:
@@ -70,10 +70,6 @@ def report_on(command: str, options: Options, out: Path | None) -> list[Path]:
         out = next(filter(_is_free, (Path(stem if n == 1 else f"{stem}-{n}") for n in count(1))))
     check_writable(out)
     notebook = notebook_for(command, options)
-    with tempfile.TemporaryDirectory() as scratch:
-        run_here(notebook, scratch)
-        contents = {out / name: data for name, data in files_in(Path(scratch)).items()}
-    contents[out / f"{noun}.ipynb"] = as_bytes(tidy(notebook, {}))
-    refuse_to_replace(options.sources, contents)
-    write_whole(contents)
-    return list(contents)
+    written = run_here(notebook, str(out))
+    write_whole({out / f"{noun}.ipynb": as_bytes(tidy(notebook, {}))})
+    return [*written, out / f"{noun}.ipynb"]

@@ -76,6 +76,10 @@ def show(table: pd.DataFrame, digits: int = 3) -> None:
     show_html(as_html(table, digits))
 
 
+def has_kernel() -> bool:
+    return bool(_kernel_variables()) and _SHOWN.get(None) is None
+
+
 def _kernel_variables() -> dict[str, Any]:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return shell.user_ns if shell else {}

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from vsgcore.arrays import Floats, Ints
+from vsgcore.base import seeded
 from vsgcore.checks import check_choice, check_whole
 from vsgcore.networks import kernels
 from vsgcore.networks.bagging import BaggedNetRegressor
@@ -136,11 +136,7 @@ class VSGRegressor(BaggedNetRegressor):
             if self.virtual_parents_ is None:
                 raise ValueError("teacher='parent' needs a sampler whose Draw names the parents.")
             return y[self.virtual_parents_]
-        teacher = clone(self.teacher)
-        settings = teacher.get_params().items()
-        unseeded = [name for name, v in settings if name.endswith("random_state") and v is None]
-        teacher.set_params(**{name: int(rng.integers(2**31)) for name in unseeded})
-        return teacher.fit(X, y).predict(inputs)
+        return seeded(self.teacher, int(rng.integers(2**31))).fit(X, y).predict(inputs)
 
 
 class DVSGRegressor(VSGRegressor):

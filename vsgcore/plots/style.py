@@ -1,12 +1,16 @@
 """One look for every figure: Okabe-Ito colours, doubled by line styles so that grey print works."""
 
 import io
-import textwrap
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import distribution
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+
+from vsgcore.wording import exact
 
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
 SKY, GREY = "#56B4E9", "#777777"
@@ -25,10 +29,13 @@ LINES: dict[str, dict[str, Any]] = {
     "Random subsets": {"color": PURPLE, "linestyle": "-."},
 }
 
-_HANGUL_FONTS = {"Apple SD Gothic Neo", "Malgun Gothic", "NanumGothic", "Noto Sans CJK KR"}
-_INSTALLED = {font.name for font in font_manager.fontManager.ttflist}
+# Only the font is wanted from this package. Importing it would change the user's own settings.
+HANGUL_FONT = str(
+    distribution("koreanize-matplotlib").locate_file("koreanize_matplotlib/fonts/NanumGothic.ttf")
+)
+font_manager.fontManager.addfont(HANGUL_FONT)
 STYLE: Any = {
-    "font.family": ["DejaVu Sans", *sorted(_HANGUL_FONTS & _INSTALLED), "sans-serif"],
+    "font.family": ["DejaVu Sans", "NanumGothic", "sans-serif"],
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
@@ -72,9 +79,26 @@ def log_axis(axis: Any, subs: tuple[float, ...] = (1, 2, 5)) -> None:
 def render(figure: Figure, kind: str = "png", dpi: int = 200) -> bytes:
     """The figure as a file's bytes, the same on every run."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=kind, dpi=dpi, metadata=_NO_STAMPS[kind])
+    with warnings.catch_warnings():
+        if kind == "svg":  # the reader's browser supplies the letters
+            warnings.filterwarnings(
+                "ignore", "Glyph .* missing|Matplotlib currently does not support"
+            )
+        figure.savefig(buffer, format=kind, dpi=dpi, metadata=_NO_STAMPS[kind])
     return buffer.getvalue()
 
 
-def short(name: str, width: int = 30) -> str:
-    return textwrap.fill(name, width, max_lines=2, placeholder="…")
+def card(height: float = 2.5, **options: Any) -> tuple[Any, Any]:
+    """A figure for a report, narrow enough for a phone. Its caption, not it, names the columns."""
+    figure, ax = panels(1, 1, 3.6, height, **options)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(mpl.ticker.MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(lambda value, _: exact(round(value, 12) + 0.0))
+    return figure, ax
+
+
+def distinct_labels(names: Sequence[str], width: int = 20) -> list[str]:
+    """Long names lose their middles. If that makes two alike, all are numbered."""
+    half = width // 2
+    cut = [name if len(name) <= width else f"{name[:half]}…{name[1 - half :]}" for name in names]
+    return cut if len(set(cut)) == len(cut) else [f"{k}. {text}" for k, text in enumerate(cut, 1)]

@@ -35,6 +35,10 @@ def read_table(
     """
     path, notes = Path(path), list[str]()
     check_choice("decimal", decimal, ["", ".", ","])
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"There is no file {str(path)!r}; looked in {path.resolve().parent}."
+        )
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path.name} is too large: the limit is {_LIMIT}.")
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
@@ -52,7 +56,7 @@ def read_table(
     numbered = cells.index.tolist()
     table = pd.DataFrame({name: typed(cells[name], mark, notes) for name in cells})
     table = table.reset_index(drop=True)
-    table.attrs = {"notes": notes, "rows": numbered}
+    table.attrs = {"notes": notes, "rows": numbered, "file": path.name}
     return table
 
 

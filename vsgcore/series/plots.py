@@ -1,36 +1,32 @@
-"""Figures for a user's series."""
+"""Figures for a user's series, each with its caption."""
 
 import pandas as pd
+from matplotlib import dates
 from matplotlib.figure import Figure
 
-from vsgcore.plots.style import BLUE, GREY, ORANGE, panels, short, styled
+from vsgcore.plots.style import BLUE, GREEN, GREY, ORANGE, card, styled
 
 
 @styled
-def backtest(series: pd.Series, tested: pd.DataFrame, rmse: pd.DataFrame) -> Figure:
-    figure, (left, right) = panels(1, 2, 9, 3.3, width_ratios=[2, 1])
-    first = tested.xs(1, level="step").tail(200)
-    left.plot(series.iloc[first.index], color="black", linewidth=1, label="Measured")
-    left.plot(
-        series.index[first.index], first["Forecaster"], "--", color=BLUE, label="One step ahead"
-    )
-    left.set(xlabel=short(series.index.name), ylabel=short(str(series.name)))
-    left.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
-    for name, colour, style in zip(rmse, [BLUE, ORANGE, GREY], ["o-", "x--", ".:"], strict=True):
-        right.plot(rmse[name], style, color=colour, markersize=4, label=name)
-    right.set(xlabel="Steps ahead", ylabel="Typical error (RMSE)", ylim=(0, None))
-    right.locator_params(axis="x", integer=True)
-    right.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, columnspacing=1)
-    return figure
-
-
-@styled
-def forecast(series: pd.Series, ahead: pd.DataFrame) -> Figure:
-    figure, ax = panels(1, 1, 9, 3.3)
-    ax.plot(series.tail(max(60, 4 * len(ahead))), color="black", linewidth=1, label="Measured")
+def forecast(series: pd.Series, ahead: pd.DataFrame) -> tuple[Figure, str]:
+    figure, ax = card(2.8)
+    ax.plot(series.tail(max(36, 3 * len(ahead))), color="black", linewidth=1)
     band = ahead["low (90%)"], ahead["high (90%)"]
-    ax.fill_between(ahead.index, *band, color=BLUE, alpha=0.2, linewidth=3, label="90% band")
-    ax.plot(ahead["forecast"], ".--", color=BLUE, label="Forecast")
-    ax.set(xlabel=short(series.index.name), ylabel=short(str(series.name)))
-    figure.legend(loc="outside upper center", ncols=3)
-    return figure
+    ax.fill_between(ahead.index, *band, color=BLUE, alpha=0.2, linewidth=3)
+    ax.plot(ahead["forecast"], ".-", color=BLUE, markersize=3)
+    if isinstance(series.index, pd.DatetimeIndex):
+        ax.xaxis.set_major_locator(ticks := dates.AutoDateLocator(minticks=2, maxticks=5))
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ticks))
+    return figure, f"{series.name} by {series.index.name}: the forecast, in blue, and its 90% band"
+
+
+@styled
+def errors(rmse: pd.DataFrame) -> tuple[Figure, str]:
+    figure, ax = card(2.8)
+    styles = [(BLUE, "o-"), (ORANGE, "x--"), (GREY, ".:"), (GREEN, "+-.")]
+    for name, (colour, style) in zip(rmse, styles, strict=False):
+        ax.plot(rmse[name], style, color=colour, markersize=3, label=name)
+    ax.set(xlabel="Steps ahead", ylim=(0, None))
+    ax.locator_params(axis="x", integer=True)
+    figure.legend(loc="outside upper left", ncols=2, columnspacing=1, fontsize=8)
+    return figure, "The typical error (RMSE) in the replay"

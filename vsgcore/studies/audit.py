@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
+from vsgcore.base import one_thread
 from vsgcore.checks import check_whole
 from vsgcore.files import PACKAGE, RESOURCES, UNFINISHED, source_hash
 from vsgcore.studies import claims, experiments, inference, published, readings
@@ -63,7 +63,7 @@ class Audit:
         runs = dict.fromkeys(experiments.SERIES, inference.PAPER_RUNS)
         return self._experiment(paper, "readings", self.tried[paper], DRAWS_PER_READING, runs)
 
-    @threadpool_limits.wrap(1)
+    @one_thread()
     def ranking(self, paper: str) -> pd.DataFrame:
         return inference.rank(paper, self.varied(paper), self.tried[paper])
 
@@ -80,7 +80,7 @@ class Audit:
         """A row per claim, judged on `main` or on `closest`."""
         return claims.judge({paper: results(paper) for paper in PAPERS}, published.as_results())
 
-    @threadpool_limits.wrap(1)
+    @one_thread()
     def shares(self) -> pd.DataFrame:
         """A row per claim: the share of readings in which it holds, and what matters most."""
         return pd.DataFrame(

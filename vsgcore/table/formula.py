@@ -1,67 +1,122 @@
-"""One small network as a live formula in a workbook."""
+"""The taught network as live formulas in a workbook.
+
+The weights stand in cells, so no formula grows with the number of inputs or levels.
+"""
 
 import io
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.utils import get_column_letter
+from openpyxl.styles import Alignment, Font
+from openpyxl.utils import get_column_letter as letter
 
-from vsgcore.table.prepare import TableData
+from vsgcore.table.layout import SUM_TOLERANCE
+from vsgcore.table.prepare import Number, TableData
+from vsgcore.table.taught import TaughtNetwork
 
-LONGEST_FORMULA = 8000  # Excel stops at 8,192 characters
 SHEET_ROWS = 200
 
 
-def _formulas(data: TableData, network: Any, row: int) -> list[str]:
-    """Cells that turn the inputs in this row into the prediction, which is the last of them."""
-    letters = {name: get_column_letter(j) for j, name in enumerate(data.inputs, 1)}
-    terms = [
-        f"{letters[name]}{row}"
-        if level is None
-        else f'EXACT({letters[name]}{row},"{_quoted(level)}")'
-        for name, level in data.features
-    ]
-    (centre, spread), (y_centre, y_spread), w = (
-        network.x_scale_,
-        network.y_scale_,
-        network.weights_[0],
-    )
-    units = w[:-1].reshape(-1, len(terms) + 2)
-    slopes = units[:, :-2] / np.where(spread > 0, spread, np.inf)
-    hidden = [
-        f"TANH({bias:.15G}{''.join(f'{s:+.15G}*{t}' for s, t in zip(own, terms, strict=True))})"
-        for own, bias in zip(slopes, units[:, -2] - slopes @ centre, strict=True)
-    ]
-    helpers = []
-    if sum(map(len, hidden)) > LONGEST_FORMULA - 30 * len(hidden):  # give each unit its own cell
-        helpers = [f"={unit}" for unit in hidden]
-        hidden = [f"{get_column_letter(len(letters) + h + 1)}{row}" for h in range(len(hidden))]
-    output = "".join(f"{v:+.15G}*{h}" for v, h in zip(units[:, -1] * y_spread, hidden, strict=True))
-    return [*helpers, f"={y_centre + y_spread * w[-1]:.15G}{output}"]
+class Formula(str):
+    """Text that a spreadsheet should run. Any other text stays text."""
 
 
-def _quoted(text: str) -> str:
-    return ILLEGAL_CHARACTERS_RE.sub("", text).replace('"', '""')
-
-
-def formula_workbook(data: TableData, network: Any) -> bytes:
-    """The user's first rows, each beside the network as a live formula and our own value."""
-    book, rows = openpyxl.Workbook(), data.filled(data.table).head(SHEET_ROWS)
-    sheet = book.active
-    helpers = [f"unit {h}" for h in range(1, len(_formulas(data, network, 2)))]
-    lines = [[*rows, *helpers, f"predicted {data.target}", "check value"]]
-    for values, check in zip(rows.to_numpy(), network.predict(data.encode(rows)), strict=True):
-        lines.append([*values, *_formulas(data, network, len(lines) + 1), check])
+def _fill(sheet: Any, lines: Iterable[Iterable[Any]]) -> None:
     for i, line in enumerate(lines, 1):
         for j, value in enumerate(line, 1):
-            is_text = isinstance(value, str) and (i == 1 or j <= rows.shape[1])
-            cell = sheet.cell(i, j, ILLEGAL_CHARACTERS_RE.sub("", value) if is_text else value)
-            if is_text:
-                cell.data_type = "s"
-    for j, name in enumerate(lines[0], 1):
-        sheet.column_dimensions[get_column_letter(j)].width = min(max(len(name) + 2, 10), 40)
-    sheet.title, sheet.freeze_panes, buffer = "Formula", "A2", io.BytesIO()
+            if isinstance(value, Formula):
+                sheet.cell(i, j, f"={value}")
+            elif isinstance(value, str):
+                sheet.cell(i, j, ILLEGAL_CHARACTERS_RE.sub("", value)).data_type = "s"
+            else:
+                sheet.cell(i, j, value)
+    for cell in sheet[1]:
+        cell.font, cell.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
+        sheet.column_dimensions[cell.column_letter].width = np.clip(
+            len(cell.value or "") + 2, 12, 30
+        )
+    sheet.freeze_panes = "A2"
+
+
+def _weights(data: TableData, taught: TaughtNetwork) -> list[list[Any]]:
+    """Rows of names, levels and centres; then each unit's weights, bias and output weight."""
+    network, (names, levels) = taught.network, zip(*data.features, strict=True)
+    (centre, spread), y_spread = network.x_scale_, network.y_scale_.spread
+    units = network.weights_[0, :-1].reshape(-1, len(names) + 2)
+    slopes = units[:, :-2] / np.where(spread > 0, spread, np.inf)
+    rows = np.c_[slopes, units[:, -2], y_spread * units[:, -1]].tolist()
+    return [[*names, "bias", "output weight"], list(levels), centre.tolist(), *rows]
+
+
+def _in_units(taught: TaughtNetwork, z: str) -> Formula:
+    """`Warp.undo`, and then the bounds."""
+    warp, (low, high) = taught.warp, taught.bounds
+    value = f"({warp.scale.centre:.15G}+{warp.scale.spread:.15G}*({z}))"
+    if warp.power != 1:
+        below = f"MIN({value},0)"
+        share = f"MAX(1+{warp.power}*{below},0)^{1 / warp.power}" if warp.power else f"EXP({below})"
+        value = f"{warp.origin:.15G}+{warp.reach:.15G}*({share}+MAX({value},0))"
+    if np.isfinite(low):
+        value = f"MAX({low:.15G},{value})"
+    return Formula(f"MIN({high:.15G},{value})" if np.isfinite(high) else value)
+
+
+def _work(data: TableData, taught: TaughtNetwork, row: int) -> tuple[list[Formula], list[Formula]]:
+    """For one row of inputs: its row on the sheet Work, and its results."""
+    cells = {name: f"Formula!{letter(j)}{row}" for j, name in enumerate(data.inputs, 1)}
+    n, n_units, work = len(data.features), taught.network.n_hidden, []
+    for j, (name, level) in enumerate(data.features, 1):
+        value = cells[name] if level is None else f'IF({cells[name]}&""=Weights!{letter(j)}$2,1,0)'
+        work.append(f"{value}-Weights!{letter(j)}$3")
+    for h in range(4, 4 + n_units):
+        total = f"SUMPRODUCT(A{row}:{letter(n)}{row},Weights!A${h}:{letter(n)}${h})"
+        work.append(f"Weights!{letter(n + 2)}${h}*TANH({total}+Weights!{letter(n + 1)}${h})")
+    for k, (name, kind) in enumerate(data.inputs.items(), 2):
+        cell = cells[name]
+        if isinstance(kind, Number):
+            valid = f"AND(ISNUMBER({cell}),{cell}>=Ranges!B${k},{cell}<=Ranges!C${k})"
+        else:
+            valid = f'SUMPRODUCT(1*(Ranges!D${k}:{letter(3 + len(kind))}${k}={cell}&""))'
+        work.append(f"IF({valid},0,1)")
+    bias = taught.network.y_scale_.undo(taught.network.weights_[0, -1])
+    z = f"{bias:.15G}+SUM(Work!{letter(n + 1)}{row}:{letter(n + n_units)}{row})"
+    flags = f"Work!{letter(n + n_units + 1)}{row}:{letter(len(work))}{row}"
+    first = f"INDEX(Ranges!A$2:A${1 + len(cells)},MATCH(1,{flags},0))"
+    caution = f'IF(SUM({flags}),{first}&" is outside its valid range","")'
+    for mixture in data.mixtures:
+        total = "+".join(cells[name].removeprefix("Formula!") for name in mixture.names)
+        is_off = f"ABS(({total})/{mixture.total}-1)>{SUM_TOLERANCE}"
+        caution = f'IF({is_off},"the mixture must sum to {mixture.total:g}",{caution})'
+    step = taught.margin * np.sign(taught.warp.reach)
+    values = [_in_units(taught, f"{z}+{shift:.15G}") for shift in (0, -step, step)]
+    return list(map(Formula, work)), [*values, Formula(caution)]
+
+
+def formula_workbook(data: TableData, taught: TaughtNetwork) -> bytes:
+    """The user's first rows, each with a prediction, an interval, a caution and our own value."""
+    rows = data.filled(data.table).head(SHEET_ROWS)
+    work, results = zip(*(_work(data, taught, 2 + i) for i in range(len(rows))), strict=True)
+    checks = taught.predict(data.encode(rows))
+    names = [f"predicted {data.target}", "low (90%)", "high (90%)", "caution", "check value"]
+    lines = [[*a, *b, c] for a, b, c in zip(rows.to_numpy(), results, checks, strict=True)]
+    ranges = [
+        [name, kind.low, kind.high] if isinstance(kind, Number) else [name, None, None, *kind]
+        for name, kind in data.inputs.items()
+    ]
+    steps = [name if level is None else f"{name} = {level}" for name, level in data.features]
+    steps += [f"unit {h + 1}" for h in range(taught.network.n_hidden)]
+    sheets = {
+        "Formula": [[*rows, *names], *lines],
+        "Ranges": [["input", "valid from", "valid to", "valid values"], *ranges],
+        "Weights": _weights(data, taught),
+        "Work": [[*steps, *(f"{name} is outside" for name in rows)], *work],
+    }
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, content in sheets.items():
+        _fill(book.create_sheet(title), content)
     book.save(buffer)
     return buffer.getvalue()

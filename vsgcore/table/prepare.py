@@ -1,8 +1,10 @@
 """From a user's table to a matrix of inputs, with a reason for everything that is left out."""
 
 import re
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,17 +16,19 @@ from vsgcore.datasets import concrete
 from vsgcore.options import TableOptions
 from vsgcore.reading.columns import by_file_row, find_column, find_columns, numbers_in
 from vsgcore.reading.file import read_table
-from vsgcore.wording import rows_named
+from vsgcore.table.layout import Mixture, far_from, mixtures
+from vsgcore.wording import exact, listed, rows_named
 
 MAX_LEVELS = 20
 MIN_ROWS = 5
 SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
 EMPTY = "(empty)"
-_ID_NAME = re.compile(
-    r"(.*[ _.-])?(id|no\.?|nr\.?|번호)|#|column 1|unnamed.*|index|rownames"
-    r"|(row|run|trial|sample|specimen|serial|test|experiment|obs)([ _]?(id|#|number))?",
-    re.IGNORECASE,
-)
+FEW_LEVELS = 5  # an input with at most this many values looks planned
+# Words in the name of a column that numbers the rows. The weak ones are also in "octane no".
+_ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
+_ID |= {"experiment", "index", "order", "std", "standard", "unnamed", "column", "실험", "시료"}
+_WEAK_ID = {"no", "nr", "number", "번호"}
+_BOOKKEEPING = {"pttype", "centerpt"}  # what design programs add
 
 
 def _labels(values: pd.Series) -> pd.Series:
@@ -46,14 +50,43 @@ class TableData:
     groups: str
     columns: pd.DataFrame  # what became of each column, and why
     notes: list[str]
+    planned: pd.DataFrame  # the rows without a target
+
+    @cached_property
+    def mixtures(self) -> list[Mixture]:
+        numbers = [name for name, kind in self.inputs.items() if isinstance(kind, Number)]
+        return mixtures(self.table[numbers].dropna())
 
     @property
+    def likely_responses(self) -> list[str]:
+        """Inputs that look like results: right of the target, or after a design's factors."""
+        order, counts = list(self.table), self.table[list(self.inputs)].nunique()
+        if order.index(next(iter(self.inputs))) > order.index(self.target):
+            return []  # the target comes first, so the order says nothing
+        planned = list(takewhile(lambda name: counts[name] <= FEW_LEVELS, self.inputs))
+        last = (
+            planned[-1]
+            if len(planned) > 1 and counts[len(planned) :].min() > FEW_LEVELS
+            else self.target
+        )
+        later = order[min(order.index(last), order.index(self.target)) + 1 :]
+        return [name for name in later if isinstance(self.inputs.get(name), Number)]
+
+    def without(self, rows: np.ndarray) -> "TableData":
+        return replace(self, table=self.table[~rows])
+
+    @cached_property
     def X(self) -> Floats:
         return self.encode(self.filled(self.table))
 
     @property
     def y(self) -> Floats:
         return self.table[self.target].to_numpy(dtype=float)
+
+    @property
+    def measured(self) -> pd.Series:
+        """The target under its name, which can say that it is a percentage."""
+        return self.table[self.target]
 
     @property
     def group_labels(self) -> pd.Series | None:
@@ -88,7 +121,7 @@ class TableData:
         return np.column_stack(parts).astype(float)
 
     def cautions(self, table: pd.DataFrame) -> pd.Series:
-        """For each row: which inputs are empty, or outside what the training rows cover."""
+        """For each row: which inputs are empty, or unlike those of the training rows."""
         filled, text = self.filled(table), pd.Series("", table.index)
         for name, kind in self.inputs.items():
             if isinstance(kind, Number):
@@ -98,7 +131,20 @@ class TableData:
                 text[table[find_column(table, name)].isna()] += f"{name} is empty; "
             else:
                 text[~filled[name].isin(kind)] += f"{name} is outside the training categories; "
+        for mixture in self.mixtures:
+            total = exact(mixture.total)
+            text[mixture.broken_by(filled)] += f"{listed(mixture.names)} do not sum to {total}; "
+        text[(text == "") & far_from(self.X, self.encode(filled))] = "far from every measured row"
         return text.str.removesuffix("; ")
+
+
+def _numbers_the_rows(name: str, values: pd.Series) -> bool:
+    if not (values.is_unique and (values % 1 == 0).all()):
+        return False
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    if set(words) <= _ID | _WEAK_ID or words[-1] == "id":
+        return True
+    return words[-1] in _ID | _WEAK_ID and values.min() <= 1 and values.max() <= 1.5 * len(values)
 
 
 def _reason_to_leave_out(name: str, values: pd.Series, as_category: bool) -> str:
@@ -108,11 +154,12 @@ def _reason_to_leave_out(name: str, values: pd.Series, as_category: bool) -> str
         return "more than half of it is empty"
     if values.nunique(dropna=is_number) == 1:
         return "it never changes"
+    if name.casefold() in _BOOKKEEPING and not as_category:
+        return "it describes the design, not the trial"
     if is_datetime64_any_dtype(values) and not as_category:
         return "it is a date"
     if is_number:
-        counts = distinct == len(present) and (present % 1 == 0).all()
-        return "it numbers the rows" if counts and _ID_NAME.fullmatch(name) else ""
+        return "it numbers the rows" if _numbers_the_rows(name, present) else ""
     if distinct > min(MAX_LEVELS, len(values) * 0.6):
         return f"its {distinct} different values are too many for a category"
     return ""
@@ -126,8 +173,10 @@ def prepare(
     target, groups = find_column(table, target), groups and find_column(table, groups)
     ignored, forced = find_columns(table, ignore), find_columns(table, categories)
     if (unmeasured := numbers_in(table, target).isna()).any():
-        notes.append(f"Left out for having no {target}: {rows_named(table.index[unmeasured])}.")
-    table = table[~unmeasured]
+        notes.append(
+            f"Not learned from, having no {target}: {rows_named(table.index[unmeasured])}."
+        )
+    table, planned = table[~unmeasured], table[unmeasured]
     if len(table) < MIN_ROWS:
         raise ValueError(f"Only {len(table)} rows have a {target!r}; at least {MIN_ROWS} must.")
     if table[target].nunique() == 1:
@@ -145,8 +194,10 @@ def prepare(
         elif is_numeric_dtype(values) and name not in forced:
             kind = inputs[name] = Number(values.median(), values.min(), values.max())
             gaps = values.index[values.isna()]
-            filling = f"; its median, {kind.fill:g}, fills {rows_named(gaps)}" if len(gaps) else ""
-            roles[name] = "number", f"from {kind.low:g} to {kind.high:g}{filling}"
+            filling = (
+                f"; its median, {exact(kind.fill)}, fills {rows_named(gaps)}" if len(gaps) else ""
+            )
+            roles[name] = "number", f"from {exact(kind.low)} to {exact(kind.high)}{filling}"
         else:
             levels = inputs[name] = sorted(set(_labels(values)))
             roles[name] = "category", ", ".join(levels)
@@ -156,15 +207,28 @@ def prepare(
     if not inputs:
         reasons = "; ".join(f"{k!r}: {why}" for k, (use, why) in roles.items() if use == "left out")
         raise ValueError(f"No column is left to predict {target!r} from. {reasons}")
-    prepared = TableData(table, target, inputs, groups, columns, notes)
+    planned = planned.dropna(how="all", subset=list(inputs))
+    prepared = TableData(table, target, inputs, groups, columns, notes, planned)
     check_size(len(table), len(prepared.features))
     return prepared
+
+
+def parse_bounds(text: str) -> Any:
+    """The model's `bounds`, from the option of that name."""
+    if text.strip().casefold() in ("", "auto", "none"):
+        return (None, None) if text.strip().casefold() == "none" else "auto"
+    try:
+        low, high = (float(end) if end.strip() else None for end in text.split(","))
+    except ValueError:
+        raise ValueError(f"bounds must look like '0,100', '0,' or 'none'; got {text!r}.") from None
+    return low, high
 
 
 def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
     """The user's table or, with no file, a sample; and any rows to predict."""
     if options.file:
         table, target = read_table(options.file, **options.reading), options.target
+        table.attrs["notes"].insert(0, f"The file is {table.attrs['file']}.")
     else:
         table, target = concrete(), options.target or "compressive_strength"
         table.attrs["notes"] = [SAMPLE]

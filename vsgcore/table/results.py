@@ -1,69 +1,90 @@
-"""What a fitted model says about a user's table: effects, predictions and virtual rows."""
+"""Tables of results, in the user's own rows, units and categories."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from vsgcore.reading.columns import by_file_row
+from vsgcore.reading.columns import by_file_row, find_column
 from vsgcore.table.comparison import Comparison
 from vsgcore.table.prepare import Number, TableData
+from vsgcore.table.taught import TaughtNetwork
+from vsgcore.wording import exact, interval
 
-BACKGROUND = 40  # rows that an effect is averaged over
-
-
-def input_effects(data: TableData, model: Any) -> pd.DataFrame:
-    """The mean prediction as one input varies and the others stay as measured, with a 90% band.
-
-    Inputs come in order of `span`, the distance from their lowest to their highest prediction.
-    """
-    rows = data.filled(data.table).sample(min(BACKGROUND, len(data.table)), random_state=0)
-    background, curves = data.encode(rows), []
-    for name, kind in data.inputs.items():
-        values = np.linspace(kind.low, kind.high, 21) if isinstance(kind, Number) else kind
-        varied = np.repeat(background[None], len(values), axis=0)
-        for j, (feature, level) in enumerate(data.features):
-            if feature == name:
-                varied[:, :, j].T[:] = values if level is None else np.equal(values, level)
-        samples = model.predict_samples(np.concatenate(varied))
-        samples = samples.reshape(len(values), len(rows), -1).mean(axis=1)
-        mean, (low, high) = samples.mean(axis=1), np.quantile(samples, [0.05, 0.95], axis=1)
-        curve = {"input": name, "value": values, "mean": mean, "low": low, "high": high}
-        curves.append(pd.DataFrame(curve).assign(span=np.ptp(mean)))
-    effects = pd.concat(curves, ignore_index=True)
-    return effects.sort_values("span", ascending=False, kind="stable")
+RESULTS = ["predicted", "low (90%)", "high (90%)"]
+ROOM = 24  # letters of inputs that fit beside the answers on a phone
 
 
-def _beside(table: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:
+def beside(table: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:
     """The table with result columns after its own; a clash of names loses neither."""
     return pd.concat([table, pd.DataFrame(results, index=table.index)], axis=1)
 
 
-def out_of_fold(data: TableData, comparison: Comparison) -> pd.DataFrame:
+def predicted(data: TableData, model: Any, table: pd.DataFrame) -> pd.DataFrame:
+    X = data.encode(data.filled(table))
+    return pd.DataFrame(np.c_[model.predict(X), model.predict_interval(X)], table.index, RESULTS)
+
+
+def suspects(data: TableData, model: Any) -> pd.DataFrame:
+    """The rows that the model left out: what was measured, and what it expected."""
+    rows = data.table[model.suspect_]
+    if rows.empty:
+        return pd.DataFrame(columns=[*RESULTS, "measured"])
+    return predicted(data, model, rows).assign(measured=rows[data.target])
+
+
+def out_of_fold(data: TableData, comparison: Comparison, odd: pd.DataFrame) -> pd.DataFrame:
     """The user's rows, each with what was predicted for it by models that had not seen it."""
     found, best = comparison.predictions, comparison.scores.index[0]
-    table = data.table.iloc[found.index]
-    names = {"Bayesian": "predicted", "low": "low (90%)", "high": "high (90%)"}
+    names = dict(zip(["Bayesian", "low", "high"], RESULTS, strict=True))
     names.setdefault(best, f"predicted by {best}")
-    results = {label: found[name].to_numpy() for name, label in names.items()}
-    return _beside(table, {"row in file": table.index, **results})
+    found = found[list(names)].rename(columns=names)
+    found = found.set_axis(data.table.index.drop(odd.index)[found.index])
+    found = pd.concat([found, odd[RESULTS].astype(float)]).sort_index()
+    results = {"row in file": found.index, **found, "suspect": found.index.isin(odd.index)}
+    return beside(data.table.loc[found.index], results)
 
 
 def predict_new(data: TableData, model: Any, table: pd.DataFrame) -> pd.DataFrame:
     """Predictions with 90% intervals, and a caution where a row is unlike the training rows."""
-    table = by_file_row(table)
-    X = data.encode(data.filled(table))
-    low, high = model.predict_interval(X).T
-    results = {"predicted": model.predict(X), "low (90%)": low, "high (90%)": high}
-    return _beside(table, {**results, "caution": data.cautions(table)})
+    return beside(table, {**predicted(data, model, table), "caution": data.cautions(table)})
 
 
-def virtual_rows(data: TableData, taught: Any) -> pd.DataFrame:
-    """The taught network's virtual rows, in the user's units and categories."""
-    parents, X = taught.virtual_parents_[0], taught.virtual_X_[0]
-    rows = data.filled(data.table).iloc[parents].reset_index(drop=True)
+def rows_to_predict(data: TableData, new: pd.DataFrame | None) -> pd.DataFrame:
+    """The table's own rows without a target, then the new ones, under the table's own names."""
+    if new is None:
+        return data.planned.drop(columns=data.target)
+    new = by_file_row(new)
+    if data.planned.empty:
+        return new
+    new = new.rename(columns={find_column(new, name): name for name in data.inputs})
+    return pd.concat([data.planned.drop(columns=data.target), new])
+
+
+def laid_out(
+    answers: pd.DataFrame, inputs: pd.DataFrame, notes: Any
+) -> tuple[pd.DataFrame, list[str]]:
+    """For `Report.show`: the answers first, then the inputs, beside them or, if many, below."""
+    inputs = inputs.map(lambda v: v if isinstance(v, str) else exact(v))
+    widths = [max(map(len, [name, *inputs[name]])) + 2 for name in inputs]
+    if sum(widths) <= ROOM:
+        return pd.concat([answers, inputs], axis=1), list(notes)
+    lines = ["; ".join(f"{k} = {v}" for k, v in row.items()) for _, row in inputs.iterrows()]
+    return answers, [f"{note} {line}".strip() for note, line in zip(notes, lines, strict=True)]
+
+
+def for_the_page(data: TableData, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """What `predict_new` gave, as text."""
+    texts = [interval(*row) for row in rows.iloc[:, -4:-1].to_numpy()]
+    notes = [caution and f"Caution: {caution}." for caution in rows.iloc[:, -1]]
+    return laid_out(pd.DataFrame(texts, rows.index, RESULTS), data.filled(rows.iloc[:, :-4]), notes)
+
+
+def virtual_rows(data: TableData, taught: TaughtNetwork) -> pd.DataFrame:
+    """The taught network's virtual rows."""
+    rows = data.filled(data.table).iloc[taught.parents].reset_index(drop=True)
     for j, (name, _) in enumerate(data.features):
-        if isinstance(kind := data.inputs[name], Number) and data.table[name].nunique() > 2:
-            rows[name] = X[:, j].clip(kind.low, kind.high)  # only rounding error is left to clip
-    rows[data.target] = taught.virtual_y_[0].clip(data.y.min(), data.y.max())
-    return _beside(rows, {"virtual": True, "parent row in file": data.table.index[parents]})
+        if isinstance(data.inputs[name], Number):
+            rows[name] = taught.virtual_X[:, j]
+    rows[data.target] = taught.virtual_y
+    return beside(rows, {"virtual": True, "parent row in file": data.table.index[taught.parents]})

@@ -1,32 +1,44 @@
 """One small network that learns the Bayesian model's function from virtual rows."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from vsgcore.arrays import Floats
+from vsgcore.base import Scale
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
-from vsgcore.networks.samplers import Draw, gaussian
-from vsgcore.networks.virtual import VSGRegressor
+from vsgcore.networks.bagging import NetRegressor
+from vsgcore.networks.samplers import gaussian
+
+PER_ROW, MOST_VIRTUAL = 8, 2000
 
 
-def within_range(X: Floats, y: Floats, size: int, rng: np.random.Generator) -> Draw:
-    """Wide noise, kept to the observed range. A two-valued column keeps its parent's value."""
-    draw, parents = gaussian(X, y, size, rng, noise=0.3), X[:, np.arange(size) % X.shape[1]]
-    low, high = X.min(axis=1, keepdims=True), X.max(axis=1, keepdims=True)
-    two_valued = ((low == X) | (high == X)).all(axis=1, keepdims=True)
-    return draw._replace(X=np.where(two_valued, parents, draw.X.clip(low, high)))
+class TaughtNetwork:
+    """It learns the target on the teacher's main scale, and keeps to the teacher's bounds."""
 
+    def __init__(self, teacher: BayesianEnsembleRegressor, X: Floats, seed: Any = None) -> None:
+        scale, size = Scale.to_range(X), min(PER_ROW * len(X), MOST_VIRTUAL)
+        draw = gaussian(scale.apply(X)[None], X, size, np.random.default_rng(seed), noise=0.3)
+        self.parents, low, high = np.arange(size) % len(X), X.min(axis=0), X.max(axis=0)
+        two_valued = ((low == X) | (high == X)).all(axis=0)
+        self.virtual_X = np.where(
+            two_valued, X[self.parents], scale.undo(draw.X[0]).clip(low, high)
+        )
+        rows = np.vstack([X, self.virtual_X])
+        labels = teacher.predict(rows)
+        self.virtual_y, self.warp, self.bounds = labels[len(X) :], teacher.warp_, teacher.bounds_
+        self.network = NetRegressor(n_epochs=40, weight_decay=0.01, random_state=seed)
+        self.network.fit(rows, self.warp.apply(labels))
+        self._teacher, self._rows = teacher, rows
 
-def taught_network(n_rows: int, random_state: Any = None) -> VSGRegressor:
-    """An unfitted VSG of one network, with 8 virtual rows per real one (up to 2,000)."""
-    return VSGRegressor(
-        n_members=1,
-        n_epochs=40,
-        n_virtual=min(8 * n_rows, 2000),
-        sampler=within_range,
-        teacher=BayesianEnsembleRegressor(),
-        bootstrap=False,
-        weight_decay=0.01,
-        random_state=random_state,
-    )
+    def predict(self, X: Floats) -> Floats:
+        return self.warp.undo(self.network.predict(X)).clip(*self.bounds)
+
+    @cached_property
+    def margin(self) -> float:
+        """Half of a 90% interval on its own scale: the usual distance to the teacher's bounds."""
+        rows = self._rows[:: 1 + len(self._rows) // 300]
+        own = self.network.predict(rows)
+        reach = abs(self.warp.apply(self._teacher.predict_interval(rows)).T - own).max(axis=0)
+        return float(np.sqrt(np.mean(reach**2)))

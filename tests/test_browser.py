@@ -1,0 +1,174 @@
+"""The notebooks in JupyterLab, and the reports on a phone, a laptop and paper, in Chromium."""
+
+import contextlib
+import os
+import re
+import secrets
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from vsgcore.cli import main
+from vsgcore.jupyter import runner
+
+pytestmark = pytest.mark.browser
+SHOTS = Path("runs/screenshots").resolve()
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    SHOTS.mkdir(parents=True, exist_ok=True)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=next(found), args=["--disable-quic"])
+        page = browser.new_page(viewport={"width": 1400, "height": 2600})
+        page.set_default_timeout(120_000)
+        yield page
+
+
+@pytest.fixture
+def run_in_lab(tmp_path, page):
+    """Runs a notebook, with some text replaced, in a JupyterLab of its own on loopback."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port, token = probe.getsockname()[1], secrets.token_hex()
+    options = [f"--port={port}", "--ip=127.0.0.1", "--no-browser", "--expose-app-in-browser"]
+    options += ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.append("--allow-root")
+    env = os.environ | {"JUPYTER_TOKEN": token, "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
+    server = subprocess.Popen([sys.executable, "-m", "jupyterlab", *options], cwd=tmp_path, env=env)
+    while server.poll() is None:
+        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            break
+        time.sleep(0.2)
+
+    def run(name, old="", new=""):
+        (path,) = runner.find([name])
+        (tmp_path / "it.ipynb").write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+        page.goto(f"http://127.0.0.1:{port}/lab/tree/it.ipynb?token={token}")
+        page.get_by_text("| Idle").wait_for()
+        page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+
+    yield run
+    server.terminate()
+    server.wait()
+
+
+# Press a key on a slider, and resolve with the milliseconds until the new picture has loaded.
+NUDGE = """([handle, picture]) => new Promise((resolve, reject) => {
+    const start = performance.now();
+    picture.addEventListener("load", () => resolve(performance.now() - start), {once: true});
+    setTimeout(() => reject("the picture did not change"), 20000);
+    handle.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true}));
+})"""
+
+
+def test_every_slider_redraws_in_jupyterlab(run_in_lab, page):
+    run_in_lab("explorer")
+    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    for number, n_sliders in enumerate([6, 1]):
+        explorer = page.locator(".widget-vbox").nth(number)
+        picture = explorer.locator("img").element_handle()
+        handles = explorer.locator(".noUi-handle").element_handles()
+        assert len(handles) == n_sliders
+        times = [page.evaluate(NUDGE, [h, picture]) for h in handles * (18 // n_sliders)]
+        print(f"\nRedraw: median {statistics.median(times):.0f}, worst {max(times):.0f} ms")
+    page.screenshot(path=SHOTS / "explorer.png")
+
+
+def test_the_profiler_answers_and_progress_leaves_no_widget(run_in_lab, page, tmp_path):
+    page.set_viewport_size({"width": 1400, "height": 7000})
+    run_in_lab("your_table")
+    answer = page.locator(".widget-vbox big")
+    before = answer.inner_text()
+    for _ in range(5):
+        page.locator(".noUi-handle").first.press("ArrowRight")
+    answer.filter(has_not_text=before).wait_for()
+    page.screenshot(path=SHOTS / "your_table.png")
+    page.evaluate("window.jupyterapp.commands.execute('docmanager:save')")
+    assert (tmp_path / "it.ipynb").read_text(encoding="utf-8").count("widget-view") == 1
+
+
+def test_a_wrong_path_gets_one_line(run_in_lab, page):
+    run_in_lab("your_table", '"file: str = \\"', '"file: str = \\"nothing.csv')
+    error = page.locator("[data-mime-type='application/vnd.jupyter.stderr']").inner_text()
+    assert re.fullmatch(r"There is no file 'nothing\.csv'[^\n]*", error.strip())
+
+
+# What is cut off at the right, which labels in a figure overlap, and the height of the least.
+FAULTS = """() => {
+    const box = element => element.getBoundingClientRect(), faults = [];
+    for (const element of document.querySelectorAll("td, th, p, li, figure"))
+        if (box(element).right > document.documentElement.clientWidth + 1)
+            faults.push("cut off: " + element.textContent.slice(0, 30));
+    for (const svg of document.querySelectorAll("svg")) {
+        const texts = [...svg.querySelectorAll("text")];
+        texts.forEach((text, i) => {
+            const a = box(text), frame = box(svg);
+            if (Math.min(a.height, a.width * 2) < 10) faults.push("tiny: " + text.textContent);
+            if (a.left < frame.left - 1 || a.right > frame.right + 1)
+                faults.push("clipped: " + text.textContent);
+            for (const b of texts.slice(0, i).map(box))
+                if (a.left < b.right - 1 && b.left < a.right - 1
+                    && a.top < b.bottom - 2 && b.top < a.bottom - 2)
+                    faults.push("overlaps: " + text.textContent);
+        });
+    }
+    return faults;
+}"""
+
+
+def wide_table():
+    rng = np.random.default_rng(0)
+    names = [
+        f"Barrel temperature at the heating band of injection zone {k} (°C)" for k in range(12)
+    ]
+    table = pd.DataFrame(
+        rng.integers(10**6, 2 * 10**6, (40, 13)), columns=[*names, "금형 냉각수 입구 온도"]
+    )
+    table["원재료 공급업체"] = rng.choice(
+        [f"대한석유화학 폴리프로필렌 강화 등급 GF{k}0" for k in (2, 3, 4)], 40
+    )
+    strong = table["원재료 공급업체"].str.contains("GF4")
+    table["인장 강도"] = (
+        table.iloc[:, 0] * (1 + strong) + table.iloc[:, 12] + rng.integers(10**5, size=40)
+    )
+    table.loc[37:, "인장 강도"] = None
+    return table
+
+
+def daily_series():
+    values = 1013 + np.random.default_rng(0).normal(0, 0.1, 120).cumsum()
+    name = "Line pressure at the compressor outlet, daily mean of all readings (hPa)"
+    return pd.DataFrame({"date": pd.date_range("2026-03-01", periods=120), name: values})
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(
+    ("command", "option", "make"),
+    [("analyze", "--target", wide_table), ("forecast", "--column", daily_series)],
+)
+def test_reports_are_readable_on_a_phone_a_laptop_and_a4(page, tmp_path, command, option, make):
+    (table := make()).to_csv(path := tmp_path / "a.csv", index=False)
+    assert main([command, str(path), option, table.columns[-1], "--out", str(tmp_path)]) == 0
+    page.goto((tmp_path / "report.html").as_uri())
+    assert not re.search(r"\de[-+]\d", page.inner_text("body"))
+    fonts = page.evaluate("document.fonts.ready.then(all => [...all].map(font => font.family))")
+    assert fonts == (["NanumGothic"] if command == "analyze" else [])
+    for width, media in [(390, "screen"), (1366, "screen"), (703, "print")]:  # A4 less its margins
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(media=media)
+        page.screenshot(path=SHOTS / f"{command}-{width}.png", full_page=True)
+        assert page.evaluate(FAULTS) == []
