@@ -28,9 +28,14 @@ browser-test: $(READY)  # needs Chromium or Chrome on PATH
 	$(PY) pip install -q -c requirements.lock -e ".[browser]"
 	$(PY) pytest -q -s -m browser
 
-benchmarks: $(READY)
+benchmarks: $(READY) runs/peers/ready
 	$(PY) pip install -q -c requirements.lock -e ".[peers,tables]"
-	$(PY) benchmarks $(ARGS)
+	PEER_PYTHON=runs/peers/bin/python $(PY) benchmarks $(ARGS)
+
+runs/peers/ready:  # peers that would hold our own libraries back
+	$(PYTHON) -m venv runs/peers
+	runs/peers/bin/python -m pip install -q statsforecast==2.1.1
+	touch $@
 
 lock:  # needs uv
 	uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \

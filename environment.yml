@@ -24,6 +24,7 @@ dependencies:
   - psutil>=6
   - scikit-learn>=1.7
   - scipy>=1.15
+  - statsmodels>=0.14.5
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - mypy

@@ -65,7 +65,8 @@ class SeriesOptions(Options):
     column: str = option("", "COLUMN", "the column to forecast")
     horizon: int = option(12, "H", "steps ahead")
     time: str = option("", "COLUMN", "the column of times; found by its name or type unless given")
-    lags: int = option(0, "N", "past values to use; 0 means 12 for monthly data and otherwise 5")
+    period: int = option(0, "N", "values in a season, or 1 for none; 0 finds it")
+    lags: int = option(0, "N", "past values for the committee; 0 means 12 if monthly, otherwise 5")
 
 
 COMMANDS: dict[str, type[Options]] = {"analyze": TableOptions, "forecast": SeriesOptions}

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib import dates
 from matplotlib.figure import Figure
 
-from vsgcore.plots.style import BLUE, GREEN, GREY, ORANGE, card, styled
+from vsgcore.plots.style import BLUE, GREY, ORANGE, card, styled
 
 
 @styled
@@ -23,7 +23,7 @@ def forecast(series: pd.Series, ahead: pd.DataFrame) -> tuple[Figure, str]:
 @styled
 def errors(rmse: pd.DataFrame) -> tuple[Figure, str]:
     figure, ax = card(2.8)
-    styles = [(BLUE, "o-"), (ORANGE, "x--"), (GREY, ".:"), (GREEN, "+-.")]
+    styles = [(BLUE, "o-"), (ORANGE, "x--"), (GREY, ".:")]
     for name, (colour, style) in zip(rmse, styles, strict=False):
         ax.plot(rmse[name], style, color=colour, markersize=3, label=name)
     ax.set(xlabel="Steps ahead", ylim=(0, None))

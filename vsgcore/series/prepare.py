@@ -1,8 +1,7 @@
 """From a user's table to an evenly spaced series, with a note of every repair."""
 
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,12 @@ from vsgcore.datasets import sunspots
 from vsgcore.options import SeriesOptions
 from vsgcore.reading.columns import by_file_row, find_column, numbers_in
 from vsgcore.reading.file import read_table
+from vsgcore.series.clock import clock_of
+from vsgcore.series.forecaster import FEWEST
 from vsgcore.wording import rows_named, some
 
 SAMPLE = "Sample data: Wolf yearly sunspot numbers, version 1, public domain."
 MAX_REPAIRS = 0.2  # the share of times that may be repeated, or missing
-MIN_EXTRA = 20  # values needed beyond the lags, to fit and then to backtest
 _TIME_NAME = re.compile(
     r"(t|time|timestamp|date|year|month|week|day|hour|period|step|연도|년도|날짜|시간)\b.*",
     re.IGNORECASE,
@@ -28,54 +28,7 @@ _TIME_NAME = re.compile(
 class SeriesData(NamedTuple):
     series: pd.Series
     future: pd.Index  # the times to forecast
-    lags: int
     notes: list[str]
-
-
-class _Clock(NamedTuple):
-    """Times as numbers whose steps should be even, the way back, and how many make a year."""
-
-    ticks: Floats
-    times: Callable[[Floats], Any]
-    per_year: float
-
-
-def _clock(times: pd.Series) -> _Clock:
-    if is_numeric_dtype(times):
-        is_year = times.between(1000, 3000).all()
-        whole = (times % 1 == 0).all()
-        return _Clock(
-            times.to_numpy(float),
-            lambda ticks: ticks.round().astype(int) if whole else ticks.round(9),
-            1 if is_year else np.inf,
-        )
-    dates, first = pd.DatetimeIndex(times), times.min()
-    months = (dates.year - first.year) * 12 + dates.month - first.month
-    if (
-        months.nunique() == dates.nunique()
-        and np.median(np.diff(dates.unique().sort_values())) > pd.Timedelta(days=27)
-        and (dates.day.nunique() == 1 or dates.day.min() > 25 or dates.day.max() < 5)
-    ):
-        day = 31 if dates.is_month_end.all() else first.day
-        return _Clock(
-            months.to_numpy(float),
-            lambda ticks: [first + pd.DateOffset(months=round(t), day=day) for t in ticks],
-            12,
-        )
-    days = dates.to_numpy().astype("datetime64[D]")
-    if (
-        (dates == dates.normalize()).all()
-        and np.is_busday(days).all()
-        and dates.day_of_week.nunique() == 5
-    ):
-        ticks = np.busday_count(days.min(), days).astype(float)
-        return _Clock(
-            ticks,
-            lambda ticks: pd.to_datetime(np.busday_offset(days.min(), ticks.round().astype(int))),
-            np.inf,
-        )
-    seconds = (dates - first).total_seconds().to_numpy()
-    return _Clock(seconds, lambda ticks: first + pd.to_timedelta(ticks.round(3), unit="s"), np.inf)
 
 
 def _times(table: pd.DataFrame, column: str, time: str, notes: list[str]) -> pd.Series:
@@ -102,12 +55,9 @@ def _times(table: pd.DataFrame, column: str, time: str, notes: list[str]) -> pd.
     return times
 
 
-def prepare(
-    table: pd.DataFrame, column: str, horizon: int, time: str = "", lags: int = 0
-) -> SeriesData:
-    """Sort by time, average repeated times, and fill gaps by straight lines. `lags=0` chooses."""
+def prepare(table: pd.DataFrame, column: str, horizon: int, time: str = "") -> SeriesData:
+    """Sort by time, average repeated times, and fill gaps by straight lines."""
     check_whole("horizon", horizon, high=1000)
-    check_whole("lags", lags, low=0, high=200)
     notes, table = list(table.attrs.get("notes", [])), by_file_row(table)
     column = table.columns[0] if not column and table.shape[1] == 1 else find_column(table, column)
     values, times = numbers_in(table, column), _times(table, column, time, notes)
@@ -116,8 +66,8 @@ def prepare(
     if (blank := values.isna() | times.isna()).any():
         notes.append(f"No value or no time in {rows_named(table.index[blank])}.")
     values, times = values[~blank], times[~blank]
-    if times.nunique() < MIN_EXTRA:
-        raise ValueError(f"{column!r} has {times.nunique()} different times: too few to forecast.")
+    if times.nunique() < FEWEST:
+        raise ValueError(f"{column!r} has {times.nunique()} different times; it needs {FEWEST}.")
     if not times.is_monotonic_increasing:
         notes.append(f"The rows were sorted by {times.name}.")
     if (repeated := times.duplicated()).any():
@@ -126,7 +76,7 @@ def prepare(
             raise ValueError(f"Many times repeat ({which}). Is this more than one series?")
         notes.append(f"Values at repeated times were averaged: {which}.")
     known = values.groupby(times).mean()
-    clock = _clock(known.index.to_series())
+    clock = clock_of(known.index)
     places, step = _places(clock.ticks, known.index)
     index = pd.Index(clock.times(clock.ticks[0] + step * np.arange(places[-1] + 1 + horizon)))
     index = index.rename(times.name)
@@ -135,12 +85,7 @@ def prepare(
     )
     if len(gaps := series.index.delete(places)):
         notes.append(f"Missing times were filled in by straight lines: {some(gaps.astype(str))}.")
-    lags = lags or (12 if round(np.nan_to_num(clock.per_year / step, posinf=0)) == 12 else 5)
-    if len(series) < 2 * lags + MIN_EXTRA:
-        raise ValueError(
-            f"{lags} lags need {2 * lags + MIN_EXTRA} values; there are {len(series)}."
-        )
-    return SeriesData(series, index[-horizon:], lags, notes)
+    return SeriesData(series, index[-horizon:], notes)
 
 
 def _places(ticks: Floats, times: pd.Index) -> tuple[np.ndarray, float]:
@@ -162,7 +107,8 @@ def load(options: SeriesOptions) -> SeriesData:
     """The user's series or, with no file, a sample."""
     if options.file:
         table, column = read_table(options.file, **options.reading), options.column
+        table.attrs["notes"].insert(0, f"The file is {table.attrs['file']}.")
     else:
         table, column = sunspots().reset_index(), options.column or "sunspots"
         table.attrs["notes"] = [SAMPLE]
-    return prepare(table, column, options.horizon, options.time, options.lags)
+    return prepare(table, column, options.horizon, options.time)

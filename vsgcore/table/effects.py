@@ -109,7 +109,9 @@ class Effects:
         # Tell it from the side of the input whose effect comes nearer to reversing.
         if abs(np.diff(corners, axis=1).sum()) < abs(np.diff(corners, axis=0).sum()):
             corners, names, levels = corners.T, (second, first), (levels[1], levels[0])
-        about = dict(zip(["varied", "held", "from_to", "at"], [*names, *levels], strict=True))
+        about: dict[str, Any] = dict(
+            zip(["varied", "held", "from_to", "at"], [*names, *levels], strict=True)
+        )
         about |= {"blend": False, "steps": tuple(corners[1] - corners[0])}
         return _pair(first, second, change) | about
 

@@ -1,0 +1,78 @@
+"""The length of a series' season, from its times or its values, and the season's shape."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.tsa.seasonal import STL, seasonal_decompose
+
+from vsgcore.arrays import Floats
+
+LONGEST = 400  # season that is looked for in the values alone
+CHANCE, EXPLAINED = 1e-3, 0.3  # it must be so sure, and explain this share of what lags cannot
+SEASONAL = 2  # the ratio of seasonal to random variance above which a known season is used
+CYCLES = 9  # that each estimate of the shape draws on
+_DAY = pd.Timedelta(days=1)
+
+
+def calendar_periods(index: pd.Index | None) -> list[int] | None:
+    """The seasons that these times allow, or None if they do not say."""
+    if isinstance(index, pd.PeriodIndex):
+        index = index.to_timestamp()
+    if isinstance(index, pd.DatetimeIndex):
+        step = index.to_series().diff().median()
+        if step > 6 * _DAY:
+            return [max(round(365.25 * _DAY / step), 1)]
+        per_day, days = len(set(index.time)), index.day_of_week.nunique()
+        per_hour = round(pd.Timedelta(hours=1) / step) if step > pd.Timedelta(0) else 0
+        per_year = round(365.25 * days / 7) if per_day == 1 else 0
+        return [m for m in (per_day, per_day * days, per_hour, per_year) if m > 1] or [1]
+    if index is not None and index.dtype.kind in "if" and 1000 < index.min() < index.max() < 3000:
+        return [max(round((len(index) - 1) / (index.max() - index.min())), 1)]  # years
+    return None
+
+
+def _gain(values: Floats, period: int) -> tuple[float, float]:
+    """What seasonal levels add to a trend and two lags: ln p, and the share they explain."""
+    n = len(values) - 2
+    table = np.c_[np.arange(n) / n, values[1:-1], values[:-2], values[2:]]
+
+    def unexplained(m: int) -> float:
+        places = np.arange(n) % m
+        means = np.array([np.bincount(places, column) for column in table.T]) / np.bincount(places)
+        X, y = np.hsplit(table - means.T[places], [3])
+        return np.sum((y - X @ np.linalg.lstsq(X, y)[0]) ** 2) + 1e-12 * n
+
+    spare, ratio = max(n - period - 3, 1), unexplained(1) / unexplained(period)
+    chance = stats.f.logsf((ratio - 1) * spare / (period - 1), period - 1, spare)
+    # Where the chance underflows, the information criterion still tells seasons apart.
+    return max(chance, -700) - 1e-6 * (n * np.log(ratio) - 4 * period), 1 - (n - 4) / spare / ratio
+
+
+def find_period(values: Floats, index: pd.Index | None) -> int:
+    """The calendar's season that suits the values best. Without a calendar, a clear one, or 1."""
+    allowed, recent = calendar_periods(index), values[-20 * LONGEST :]
+    tried = range(2, min(len(values) // 3, LONGEST) + 1) if allowed is None else allowed
+    recent = np.log(recent) if recent.min() > 0 else recent / (abs(recent).max() or 1)
+    recent = (recent - recent.mean()) / (recent.std() or 1)
+    gains = {m: _gain(recent, m) for m in tried if 1 < m <= len(recent) / 2}
+    if not gains:
+        return allowed[0] if allowed else 1
+    best = min(gains, key=lambda m: gains[m][0])
+    is_clear = gains[best][0] < np.log(CHANCE / len(gains)) and gains[best][1] > EXPLAINED
+    return best if allowed or is_clear else 1
+
+
+def seasonal_part(z: Floats, period: int) -> Floats:
+    """A slowly changing shape, shrunk by its noise. Zeros if there is no sign of one."""
+    if period == 1 or len(z) < 2 * period:
+        return np.zeros(len(z))
+    fixed = seasonal_decompose(z, period=period)
+    noise = fixed.resid[~np.isnan(fixed.resid)]
+    spare = max(len(noise) - period, 1)
+    if len(z) == 2 * period:  # no noise is left to see, so compare the two cycles' steps
+        noise, spare = np.subtract(*np.diff(z.reshape(2, -1))) / 2, period - 1
+    ratio = fixed.seasonal.var() / (period - 1) * spare / (noise.var() + 1e-20)
+    if ratio <= SEASONAL:
+        return np.zeros(len(z))
+    jumps = dict.fromkeys(["trend_jump", "low_pass_jump"], 1 + period // 20)
+    return STL(z, period, CYCLES, seasonal_deg=0, **jumps).fit().seasonal * (1 - 1 / ratio)
