@@ -35,3 +35,4 @@ dependencies:
   - distributed>=2025.1
   - pip:
       - koreanize-matplotlib>=0.1.1
+      - python-calamine>=0.12

@@ -29,8 +29,8 @@ def parser() -> argparse.ArgumentParser:
         file, *others = kind.declared()
         add("file", nargs="?", default="", **file.metadata)
         for option in others:
-            add(f"--{option.name}", type=type(option.default), default=option.default,
-                **option.metadata)  # fmt: skip
+            flag = "--" + option.name.replace("_", "-")
+            add(flag, type=type(option.default), default=option.default, **option.metadata)
         add("--out", type=Path, metavar="DIR", help="default: a new folder named after the file")
     return top
 

@@ -15,8 +15,9 @@ def option(default: Any, metavar: str, meaning: str) -> Any:
 class Options:
     """What every command takes."""
 
-    file: str = option("", "FILE", "CSV, TSV or XLSX; without it, sample data")
+    file: str = option("", "FILE", "a CSV file or a workbook; without it, sample data")
     sheet: str = option("", "NAME", "the worksheet; by default the first with a table")
+    cells: str = option("", "RANGE", "where the table is, as in A3:F20; found unless given")
     encoding: str = option("", "NAME", "the text encoding; detected unless given")
     decimal: str = option("", "MARK", "'.' or ','; detected unless given")
     seed: int = option(0, "N", "the random seed")
@@ -36,9 +37,9 @@ class Options:
         return cls(**{option.name: names[option.name] for option in fields(cls)})
 
     @property
-    def reading(self) -> dict[str, str]:
+    def reading(self) -> dict[str, Any]:
         """The keywords for `read_table`."""
-        return {"sheet": self.sheet, "encoding": self.encoding, "decimal": self.decimal}
+        return {name: getattr(self, name) for name in ["sheet", "cells", "encoding", "decimal"]}
 
     @property
     def sources(self) -> list[str]:
@@ -52,6 +53,7 @@ class TableOptions(Options):
 
     target: str = option("", "COLUMN", "the column to predict")
     predict: str = option("", "FILE", "a second table, of rows to predict")
+    predict_sheet: str = option("", "NAME", "their sheet; without `predict`, in the same workbook")
     groups: str = option("", "COLUMN", "rows that share this column's value stay in one fold")
     ignore: str = option("", "COLUMNS", "columns to leave out, separated by commas")
     categories: str = option("", "COLUMNS", "columns to take as categories, even if numbers")
@@ -64,7 +66,8 @@ class SeriesOptions(Options):
 
     column: str = option("", "COLUMN", "the column to forecast")
     horizon: int = option(12, "H", "steps ahead")
-    time: str = option("", "COLUMN", "the column of times; found by its name or type unless given")
+    time: str = option("", "COLUMN", "the column of times, or 'none'; found unless given")
+    dates: str = option("", "ORDER", "dmy, mdy or ymd, where 01/02/03 could be any")
     period: int = option(0, "N", "values in a season, or 1 for none; 0 finds it")
     lags: int = option(0, "N", "past values for the committee; 0 means 12 if monthly, otherwise 5")
 

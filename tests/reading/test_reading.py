@@ -7,6 +7,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from vsgcore import read_table
+from vsgcore.table.prepare import prepare
 
 CLEAN = "Temp (°C),mix,strength\n20.5,a,1234.5\n-3,b,40.25\n25,a,38\n"
 EXPECTED = pd.DataFrame(
@@ -62,9 +63,20 @@ def test_korean_headers(read, encoding, names):
     assert list(table) == names
 
 
-@pytest.mark.parametrize("name", ["Temp °C", "Höhe", "Länge (µm)", "coût €", "résistance", "m³"])
-def test_western_headers(read, name):
-    assert list(read((f"{name};y\n" + "1,5;20,25\n" * 40).encode("cp1252"))) == [name, "y"]
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        ("Temp (°C);Size (µm)", "cp1252"),
+        ("Höhe;Länge (µm)", "cp1252"),
+        ("résistance;prix €", "cp1252"),
+        ("Ciśnienie;Wytrzymałość", "cp1250"),
+        ("Температура;Давление", "cp1251"),
+        ("サンプル;強度", "cp932"),
+    ],
+)
+def test_headers_from_windows(read, header, encoding):
+    table = read((f"{header}\n" + "1,5;20,25\n" * 40).encode(encoding))
+    assert list(table) == header.split(";")
 
 
 @pytest.mark.parametrize(
@@ -75,11 +87,16 @@ def test_a_single_column_keeps_its_gaps(read, text):
     assert_frame_equal(read(text), pd.DataFrame({"level": [1.5, 2, np.nan, 3.25]}))
 
 
-def test_the_encoding_is_named_and_can_be_set(read):
-    data = "Größe;y\n1;2\n".encode("cp1252")  # these bytes are valid Korean too
-    table = read(data, encoding="cp1252")
-    assert list(table) == ["Größe", "y"]
-    assert "read as cp1252" in table.attrs["notes"][0]
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Größe", "cp1252"), ("m³", "cp1252"), ("温度", "gb18030")]
+)
+def test_a_guessed_encoding_is_named_in_the_summary_and_in_errors(read, name, encoding):
+    data = f"{name};y\n1;2\n".encode(encoding)  # too short to tell from other encodings
+    guessed, given = read(data), read(data, encoding=encoding)
+    assert "guessed to be" in guessed.attrs["alerts"][0]
+    with pytest.raises(ValueError, match=r"No single column .* set --encoding"):
+        prepare(guessed, "z")
+    assert (list(given), given.attrs["alerts"]) == ([name, "y"], [])
     with pytest.raises(ValueError, match=r"Cannot read table\.csv as utf-8"):
         read(data, encoding="utf-8")
 
@@ -98,15 +115,21 @@ def test_numbers_as_names_and_a_first_row_of_gaps(read):
     assert read("x,y\nn/a,n/a\n1,2\n3,4\n").shape == (3, 2)
 
 
-def test_stray_text_leaves_a_number_column_and_is_reported(read):
-    table = read("x,y\n1,n/a\n2,<0.5\n3,<0.5\n4,7\n5,inf\n6,8\n")
-    assert table.y.dropna().tolist() == [7, 8]
-    assert "'n/a' in row 2, '<0.5' in row 3" in table.attrs["notes"][-1]
+def test_stray_words_are_missing_and_limits_stand_for_themselves(read):
+    table = read("x,y\n1,n/a\n2,<0.5\n3,<0.5\n4,7\n5,broke\n6,8\n")
+    assert table.y.dropna().tolist() == [0.5, 0.5, 7, 8]
+    limits, words = table.attrs["alerts"]
+    assert "'<0.5' in row 3" in limits
+    assert "'broke' in row 6" in words
 
 
 def test_units_inside_cells(read):
     table = read("p,cost,grade\n12%,$3.50,1a\n7.5%,$4,2b\n")
     assert table.to_dict("list") == {"p": [12, 7.5], "cost": [3.5, 4], "grade": ["1a", "2b"]}
+    assert read("a;b\n29,23 €;-$5\n1.200,00 €;$-4\n").to_numpy().tolist() == [
+        [29.23, -5],
+        [1200, -4],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -117,6 +140,12 @@ def test_units_inside_cells(read):
         ["2024. 1. 1.", "2024. 2. 1.", "2024. 3. 1."],
         ["Jan 2024", "Feb 2024", "Mar 2024"],
         ["2024-01", "2024-02", "2024-03"],
+        ["Jan-24", "Feb-24", "Mar-24"],
+        ["01/2024", "02/2024", "03/2024"],
+        ["01-Jan-24", "01-Feb-24", "01-Mar-24"],
+        ["01.01.2024", "2024-02-01", "01.03.2024"],
+        ["2024년 1월 1일", "2024년 2월 1일", "2024년 3월 1일"],
+        ["2024-01-01T00:00+09:00", "2024-02-01T00:00+09:00", "2024-03-01 00:00:00Z"],
     ],
 )
 def test_dates(read, dates):
@@ -132,7 +161,7 @@ def test_day_or_month_first_is_settled_by_the_whole_column(read, form, freq):
 
 
 def test_totals_are_reported_but_a_category_called_max_is_data(read):
-    assert "row 5 ('Total')" in read(CLEAN + "Total,,1312.75\n").attrs["notes"][-1]
+    assert "row 5 (sum)" in read(CLEAN + "Total,,1312.75\n").attrs["notes"][-1]
     assert len(read("power,y\nlow,1\nmax,2\nlow,3\nmax,4\n")) == 4
 
 
@@ -166,14 +195,14 @@ def test_a_workbook(tmp_path):
     assert_frame_equal(table.drop(columns="day"), EXPECTED)
     assert (table.day == "2024-01-02").all()
     assert table.attrs["rows"] == [4, 5, 6]
-    assert any("Skipped row 1" in note for note in table.attrs["notes"])
+    assert any("Skipped the text in row 1" in note for note in table.attrs["notes"])
     with pytest.raises(ValueError, match="'Sheet', 'Trials'"):
         read_table(path, sheet="Data")
 
 
 def test_a_workbook_that_unpacks_too_large_is_refused(tmp_path, monkeypatch):
     pd.DataFrame({"x": np.zeros(5000)}).to_excel(path := tmp_path / "book.xlsx")
-    monkeypatch.setattr("vsgcore.reading.file.MAX_BYTES", path.stat().st_size)
+    monkeypatch.setattr("vsgcore.reading.workbook.MAX_BYTES", path.stat().st_size)
     with pytest.raises(ValueError, match="too large"):
         read_table(path)
 
@@ -192,10 +221,19 @@ def test_an_ambiguous_comma_is_asked_about(read):
         ("", "a.csv", "no data"),
         ("x,y\n", "a.csv", "no rows"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "a.csv", "Row 3 has more cells"),
-        ("x;y\n1,5;2\n2,5;3\n3.5;4\n", "a.csv", "row 4: '3.5'"),
+        ("x;y\n1,5;2\n2,5;3\n3.5;4\n", "a.csv", "'3.5' in row 4"),
         ('x,y\n1,2\n"3,4\n5,6\n7,8\n9,9\n', "a.csv", "Row 3 opens a quotation mark"),
-        ("x,y\n1,2\n", "a.xlsx", "not an XLSX"),
-        ("", "a.xls", "save it as XLSX"),
+        ("x;y\n1;902\n2;1.738\n", "a.csv", "'1.738' could hold"),
+        ("x,y\n1,902\n2,1.738\n", "a.csv", "'1.738' could hold"),
+        ("x,y\n1,2 g\n2,500 mg\n3,1 g\n", "a.csv", "mixes units: '2 g' in row 2 and '500 mg'"),
+        ("x,y\n1,25%\n2,0.3\n3,40%\n", "a.csv", "mixes units"),
+        ("x,y\n1,2\n2,about 5\n3,4\n", "a.csv", "'about 5' in row 3"),
+        ("t,y\n01/02/2024,1\n01/03/2024,2\n01/04/2024,3\n", "a.csv", "Set `dates`"),
+        ("t,y\nJan-01,1\nJan-02,2\nJan-03,3\n", "a.csv", "with their years"),
+        ("x,y\n1,2\n3,7\n\na,b\n5,6\n7,9\n", "a.csv", "two tables, in A1:B3 and A5:B7"),
+        ("x,y,,x,y\n1,2,,5,6\n3,7,,7,9\n", "a.csv", "two tables, in A1:B3 and D1:E3"),
+        ("x,y\n1,2\n", "a.xlsx", "not a workbook"),
+        ("", "a.xls", "not a workbook"),
         ("x,y\n" + "1,2\n" * 60_000, "a.csv", "limit is 50,000 rows"),
     ],
     ids=lambda value: value[:20],
@@ -210,3 +248,44 @@ def test_a_huge_file_is_refused_unread(tmp_path):
         file.truncate(10**10)
     with pytest.raises(ValueError, match="too large"):
         read_table(path)
+
+
+def test_two_digit_years_lie_in_the_past(read):
+    assert list(read("t,y\nDec-59,1\nJan-60,2\n").t.dt.year) == [1959, 1960]
+
+
+def test_the_order_of_a_date_can_be_given(read):
+    text = "t,y\n01/02/2024,1\n01/03/2024,2\n"
+    assert [read(text, dates=order).t[0].month for order in ("dmy", "mdy")] == [2, 1]
+
+
+def test_labels_that_look_like_numbers_or_gaps(read):
+    rows = zip(
+        ["304", "316L", "316 l", "304"] * 2,
+        ["NA", "EU", "eu", "EU"] * 2,
+        ["10", "20", "control", "10"] * 2,
+        strict=True,
+    )
+    table = read("grade,region,dose\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows))
+    assert [set(table[name]) for name in table] == [
+        {"304", "316L"},
+        {"NA", "EU"},
+        {"10", "20", "control"},
+    ]
+
+
+def test_first_rows_that_are_pending_are_not_the_header(read):
+    table = read("cat,temp,yield\nA,n/a,n/a\nB,later,later\nA,79,53.2\nB,64,50.9\nA,55,44\n")
+    assert (list(table), len(table)) == (["cat", "temp", "yield"], 5)
+
+
+def test_a_range_names_the_table_outright(read):
+    text = "x,y,,x,y\n1,2,,5,6\n3,7,,7,9\n4,1,,1,1\nall,10,,13,16\n"
+    assert read(text, cells="D1:E5").y.tolist() == [6, 9, 1, 16]
+    with pytest.raises(ValueError, match="such as A3:F20"):
+        read(text, cells="the left")
+
+
+def test_a_real_row_labelled_max_and_a_centre_point_stay(read):
+    assert len(read("name,x,y\nS1,1,4\nS2,2,9\nS3,4,7\nS4,3,5\nmax,9,8\n")) == 5
+    assert len(read("a,b,y\n40,80,74\n50,80,52\n40,90,88\n50,90,70\n45,85,71\n")) == 5

@@ -18,7 +18,8 @@ from vsgcore.studies import rivals
 from vsgcore.table import comparison, findings, formula, plots, results
 from vsgcore.table.effects import Effects
 from vsgcore.table.leak import leak_demonstration
-from vsgcore.table.prepare import parse_bounds, prepare
+from vsgcore.table.loading import parse_bounds
+from vsgcore.table.prepare import prepare
 from vsgcore.table.profiler import Profiler
 from vsgcore.table.taught import TaughtNetwork
 

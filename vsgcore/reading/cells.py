@@ -1,145 +1,136 @@
-"""Turning a column of cells into numbers, dates or text."""
+"""What a single cell can be: a number with its unit, a word for no value, or text."""
 
 import datetime
 import re
 import unicodedata
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-import numpy as np
-import pandas as pd
+# Words for "no value". In a column of text only the first group is: NA may be a region.
+MISSING = {"", "n/a", "#n/a", "nan", "null"}
+NO_NUMBER = MISSING | {
+    "na",
+    "n.a.",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+    ".",
+    "inf",
+    "missing",
+    "pending",
+    "tbd",
+}
+UNSAVED = "(a formula without a saved value)"
 
-# Words for "no value". In a column of text, only the first group is: "none" may be a category.
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
-NO_NUMBER = MISSING | {"-", "--", "–", "—", "?", ".", "none", "nd", "n.d.", "n.a.", "missing"}
-
-_DATE = re.compile(
-    r"\d{4}[-/]\d\d?([-/]\d\d?([ T].*)?)?|\d{4}\. ?\d\d?\. ?\d\d?\.?( .*)?|\d{4}[- ]?Q[1-4]"
-    r"|\d\d?([-/.])\d\d?\4\d\d(\d\d)?( .*)?|(\d\d?[- ])?[A-Z][a-z]{2,8}[- ](\d\d?, )?\d{4}"
-)
-_DATE_NAME = re.compile(r"\b((?<!to[ -])date|datum|날짜|일자)\b", re.IGNORECASE)
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(33, 127)}
 _PLAIN = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "'": " ", "’": " "} | _FULL_WIDTH)
-_NEGATIVE = re.compile(r"^\(([\d., ]+)\)$|^([\d., ]+)-$")  # as accountants write them
+_NUMBER = re.compile(
+    r"(?P<limit>[<>≤≥]=? ?)?(?P<sign>[-+])?(?P<before>[$€£¥₩] ?)?(?P<inner>-)?"
+    r"(?P<digits>(?:\d[\d,. ]*|[,.])?\d[,.]?)(?P<power>[eE][-+]?\d+)?(?P<last>-)?"
+    r"(?P<after> ?(?:[%‰°℃$€£¥₩]|[^\W\d_])[^\s\d]*\d?)?"
+)
+_DIGITS = {
+    ".": re.compile(r"([1-9]\d{0,2}([, ]\d{3})+|\d*)(\.\d*)?"),
+    ",": re.compile(r"([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d*)?"),
+}
+_USUAL = re.compile(r"-?\d{1,15}(?:\.(\d\d?|\d{4,}))?", re.ASCII)  # most cells; they leave no doubt
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE = re.compile(
+    r"(\d{1,4}[-/.년] ?\d\d?[-/.월] ?\d{1,4}[.일]?|\d{4}[-/년] ?\d\d?월?|\d\d?[-/]\d{4}"
+    r"|\d{4}[- ]?q[1-4]|q[1-4][- /]\d{4}"
+    rf"|(\d{{1,4}}[-/. ]+)?({_MONTHS})[a-z]*\.?([-/. ,]+\d{{1,4}}){{1,2}}"
+    rf"|\d{{2,4}}[-/ ]({_MONTHS})[a-z]*)"
+    r"(?:[ t,]+(?P<time>\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?) ?(z|utc|[-+]\d\d:?(\d\d)?)?)?",
+    re.IGNORECASE,
+)
+CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])m)?", re.IGNORECASE)
 
 
-def _number_pattern(mark: str) -> re.Pattern[str]:
-    point, group = (r"\.", "[, ]") if mark == "." else (",", "[. ]")
-    whole = rf"([1-9]\d{{0,2}}({group}\d{{3}})+|\d+)"
-    return re.compile(rf"[-+]?({whole}({point}\d*)?|{point}\d+)([eE][-+]?\d+)?", re.ASCII)
+class Percent(float):
+    """A workbook's number, as its percent format shows it."""
 
 
-_NUMBER = {mark: _number_pattern(mark) for mark in ".,"}
-_AFFIXED = re.compile(r"([$€£¥₩]?) ?([-+−]?[\d.,]*\d) ?([%€₩°]|°?[A-Za-zµ][A-Za-z/²³]*|)")
+class Number(NamedTuple):
+    values: dict[str, float]  # under each decimal mark that can read it
+    unit: str = ""
+    is_limit: bool = False  # as in <0.5
+    may_be_label: bool = False  # as 316L may: its letters touch its digits
+    decimals: int = 0  # digits after the last mark
 
 
-def to_number(cell: Any, mark: str) -> float:
-    """The cell's finite number, or NaN."""
-    if isinstance(cell, str):
-        text = cell if cell.isascii() and "'" not in cell else cell.translate(_PLAIN)
-        if text.endswith((")", "-")):
-            text = _NEGATIVE.sub(r"-\1\2", text)
-        if not _NUMBER[mark].fullmatch(text):
-            return np.nan
-        cell = float(
-            text.replace(" ", "").replace("," if mark == "." else ".", "").replace(",", ".")
-        )
-    return float(cell) if isinstance(cell, int | float) and abs(cell) < np.inf else np.nan
+@lru_cache(maxsize=2**12, typed=True)
+def as_number(cell: Any) -> Number | None:
+    if not isinstance(cell, str):
+        if not (isinstance(cell, int | float) and abs(cell) < float("inf")):
+            return None
+        places = len(f"{cell:.9f}".rstrip("0").partition(".")[2])
+        unit = "%" if isinstance(cell, Percent) else ""
+        return Number(dict.fromkeys(".,", float(cell)), unit, decimals=places)
+    if usual := _USUAL.fullmatch(cell):
+        value = float(cell)
+        if usual[1]:
+            return Number({".": value}, decimals=len(usual[1]))
+        return Number({".": value, ",": value})
+    text = cell.translate(_PLAIN).strip()
+    bracketed = text.startswith("(") and text.endswith(")")  # as accountants write a loss
+    if not (parts := _NUMBER.fullmatch(text[1:-1] if bracketed else text)) or is_date(cell):
+        return None
+    is_negative = bracketed or "-" in (parts["sign"], parts["inner"], parts["last"])
+    values, decimals, digits = {}, 0, parts["digits"]
+    for mark, pattern in _DIGITS.items():
+        if pattern.fullmatch(digits):
+            whole, _, fraction = digits.partition(mark)
+            value = float(f"{re.sub('[., ]', '', whole)}.{fraction}{parts['power'] or ''}")
+            values[mark] = -value if is_negative else value
+            decimals = max(decimals, len(fraction))
+    if not values or float("inf") in map(abs, values.values()):
+        return None
+    after = parts["after"] or ""
+    unit = (parts["before"] or "").strip() + after.strip()
+    return Number(values, unit, bool(parts["limit"]), after[:1].isalpha(), decimals)
 
 
-def as_text(cell: Any) -> str:
-    """One spelling for texts that look alike: composed letters and single spaces."""
-    return " ".join(unicodedata.normalize("NFC", str(cell)).split())
+def date_parts(text: str) -> tuple[str, str] | None:
+    """The date and the time of day in this text. A time zone is dropped: it moves no date."""
+    match = _DATE.fullmatch(text)
+    return (match[1], match["time"] or "") if match else None
 
 
-def _is_date(cell: Any) -> bool:
-    return isinstance(cell, datetime.date) or bool(isinstance(cell, str) and _DATE.fullmatch(cell))
+def is_date(cell: Any) -> bool:
+    return isinstance(cell, datetime.date) or bool(isinstance(cell, str) and date_parts(cell))
+
+
+def is_clock(cell: Any) -> bool:
+    is_text = isinstance(cell, str)
+    return (
+        bool(CLOCK.fullmatch(cell))
+        if is_text
+        else isinstance(cell, datetime.time | datetime.timedelta)
+    )
 
 
 def is_value(cell: Any) -> bool:
     """Whether the cell looks like data rather than a name."""
-    return _is_date(cell) or not all(np.isnan(to_number(cell, mark)) for mark in ".,")
+    if isinstance(cell, str) and _USUAL.fullmatch(cell):
+        return True
+    return cell == UNSAVED or as_number(cell) is not None or is_date(cell) or is_clock(cell)
 
 
-def decimal_mark(cells: pd.DataFrame) -> str:
-    """The mark under which more cells are numbers. 1,234 alone could be either, and is refused."""
-    texts = [c for c in cells.head(1000).to_numpy().ravel() if isinstance(c, str)]
-    marked = [text for text in texts if "," in text or "." in text]
-    reads = {m: {text for text in marked if not np.isnan(to_number(text, m))} for m in ".,"}
-    only_point, only_comma = reads["."] - reads[","], reads[","] - reads["."]
-    if only_point or only_comma:
-        return "," if len(only_comma) > len(only_point) else "."
-    doubtful = sorted(text for text in reads[","] if "," in text)
-    if doubtful:
-        raise ValueError(
-            f"{doubtful[0]!r} could hold a decimal comma or a thousands separator, and no other "
-            "cell says which. Set `decimal` to ',' or '.'."
-        )
-    return "."
+def is_word(cell: Any) -> bool:
+    """Whether it is text that says something."""
+    return not is_value(cell) and str(cell).lower() not in NO_NUMBER
 
 
-def typed(cells: pd.Series, mark: str, notes: list[str]) -> pd.Series:
-    """Numbers if most cells that say anything are numbers; likewise dates; otherwise text."""
-    words = cells.map(lambda cell: str(cell).lower())
-    said = cells[~words.isin(NO_NUMBER)]
-    numbers = cells.map(lambda cell: to_number(cell, mark)).astype(float)
-    odd = said[numbers[said.index].isna()]
-    if len(odd) and (bare := _without_unit(said, mark, notes)) is not None:
-        numbers, odd = bare.reindex(cells.index), odd[:0]
-    if (slip := odd[odd.map(is_value) & ~odd.map(_is_date)]).size:
-        raise ValueError(
-            f"Column {cells.name!r}, row {slip.index[0]}: {slip.iloc[0]!r} does not use the "
-            f"decimal mark {mark!r} of the other numbers. Make them agree."
-        )
-    limits = odd.map(lambda cell: bool(re.match(r"[<>≤≥]=? ?[-+]?[\d.,]", str(cell)))).sum()
-    if _DATE_NAME.search(str(cells.name)) and numbers[said.index].between(2e4, 8e4).mean() == 1:
-        notes.append(f"Column {cells.name!r}: its numbers were read as a spreadsheet's dates.")
-        result = pd.to_datetime(numbers, unit="D", origin="1899-12-30").dt.round("s")
-    elif len(odd) - limits <= len(said) / 2 and (len(odd) < len(said) or said.empty):
-        result = numbers
-    elif said.map(_is_date).mean() > 0.5:
-        result = _dates(said[said.map(_is_date)], notes).reindex(cells.index)
-    else:
-        result = cells.map(as_text).where(~words.isin(MISSING))
-    lost = cells[result.isna() & (cells != "")]
-    if len(lost):
-        examples = ", ".join(f"{cell!r} in row {row}" for row, cell in lost.head(5).items())
-        notes.append(f"Column {cells.name!r}: {len(lost)} taken as missing ({examples}).")
-    return result
-
-
-def _without_unit(said: pd.Series, mark: str, notes: list[str]) -> pd.Series | None:
-    """The numbers, if every cell carries the same unit, as in 12%, $3.50 or 20 °C."""
-    matches = [_AFFIXED.fullmatch(str(cell)) for cell in said]
-    units = {match[1] + match[3] if match else "" for match in matches}
-    if len(units) != 1 or not (unit := units.pop()):
-        return None
-    notes.append(f"Column {said.name!r}: the unit {unit!r} was removed from each number.")
-    digits = [match[2] for match in matches if match]
-    return pd.Series([to_number(text, mark) for text in digits], said.index, dtype=float)
-
-
-def _dates(cells: pd.Series, notes: list[str]) -> pd.Series:
-    """Day first or month first: whichever reads more cells, or failing that steps more evenly."""
-    texts = cells.map(str).str.replace(r"[- ]Q", "Q", regex=True)
-    short = texts.str.match(r"\d\d?[-/.]\d")
-    readings = [
-        pd.to_datetime(
-            texts, format="mixed", dayfirst=first, errors="coerce", utc=True
-        ).dt.tz_localize(None)
-        for first in ([False, True] if short.all() else [False])
-    ]
-    if not short.all():
-        return readings[0]
-    a, b = (texts.str.extract(r"(\d+)\D(\d+)").astype(int).max() > 12).tolist()
-    evenness = [
-        dates.sort_values().diff().std() / (dates.max() - dates.min() + pd.Timedelta(1))
-        for dates in readings
-    ]
-    day_first = (
-        a if a != b else bool(texts.str.contains(r"^\d+\.").all() or evenness[1] < evenness[0])
+def as_text(cell: Any) -> str:
+    """One spelling for texts that look alike: composed letters and single spaces."""
+    text = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    return " ".join(
+        unicodedata.normalize("NFC", text).translate(str.maketrans("（）［］", "()[]")).split()
     )
-    if a == b:
-        notes.append(
-            f"Column {cells.name!r}: dates were read {'day' if day_first else 'month'} first."
-        )
-    return readings[day_first]
+
+
+def folded(text: str) -> str:
+    """What two names or levels share if they differ only in letter case and spacing."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())

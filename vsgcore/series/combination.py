@@ -1,25 +1,34 @@
 """The standard methods combined, on a scale that suits the series, with bands."""
 
 import numpy as np
-from scipy import special, stats
+from scipy import signal, special, stats
 
 from vsgcore.arrays import Floats
 from vsgcore.base import Scale
 from vsgcore.series.methods import AUTOREGRESSION, NAIVE, PERSISTENCE, fit_methods
 
-CLEARLY = 5  # the log likelihood by which the plain scale must beat the square root
+CLEARLY = 10  # the log likelihood by which the plain scale must beat the square root
+AS_GOOD = 1.1  # on any guess whose error is within this factor of the least
 RETURNS = 5  # the log evidence at which a series is as likely to return to its mean as not
 DITHER = 1e-9  # keeps the error of a perfect fit above zero, where likelihoods break
 
 
-def _suits_roots(values: Floats) -> bool:
+def _scatter(values: Floats, period: int) -> Floats:
+    """The errors of three plain guesses: the last value, last season's, and a line."""
+    lag = period if 2 * period <= len(values) else 1
+    errors = np.diff(values), values[lag:] - values[:-lag], np.sqrt(2) * signal.detrend(values)
+    return np.array([error.std() for error in errors]) + DITHER
+
+
+def _suits_roots(values: Floats, period: int) -> bool:
     """Most quantities that are never negative vary more when they are larger."""
     if values.min() < 0:
         return False
-    roots = np.sqrt(values)
-    plain, rooted = (np.diff(v).std() / (v.max() or 1) + DITHER for v in (values, roots))
-    slope = np.log(2 * (roots[1:] / (roots.max() or 1)).clip(0.05)).sum()
-    return bool((len(values) - 1) * np.log(rooted / plain) + slope < CLEARLY)
+    shares = values / (values.max() or 1)
+    roots = np.sqrt(shares)
+    plain, rooted = _scatter(shares, period), _scatter(roots, period)
+    ratio = (rooted / plain)[plain < AS_GOOD * plain.min()].max()
+    return bool(np.log(2 * roots.clip(0.05) * ratio).sum() < CLEARLY)
 
 
 class Combination:
@@ -27,7 +36,7 @@ class Combination:
 
     def __init__(self, values: Floats, period: int, lags: int) -> None:
         self.floor = 0 if values.min() >= 0 else -np.inf
-        self.roots, self.n = _suits_roots(values), len(values)
+        self.roots, self.n = _suits_roots(values, period), len(values)
         self.scale = Scale.to_standard(np.sqrt(values) if self.roots else values)
         z = self._apply(values)
         self.methods, start = fit_methods(z, period, lags), min(max(lags, 2), len(z) // 4)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,16 +12,12 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
-from vsgcore.datasets import concrete
-from vsgcore.options import TableOptions
 from vsgcore.reading.columns import by_file_row, find_column, find_columns, numbers_in
-from vsgcore.reading.file import read_table
+from vsgcore.reading.kinds import MAX_LEVELS
 from vsgcore.table.layout import Mixture, far_from, mixtures
 from vsgcore.wording import exact, listed, rows_named
 
-MAX_LEVELS = 20
 MIN_ROWS = 5
-SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
 EMPTY = "(empty)"
 FEW_LEVELS = 5  # an input with at most this many values looks planned
 # Words in the name of a column that numbers the rows. The weak ones are also in "octane no".
@@ -50,6 +46,8 @@ class TableData:
     groups: str
     columns: pd.DataFrame  # what became of each column, and why
     notes: list[str]
+    alerts: list[str]  # those notes that belong in a summary
+    unit: str  # the target's
     planned: pd.DataFrame  # the rows without a target
 
     @cached_property
@@ -85,8 +83,8 @@ class TableData:
 
     @property
     def measured(self) -> pd.Series:
-        """The target under its name, which can say that it is a percentage."""
-        return self.table[self.target]
+        """The target under its name and unit, which can say that it is a percentage."""
+        return self.table[self.target].rename(f"{self.target} {self.unit}".strip())
 
     @property
     def group_labels(self) -> pd.Series | None:
@@ -169,7 +167,11 @@ def prepare(
     table: pd.DataFrame, target: str, groups: str = "", ignore: str = "", categories: str = ""
 ) -> TableData:
     """Decide each column's part. `ignore` and `categories` are names separated by commas."""
-    notes, table = list(table.attrs.get("notes", [])), by_file_row(table)
+    about, table = table.attrs, by_file_row(table)
+    notes, alerts = list(about.get("notes", [])), list(about.get("alerts", []))
+    for name in table.select_dtypes("timedelta"):
+        table[name] = numbers_in(table, name)
+        notes.append(f"Column {name!r} holds times, taken as hours.")
     target, groups = find_column(table, target), groups and find_column(table, groups)
     ignored, forced = find_columns(table, ignore), find_columns(table, categories)
     if (unmeasured := numbers_in(table, target).isna()).any():
@@ -177,6 +179,8 @@ def prepare(
             f"Not learned from, having no {target}: {rows_named(table.index[unmeasured])}."
         )
     table, planned = table[~unmeasured], table[unmeasured]
+    if groups and (unknown := table[groups].isna()).any():
+        raise ValueError(f"{groups!r} is empty in {rows_named(table.index[unknown])}. Fill it in.")
     if len(table) < MIN_ROWS:
         raise ValueError(f"Only {len(table)} rows have a {target!r}; at least {MIN_ROWS} must.")
     if table[target].nunique() == 1:
@@ -208,36 +212,7 @@ def prepare(
         reasons = "; ".join(f"{k!r}: {why}" for k, (use, why) in roles.items() if use == "left out")
         raise ValueError(f"No column is left to predict {target!r} from. {reasons}")
     planned = planned.dropna(how="all", subset=list(inputs))
-    prepared = TableData(table, target, inputs, groups, columns, notes, planned)
+    unit = about["formats"][target].unit if target in about.get("formats", {}) else ""
+    prepared = TableData(table, target, inputs, groups, columns, notes, alerts, unit, planned)
     check_size(len(table), len(prepared.features))
     return prepared
-
-
-def parse_bounds(text: str) -> Any:
-    """The model's `bounds`, from the option of that name."""
-    if text.strip().casefold() in ("", "auto", "none"):
-        return (None, None) if text.strip().casefold() == "none" else "auto"
-    try:
-        low, high = (float(end) if end.strip() else None for end in text.split(","))
-    except ValueError:
-        raise ValueError(f"bounds must look like '0,100', '0,' or 'none'; got {text!r}.") from None
-    return low, high
-
-
-def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
-    """The user's table or, with no file, a sample; and any rows to predict."""
-    if options.file:
-        table, target = read_table(options.file, **options.reading), options.target
-        table.attrs["notes"].insert(0, f"The file is {table.attrs['file']}.")
-    else:
-        table, target = concrete(), options.target or "compressive_strength"
-        table.attrs["notes"] = [SAMPLE]
-    data = prepare(table, target, options.groups, options.ignore, options.categories)
-    if not options.predict:
-        return data, None
-    new = read_table(options.predict, **options.reading | {"sheet": ""})
-    try:
-        data.filled(new)
-    except ValueError as error:
-        raise ValueError(f"In {options.predict}: {error}") from None
-    return data, new

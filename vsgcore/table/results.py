@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vsgcore.reading.columns import by_file_row, find_column
+from vsgcore.reading.columns import by_file_row
 from vsgcore.table.comparison import Comparison
 from vsgcore.table.prepare import Number, TableData
 from vsgcore.table.taught import TaughtNetwork
@@ -51,14 +51,12 @@ def predict_new(data: TableData, model: Any, table: pd.DataFrame) -> pd.DataFram
 
 
 def rows_to_predict(data: TableData, new: pd.DataFrame | None) -> pd.DataFrame:
-    """The table's own rows without a target, then the new ones, under the table's own names."""
+    """The table's own rows without a target, then the new ones."""
     if new is None:
         return data.planned.drop(columns=data.target)
-    new = by_file_row(new)
     if data.planned.empty:
-        return new
-    new = new.rename(columns={find_column(new, name): name for name in data.inputs})
-    return pd.concat([data.planned.drop(columns=data.target), new])
+        return by_file_row(new)
+    return pd.concat([data.planned.drop(columns=data.target), by_file_row(new)], ignore_index=True)
 
 
 def laid_out(
