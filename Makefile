@@ -29,12 +29,13 @@ browser-test: $(READY)  # needs Chromium or Chrome on PATH
 	$(PY) pytest -q -s -m browser
 
 benchmarks: $(READY) runs/peers/ready
-	$(PY) pip install -q -c requirements.lock -e ".[peers,tables]"
+	$(PY) pip install -q -c requirements.lock -e ".[peers]"
 	PEER_PYTHON=runs/peers/bin/python $(PY) benchmarks $(ARGS)
 
 runs/peers/ready:  # peers that would hold our own libraries back
 	$(PYTHON) -m venv runs/peers
-	runs/peers/bin/python -m pip install -q statsforecast==2.1.1
+	runs/peers/bin/python -m pip install -q "numpy<2.3" statsforecast==2.1.1 botorch \
+		smogn ImbalancedLearningRegression
 	touch $@
 
 lock:  # needs uv
@@ -43,5 +44,5 @@ lock:  # needs uv
 
 .venv/ready: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install -q -c requirements.lock -e ".[test,dask]"
+	.venv/bin/python -m pip install -q -c requirements.lock -e ".[test,dask,tables]"
 	touch $@

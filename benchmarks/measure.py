@@ -1,7 +1,10 @@
 """Timing on one core, memory in a process of its own, and printing."""
 
+import json
 import multiprocessing
+import os
 import statistics
+import subprocess
 import timeit
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -38,3 +41,12 @@ def report(table):
     table = pd.DataFrame(table)
     named = any(table.index.names)
     print(table.to_string(index=named, float_format="{:.4g}".format, na_rep=""), "\n", flush=True)
+
+
+def ask_peer(script, question):
+    """The JSON answer of a script in this folder, run by the peers' own Python."""
+    command = [os.environ["PEER_PYTHON"], Path(__file__).with_name(script)]
+    done = subprocess.run(
+        command, input=json.dumps(question), stdout=subprocess.PIPE, text=True, check=True
+    )
+    return json.loads(done.stdout)

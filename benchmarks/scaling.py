@@ -31,6 +31,7 @@ def measure(name, n_rows, n_inputs):
 
 def main():
     names = [name for name in vsgcore.__all__ if name.endswith("Regressor")]
+    names.remove("AugmentedRegressor")  # its time is its teacher's and its learner's
     cases = [(name, *shape) for name in names for shape in SHAPES]
     index = pd.MultiIndex.from_tuples(cases, names=["estimator", "rows", "inputs"])
     results = pd.DataFrame([measure(*case) for case in cases], index)

@@ -7,12 +7,14 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
+from sklearn.linear_model import LinearRegression
 from sklearn.utils.estimator_checks import check_estimator
 
 import vsgcore
 from vsgcore.checks import MAX_INPUTS, MAX_ROWS
 
 NAMES = [name for name in vsgcore.__all__ if name.endswith("Regressor")]
+NAMES.remove("AugmentedRegressor")  # its promises are those of the regressor that it wraps
 QUICK = {"n_members": 4, "n_epochs": 8, "n_iterations": 15, "n_steps": 15, "n_trees": 10}
 QUICK |= {"n_generations": 3, "n_runs": 2, "n_rounds": 2, "random_state": 0}
 rng = np.random.default_rng(0)
@@ -31,7 +33,13 @@ def test_follows_scikit_learn(model):
     assert sum(result["status"] == "passed" for result in results) > 40
 
 
-@pytest.mark.parametrize("name", NAMES)
+def test_the_wrapper_follows_scikit_learn():
+    virtual = vsgcore.VirtualSamples(teacher=LinearRegression(), n_virtual=20)
+    results = check_estimator(vsgcore.AugmentedRegressor(LinearRegression(), virtual), on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 40
+
+
+@pytest.mark.parametrize("name", [*NAMES, "AugmentedRegressor"])
 def test_defaults_learn(name):
     fitted, fresh = getattr(vsgcore, name)(random_state=0).fit(X, y), 0.9 * X[:, [1, 0, 2]]
     assert fitted.score(fresh, fresh[:, 0] + fresh[:, 1] ** 2) > 0.9

@@ -34,6 +34,7 @@ MAY_IMPORT = {
     "bayes": {"compiled", "networks"},
     "table": PAPERS | {"reading", "bayes", "jupyter"},
     "series": PAPERS | {"reading", "jupyter"},
+    "trials": PAPERS | {"reading", "bayes", "jupyter", "table"},
     "cli": {"jupyter"},
     "__main__": {"cli"},
     "__init__": set(),
@@ -71,7 +72,7 @@ def test_reading_a_table_loads_no_numba():
 
 def test_conda_and_the_lock_file_follow_pyproject():
     extras = PROJECT["optional-dependencies"]
-    wanted = PROJECT["dependencies"] + extras["test"] + extras["dask"]
+    wanted = PROJECT["dependencies"] + extras["test"] + extras["dask"] + extras["tables"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     expected = [f"python{PROJECT['requires-python']}", "pip", *wanted]
     names = conda[:-1] + conda[-1]["pip"]

@@ -10,4 +10,6 @@ from .networks.virtual import OLARegressor as OLARegressor
 from .networks.virtual import VSGRegressor as VSGRegressor
 from .reading.file import read_table as read_table
 from .series.forecaster import Forecaster as Forecaster
+from .table.augment import AugmentedRegressor as AugmentedRegressor
+from .table.augment import VirtualSamples as VirtualSamples
 from .table.comparison import compare as compare

@@ -10,14 +10,16 @@ from pandas.testing import assert_frame_equal
 
 from vsgcore.files import RESOURCES
 from vsgcore.studies import claims, experiments, inference, published, readings
-from vsgcore.studies.audit import SAVED, Audit
+from vsgcore.studies.audit import Audit
+from vsgcore.studies.saved import Results
 
+SAVED = RESOURCES / "figures/audit"
 BOARD = pd.read_csv(RESOURCES / "figures/claims.csv").set_index("claim")
 
 
 @pytest.fixture(scope="module")
 def audit():
-    return Audit(how={"n_jobs": "never run"})
+    return Audit(results=Results(n_jobs="never run"))
 
 
 @pytest.mark.parametrize("stage", ["main", "readings", "closest"])
@@ -53,9 +55,9 @@ def test_the_committed_verdicts_follow_from_the_committed_results(audit):
 
 def test_other_sizes_are_run_and_not_read():
     with pytest.raises(ValueError, match="never run"):
-        Audit(n_draws=99, how={"n_jobs": "never run"}).main("DVSG")
+        Audit(n_draws=99, results=Results(n_jobs="never run")).main("DVSG")
     with pytest.raises(ValueError, match="never run"):
-        Audit(recompute=True, how={"n_jobs": "never run"}).main("DVSG")
+        Audit(results=Results(True, n_jobs="never run")).main("DVSG")
 
 
 def test_the_papers_own_effects_by_hand():

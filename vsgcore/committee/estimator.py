@@ -2,6 +2,7 @@
 
 import math
 import time
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ from vsgcore.committee.search import climb, descend
 from vsgcore.committee.tree import Tree
 
 COMBINERS = {"gem": gem, "nonnegative": nonnegative_gem}
+FOR_SUBSETS = ("initial_rows", "added_rows", "rank_on")
 _PREDICT_ROWS = 2048  # rows evaluated at a time, so that they stay in cache
 
 
@@ -135,6 +137,13 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         check_choice("rank_on", self.rank_on, ["own", "mixed", "all"])
         check_choice("search", self.search, ["lm", "climb"])
         check_choice("combine", self.combine, COMBINERS)
+        idle = dict.fromkeys(FOR_SUBSETS, "selection") if self.selection == "all" else {}
+        idle |= {"weight_decay": "search"} if self.search == "climb" else {}
+        for name, cause in idle.items():  # no error, since a grid search tries every combination
+            if getattr(self, name) != getattr(EvolvedCommitteeRegressor(), name):
+                warnings.warn(
+                    f"{name} has no effect with {cause}={getattr(self, cause)!r}.", stacklevel=4
+                )
 
     def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
         self._stages: list[tuple[Nodes, Floats]] = []

@@ -2,17 +2,22 @@
 
 A sampler is any function `(X, y, size, rng) -> Draw`. X has shape (members, rows, inputs) and y
 (members, rows): each member's training set, in random order, scaled to [-1, 1]. It returns `size`
-new inputs for each member. Fix a sampler's own settings with `functools.partial`.
+new inputs for each member, and may bring their labels. Fix a sampler's own settings with
+`functools.partial`.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.checks import check_choice, check_real, check_whole
 from vsgcore.networks.density import crowding, multipliers
+
+FLAT = 0.02  # a spread that rounding can explain
+PROJECTIONS = 300  # rounds of clipping to the ranges and restoring the sums
 
 
 class Draw(NamedTuple):
@@ -20,9 +25,21 @@ class Draw(NamedTuple):
     parents: Ints | None = None  # (members, size): the place in its set that each row came from
     multipliers: Floats | None = None  # (members, size): M, where the noise varies
     k: int | None = None  # the neighbour count behind M
+    y: Floats | None = None  # (members, size): labels, if the sampler has its own
 
 
 Sampler = Callable[[Floats, Floats, int, np.random.Generator], Draw]
+
+
+def checked_draw(
+    sampler: Sampler, X: Floats, y: Floats, size: int, rng: np.random.Generator
+) -> Draw:
+    shape, draw = (len(X), size, X.shape[2]), sampler(X, y, size, rng)
+    if not (isinstance(draw, Draw) and np.shape(draw.X) == shape and np.isfinite(draw.X).all()):
+        raise ValueError(f"The sampler must return a Draw of finite inputs of shape {shape}.")
+    if any(part is not None and np.shape(part) != shape[:2] for part in (draw.parents, draw.y)):
+        raise ValueError(f"The sampler's parents and labels must have shape {shape[:2]}.")
+    return draw
 
 
 def _in_turn(X: Floats, size: int) -> Ints:
@@ -92,3 +109,53 @@ def mega_trend(X: Floats, y: Floats, size: int, rng: np.random.Generator) -> Dra
     lower, centre, upper = trend_bounds(X)
     upper = np.nextafter(upper, np.inf)  # a constant input still needs a triangle
     return Draw(rng.triangular(lower, centre, upper, (len(X), size, X.shape[2])))
+
+
+def _between(X: Floats, y: Floats, first: Ints, second: Ints, share: Floats) -> Draw:
+    rows, member = np.dstack([X, y]), np.arange(len(X))[:, None]
+    mixed = rows[member, first] + share[:, :, None] * (rows[member, second] - rows[member, first])
+    return Draw(mixed[:, :, :-1], first, y=mixed[:, :, -1])
+
+
+def mixup(X: Floats, y: Floats, size: int, rng: np.random.Generator, alpha: float = 1.0) -> Draw:
+    """Mixup (Zhang et al. 2018): inputs and label between any two rows, at Beta(α, α)."""
+    first, second = _in_turn(X, size), rng.integers(X.shape[1], size=(len(X), size))
+    return _between(X, y, first, second, rng.beta(alpha, alpha, first.shape))
+
+
+def smoter(X: Floats, y: Floats, size: int, rng: np.random.Generator, k: int = 5) -> Draw:
+    """SMOTER's step (Torgo et al. 2013), for every row: towards one of its k nearest neighbours."""
+    check_whole("k", k)
+    nearest = np.array([cdist(rows, rows).argsort(kind="stable") for rows in X])
+    first = _in_turn(X, size)
+    rank = rng.integers(1, k + 1, size=first.shape) % X.shape[1]
+    return _between(
+        X, y, first, nearest[np.arange(len(X))[:, None], first, rank], rng.random(first.shape)
+    )
+
+
+def _plausible(X: Floats, size: int, rng: np.random.Generator, novelty: float) -> Floats:
+    parents, mean = X[np.arange(size) % len(X)], X.mean(axis=0)
+    _, spreads, axes = np.linalg.svd((X - mean) / np.sqrt(len(X)), full_matrices=False)
+    noise = rng.standard_normal((size, len(axes))) * spreads @ axes
+    new = mean + np.sqrt(1 - novelty**2) * (parents - mean) + novelty * noise
+    low, high = X.min(axis=0), X.max(axis=0)
+    two_valued = ((low == X) | (high == X)).all(axis=0)
+    low, high = np.where(two_valued, parents, low), np.where(two_valued, parents, high)
+    free = axes[spreads > FLAT]  # the data hardly move in any other direction
+    for _ in range(PROJECTIONS):
+        new = parents + (new.clip(low, high) - parents) @ free.T @ free
+        if (settled := abs(new - new.clip(low, high)).max(axis=1) < 1e-9).all():
+            break
+    return np.where(settled[:, None], new.clip(low, high), parents)
+
+
+def plausible(
+    X: Floats, y: Floats, size: int, rng: np.random.Generator, novelty: float = 0.7
+) -> Draw:
+    """Part a real row and part noise with the inputs' own covariance, so that correlations stay.
+
+    Rows stay within the ranges and keep any constant sum. A two-valued input keeps its value.
+    """
+    check_real("novelty", novelty, high=1)
+    return Draw(np.array([_plausible(rows, size, rng, novelty) for rows in X]), _in_turn(X, size))

@@ -1,18 +1,18 @@
 """Virtual sample generation: one procedure behind VSG, DVSG and observational learning."""
 
 from functools import partial
+from inspect import signature
 from typing import Any
 
 import numpy as np
 
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import seeded
 from vsgcore.checks import check_choice, check_whole
 from vsgcore.networks import kernels
 from vsgcore.networks.bagging import BaggedNetRegressor
-from vsgcore.networks.samplers import Draw, Sampler, density_noise, gaussian
+from vsgcore.networks.labels import check_teacher, label
+from vsgcore.networks.samplers import Sampler, checked_draw, density_noise, gaussian
 
-LABEL_RULES = ("mean", "weighted", "best", "each", "parent")
 MAX_PARENTS = 256  # rows of a set that a sampler sees, so that its cost stops growing with the data
 
 
@@ -22,11 +22,13 @@ class VSGRegressor(BaggedNetRegressor):
     Parameters
     ----------
     n_virtual : virtual rows per network; by default one for each real row, up to 256.
-    noise : standard deviation of the input noise, on inputs scaled to [-1, 1].
+    noise : standard deviation of the input noise, on scaled inputs. It goes to the sampler,
+        and is 0.1 for the built-in ones.
     sampler : a function that replaces the Gaussian noise; see `vsgcore.networks.samplers`.
     teacher : what labels the virtual rows. Any scikit-learn regressor, or "mean" (the ensemble),
         "weighted" (networks weighted by 1/MSE), "best" (the network with the least MSE), "each"
         (one sample for each network's output) or "parent" (the real label: noise injection).
+        By default the sampler's own labels or, if it has none, "mean".
     bootstrap : False gives every network all the rows, which is simple VSG.
 
     The others are those of `BaggedNetRegressor`.
@@ -49,9 +51,9 @@ class VSGRegressor(BaggedNetRegressor):
         n_members: int = 30,
         *,
         n_virtual: int | None = None,
-        noise: float = 0.1,
+        noise: float | None = None,
         sampler: Sampler | None = None,
-        teacher: Any = "mean",
+        teacher: Any = None,
         bootstrap: bool = True,
         weight_decay: float | None = None,
         start_width: float = 1.0,
@@ -79,13 +81,21 @@ class VSGRegressor(BaggedNetRegressor):
         check_choice("bootstrap", self.bootstrap, [True, False])
         if self.n_virtual is not None:
             check_whole("n_virtual", self.n_virtual, high=100_000)
-        if not hasattr(self.teacher, "fit"):
-            check_choice("teacher", self.teacher, LABEL_RULES)
-        if not callable(self._sampler()):
-            raise ValueError(f"sampler must be a function or None; got {self.sampler!r}.")
+        check_teacher(self.teacher)
+        self._sampler()
 
     def _sampler(self) -> Sampler:
-        return partial(gaussian, noise=self.noise) if self.sampler is None else self.sampler
+        sampler: Any = gaussian if self.sampler is None else self.sampler
+        if not callable(sampler):
+            raise ValueError(f"sampler must be a function or None; got {sampler!r}.")
+        if self.noise is None:
+            return sampler
+        if (
+            "noise" in getattr(sampler, "keywords", {})
+            or "noise" not in signature(sampler).parameters
+        ):
+            raise ValueError("noise would be ignored: this sampler takes none, or has its own.")
+        return partial(sampler, noise=self.noise)
 
     def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
         """The paper's Figure 1; step 5, the mean, is `predict`."""
@@ -112,31 +122,20 @@ class VSGRegressor(BaggedNetRegressor):
         """All members' virtual inputs and labels, one member after another."""
         sets = self.sets_[:, :MAX_PARENTS]
         shape = (len(sets), self.n_virtual or sets.shape[1], X.shape[1])
-        draw = self._sampler()(X[sets], y[sets], shape[1], rng)
-        if not (isinstance(draw, Draw) and np.shape(draw.X) == shape and np.isfinite(draw.X).all()):
-            raise ValueError(f"The sampler must return a Draw of finite inputs of shape {shape}.")
+        draw = checked_draw(self._sampler(), X[sets], y[sets], shape[1], rng)
         self.virtual_parents_ = (
             None if draw.parents is None else np.take_along_axis(sets, draw.parents, axis=1)
         )
         inputs = np.ascontiguousarray(draw.X, dtype=np.float64).reshape(-1, X.shape[1])
-        labels = np.asarray_chkfinite(self._label(X, y, inputs, rng), dtype=np.float64).ravel()
+        labels, members = draw.y, partial(kernels.outputs, self.weights_)
+        if self.teacher is not None or labels is None:
+            teacher = "mean" if self.teacher is None else self.teacher
+            labels = label(teacher, X, y, inputs, self.virtual_parents_, members, rng)
+        labels = np.asarray_chkfinite(labels, dtype=np.float64).ravel()
         self.virtual_X_ = self.x_scale_.undo(inputs).reshape(shape)
         self.virtual_y_ = self.y_scale_.undo(labels).reshape(shape[:2])
         self.noise_multipliers_, self.k_ = draw.multipliers, draw.k
         return inputs, labels
-
-    def _label(self, X: Floats, y: Floats, inputs: Floats, rng: np.random.Generator) -> Floats:
-        if self.teacher in ("mean", "each"):
-            return self._predict(inputs)
-        if self.teacher in ("weighted", "best"):
-            mse = ((kernels.outputs(self.weights_, X) - y[:, None]) ** 2).mean(axis=0)
-            votes = 1 / (mse + 1e-30) if self.teacher == "weighted" else mse == mse.min()
-            return np.average(kernels.outputs(self.weights_, inputs), axis=1, weights=votes)
-        if self.teacher == "parent":
-            if self.virtual_parents_ is None:
-                raise ValueError("teacher='parent' needs a sampler whose Draw names the parents.")
-            return y[self.virtual_parents_]
-        return seeded(self.teacher, int(rng.integers(2**31))).fit(X, y).predict(inputs)
 
 
 class DVSGRegressor(VSGRegressor):
@@ -163,7 +162,7 @@ class DVSGRegressor(VSGRegressor):
         spread: float = 0.5,
         rule: str = "rank",
         k: int | None = None,
-        teacher: Any = "mean",
+        teacher: Any = None,
         bootstrap: bool = True,
         weight_decay: float | None = None,
         start_width: float = 1.0,
@@ -181,7 +180,7 @@ class DVSGRegressor(VSGRegressor):
             random_state=random_state,
         )
         self.n_virtual = n_virtual
-        self.noise = noise
+        self.noise: float = noise
         self.spread = spread
         self.rule = rule
         self.k = k
@@ -211,9 +210,9 @@ class OLARegressor(VSGRegressor):
         *,
         n_rounds: int = 5,
         n_virtual: int | None = None,
-        noise: float = 0.1,
+        noise: float | None = None,
         sampler: Sampler | None = None,
-        teacher: Any = "mean",
+        teacher: Any = None,
         bootstrap: bool = True,
         weight_decay: float | None = None,
         start_width: float = 1.0,

@@ -47,6 +47,8 @@ def read_table(
         raise ValueError(f"{path.name} is too large: the limit is {LIMIT}.")
     if path.suffix.lower() in SUFFIXES:
         rows = worksheet(path, sheet, log)
+    elif sheet:
+        raise ValueError(f"{path.name} has no sheets, so it has none called {sheet!r}.")
     else:
         text, doubt = decoded(path, encoding, log)
         rows, separator = delimited(text, decimal, log)

@@ -1,19 +1,15 @@
-"""The audit: its sizes and seeds, its experiments' saved results, and the verdicts on them."""
+"""The audit: its sizes and seeds, its experiments, and the verdicts on them."""
 
-import io
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
 from vsgcore.base import one_thread
 from vsgcore.checks import check_whole
-from vsgcore.files import PACKAGE, RESOURCES, UNFINISHED, source_hash
 from vsgcore.studies import claims, experiments, inference, published, readings
+from vsgcore.studies.saved import Results
 
-SAVED = RESOURCES / "figures" / "audit"
 PAPERS = ["DVSG", "committee"]
 STAGES = ["main", "outlook", "readings", "closest"]  # each has seeds of its own
 GLASS_FACTOR = 5  # Mackey-Glass gets this many times the runs: they are cheap, and scatter most
@@ -23,20 +19,14 @@ N_CLOSEST = 10
 
 @dataclass
 class Audit:
-    """Reads an experiment's committed results if its sizes and seeds are theirs, or else runs it.
-
-    With `save`, which takes a file's name and bytes, results are saved, and an interrupted
-    experiment resumes. `how` goes to `run_jobs`.
-    """
+    """Each experiment is read from `results`, or run, when it is first needed."""
 
     n_draws: int = 100
     n_repeats: int = 30
     n_runs: int = 400
     n_readings: int = 200
     seed: int = 0
-    recompute: bool = False
-    save: Callable[[str, bytes], None] | None = None
-    how: dict[str, Any] = field(default_factory=dict)
+    results: Results = field(default_factory=Results)
 
     def __post_init__(self) -> None:
         check_whole("n_draws", self.n_draws, 2, experiments.PER_READING)
@@ -44,7 +34,6 @@ class Audit:
         check_whole("n_runs", self.n_runs, 4, experiments.PER_READING // GLASS_FACTOR)
         check_whole("seed", self.seed, low=0)
         self.tried = {paper: readings.sample(paper, self.n_readings, self.seed) for paper in PAPERS}
-        self._tables: dict[str, pd.DataFrame] = {}
 
     def first_seed(self, stage: str) -> int:
         return 10**9 * self.seed + 10**8 * (1 + STAGES.index(stage))
@@ -56,7 +45,9 @@ class Audit:
         if paper == "DVSG":
             return table
         sizes = {"n_runs": self.n_runs // 2, "first": self.first_seed("outlook")}
-        return pd.concat([table, self._table("committee_outlook", experiments.outlook, **sizes)])
+        return pd.concat(
+            [table, self.results.get("audit/committee_outlook", experiments.outlook, **sizes)]
+        )
 
     def varied(self, paper: str) -> pd.DataFrame:
         """The same experiment, on a small scale, in each of many readings."""
@@ -93,25 +84,12 @@ class Audit:
     def _experiment(
         self, paper: str, stage: str, chosen: pd.DataFrame, n_draws: int, runs: dict[str, int]
     ) -> pd.DataFrame:
-        name, first = f"{paper.lower()}_{stage}", self.first_seed(stage)
+        name, first = f"audit/{paper.lower()}_{stage}", self.first_seed(stage)
         if paper == "DVSG":
             sizes = {"n_draws": n_draws, "n_runs": self.n_repeats}
-            return self._table(name, experiments.networks, readings=chosen, first=first, **sizes)
-        return self._table(name, experiments.committees, readings=chosen, n_runs=runs, first=first)
-
-    def _table(self, name: str, run: Callable[..., pd.DataFrame], **design: Any) -> pd.DataFrame:
-        """Results pass through their CSV form, so fresh and saved ones give the same digits."""
-        if name not in self._tables:
-            label = json.dumps(design, default=lambda chosen: chosen.index.tolist()) + "\n"
-            saved = SAVED / f"{name}.json"
-            if not self.recompute and saved.exists() and saved.read_text() == label:
-                data = saved.with_suffix(".csv").read_bytes()
-            else:
-                folder = UNFINISHED / source_hash(PACKAGE.rglob("*.py")) if self.save else None
-                table = run(**design, **self.how, resume=folder)
-                data = table.to_csv(index=False, float_format="%.5g", lineterminator="\n").encode()
-            if self.save:
-                self.save(f"audit/{name}.csv", data)
-                self.save(f"audit/{name}.json", label.encode())
-            self._tables[name] = pd.read_csv(io.BytesIO(data))
-        return self._tables[name]
+            return self.results.get(
+                name, experiments.networks, readings=chosen, first=first, **sizes
+            )
+        return self.results.get(
+            name, experiments.committees, readings=chosen, n_runs=runs, first=first
+        )

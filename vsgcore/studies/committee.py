@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from vsgcore import datasets
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Scale, snap
 from vsgcore.checks import check_whole
-from vsgcore.committee.estimator import EvolvedCommitteeRegressor
+from vsgcore.committee.estimator import FOR_SUBSETS, EvolvedCommitteeRegressor
 from vsgcore.committee.evolution import evolve
 from vsgcore.committee.gem import gem
 from vsgcore.committee.lags import baselines, lagged
@@ -31,6 +32,7 @@ class Task(NamedTuple):
     n_train: int
     n_scored: int
     unit: float = 1.0  # the series was divided by this
+    name: str = ""  # of the paper's problem, if it is one
 
     @property
     def train(self) -> tuple[Floats, Floats]:
@@ -53,25 +55,36 @@ class Task(NamedTuple):
         return {"mse": squares[self.test].mean(), **later}
 
 
+def series_task(series: ArrayLike, lags: int, n_test: int) -> Task:
+    """Any series, one step ahead. Its last `n_test` values are the test."""
+    X, y = lagged(np.asarray_chkfinite(series, dtype=np.float64), lags)
+    check_whole("n_test", n_test, high=len(y) - 2)
+    return Task(X, y, np.arange(lags, lags + len(y)), len(y) - n_test, len(y))
+
+
 def mackey_glass_task() -> Task:
     """Ten lags; train on t = 10 to 109 and test on 110 to 509."""
-    return Task(*lagged(datasets.mackey_glass(), 10), np.arange(10, 510), 100, 500)
+    return Task(
+        *lagged(datasets.mackey_glass(), 10), np.arange(10, 510), 100, 500, name="Mackey-Glass"
+    )
 
 
 def sunspot_task() -> Task:
     """Five lags, over the training maximum; train to 1920, test to 1950, and look on to 1979."""
     series = datasets.sunspots().loc[:1979]
     unit = series.loc[:1920].max()
-    return Task(*lagged(series / unit, 5), series.index[5:].to_numpy(), 216, 246, unit)
+    return Task(*lagged(series / unit, 5), series.index[5:].to_numpy(), 216, 246, unit, "sunspots")
 
 
 def paper_arms(n_generations: int, **changes: Any) -> dict[str, EvolvedCommitteeRegressor]:
     """The committee at the paper's settings: on all data, by active selection, and the control."""
     paper = {"n_trees": 100, "n_members": 10, "n_runs": 1, "n_linear": 0, "initial_rows": 40}
     settings: dict[str, Any] = {**paper, "search": "climb", "n_steps": 20, "combine": "gem"}
+    settings |= {"n_generations": n_generations, **changes}
+    whole = {name: value for name, value in settings.items() if name not in FOR_SUBSETS}
     return {
         name: EvolvedCommitteeRegressor(
-            n_generations=n_generations, selection=selection, **settings | changes
+            selection=selection, **whole if selection == "all" else settings
         )
         for name, selection in ARMS.items()
     }
@@ -145,7 +158,8 @@ def table1(task: Task, runs: Runs) -> pd.DataFrame:
         records.append(
             {"method": name, **terms, "gem_bias": real["e_bias"], "gem_var": real["e_var"]}
         )
-    return pd.DataFrame(records).merge(COMMITTEE_TABLE1, how="left")
+    table = pd.DataFrame(records)
+    return table.merge(COMMITTEE_TABLE1, how="left") if task.name == "Mackey-Glass" else table
 
 
 def with_baselines(task: Task, runs: Runs) -> pd.DataFrame:
@@ -155,12 +169,14 @@ def with_baselines(task: Task, runs: Runs) -> pd.DataFrame:
 
 
 def table2(task: Task, runs: Runs) -> pd.DataFrame:
-    """Test MSE over the runs, its mean in raw units and on later years, and the paper's."""
+    """Test MSE over the runs, its mean in raw units and on later rows, and any published one."""
     by_method = with_baselines(task, runs).groupby("method", sort=False)
     table = by_method["mse"].agg(mean="mean", sd="std", min="min", max="max")
     table = table.assign(raw_mean=table["mean"] * task.unit**2)
-    table = table.assign(later_mean=by_method["later_mse"].mean())
-    return table.reset_index().merge(COMMITTEE_TABLE2, how="left")
+    if len(task.y) > task.n_scored:
+        table = table.assign(later_mean=by_method["later_mse"].mean())
+    table = table.reset_index()
+    return table.merge(COMMITTEE_TABLE2, how="left") if task.name == "sunspots" else table
 
 
 def as_printed(table: pd.DataFrame) -> pd.DataFrame:

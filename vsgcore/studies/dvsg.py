@@ -24,6 +24,10 @@ HIDDEN_UNITS = range(2, 13)
 _PILOT_SEED = 10**9  # the choice of hidden units shares no seed with a result
 
 
+class _Open(int):
+    """A number of hidden units that nobody chose, so that a study may."""
+
+
 def paper_methods(
     n_members: int = 30,
     n_epochs: int = 10,
@@ -37,7 +41,7 @@ def paper_methods(
     **network: Any,
 ) -> dict[str, Any]:
     """The five methods at the paper's settings. Hidden units are set per data set, by `fitted`."""
-    net: dict[str, Any] = {"n_epochs": n_epochs, "weight_decay": 0, **network}
+    net: dict[str, Any] = {"n_hidden": _Open(8), "n_epochs": n_epochs, "weight_decay": 0, **network}
     ensemble = {**net, "n_members": n_members}
     virtual = {**ensemble, "n_virtual": n_virtual, "noise": noise}
     return {
@@ -50,11 +54,11 @@ def paper_methods(
 
 
 def fitted(method: Any, X: Floats, y: Floats, n_hidden: int, seed: int) -> Any:
-    """A fitted copy with this seed. The paper's kind of network also takes the hidden units."""
+    """A fitted copy. It takes the seed and the hidden units only where it leaves them open."""
     model = clone(method)
-    if isinstance(model, NetRegressor):
+    if isinstance(getattr(model, "n_hidden", None), _Open):
         model.n_hidden = int(n_hidden)
-    if hasattr(model, "random_state"):
+    if getattr(model, "random_state", 0) is None:
         model.random_state = seed
     return model.fit(X, y)
 

@@ -26,7 +26,7 @@ DENSITY_SAMPLERS = {
 
 def vsg_with(**changes: Any) -> Any:
     """VSG at the paper's settings, but for these changes."""
-    return paper_methods()["VSG"].set_params(**changes)
+    return paper_methods()["VSG"].set_params(**{"noise": None} | changes)
 
 
 def named_variants() -> dict[str, Any]:
@@ -61,7 +61,10 @@ def by_noise(results: pd.DataFrame, baseline: str) -> pd.DataFrame:
 def compare_methods(
     methods: Methods, baseline: str, n_draws: int = 100, n_hidden: int = 7, **how: Any
 ) -> pd.DataFrame:
-    """Run your methods on fresh draws of the six problems, and judge each against the baseline."""
+    """Run your methods on fresh draws of the six problems, and judge each against the baseline.
+
+    `n_hidden` is for those from `vsg_with` or `paper_methods` that do not set their own.
+    """
     hidden = dict.fromkeys(range(1, 7), n_hidden)
     return by_noise(fresh_draws(methods, hidden, n_draws, **how), baseline)
 
@@ -82,7 +85,7 @@ def uneven_settings() -> list[Setting]:
 
 def _uneven_trial(setting: Setting, samplers: Mapping[str, Any], draw: int) -> list[Any]:
     methods = {
-        name: vsg_with(sampler=partial(sampler, noise=setting.noise))
+        name: vsg_with(sampler=sampler, noise=setting.noise)
         for name, sampler in {"VSG": gaussian, **samplers}.items()
     }
     problem = Problem(30, setting.noise_variance, setting.inputs)

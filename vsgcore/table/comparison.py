@@ -1,5 +1,6 @@
 """Repeated, paired cross-validation on a user's table, and the verdict on virtual samples."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,10 +15,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_X_y
 
-from vsgcore.arrays import Floats, Ints
+from vsgcore.arrays import Ints
 from vsgcore.base import Scale, generator, seeded
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
-from vsgcore.checks import check_size, check_whole
+from vsgcore.checks import check_choice, check_size, check_whole
 from vsgcore.committee.estimator import EvolvedCommitteeRegressor
 from vsgcore.networks.bagging import BaggedNetRegressor, NetRegressor
 from vsgcore.networks.boosting import BoostedNetRegressor
@@ -37,10 +38,12 @@ FEW_CELLS = 200  # up to this, all folds are done before other processes could s
 class Comparison:
     """What `compare` found.
 
-    scores : a row per method, best first: `rmse`, `r2`, and its MSE over the best method's
-        (`ratio`), with a 95% interval (`low`, `high`).
-    effect : the MSE of VSG and DVSG over that of bagging, which lacks only the virtual rows.
-    skill : the MSE of the Bayesian model over that of guessing the mean.
+    scores : a row per method, best first: `rmse`, `r2`, and its MSE over the baseline's or
+        else the best method's (`ratio`), with a 95% interval (`low`, `high`). With a baseline, also
+        a `verdict`.
+    effect : the MSE of VSG and DVSG over that of bagging, which lacks only the virtual rows. With
+        your own methods, that of the others over the baseline's, or over the first one's.
+    skill : the MSE of the Bayesian model, or of your own best, over that of guessing the mean.
     predictions : a row per compared row: the measurement, each method's out-of-fold prediction in
         the first repeat, and the Bayesian model's 90% interval.
     """
@@ -61,12 +64,13 @@ class Comparison:
     def coverage(self) -> float:
         """The share of measurements inside their out-of-fold 90% interval."""
         rows = self.predictions
+        if "high" not in rows:
+            raise ValueError("Only the standard methods come with intervals.")
         return rows["measured"].between(rows["low"], rows["high"]).mean()
 
     def __repr__(self) -> str:
-        return (
-            f"{self.scores.to_string()}\nVirtual samples: {self.verdict}; MSE ratio {self.effect}"
-        )
+        what = "Virtual samples" if "high" in self.predictions else "Against the baseline"
+        return f"{self.scores.to_string()}\n{what}: {self.verdict}; MSE ratio {self.effect}"
 
 
 def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any]:
@@ -86,16 +90,17 @@ def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any
 
 
 def _fold(
-    methods: dict[str, Any], X: Floats, y: pd.Series, X_test: Floats, seed: int
+    methods: Mapping[str, Any], X: Any, y: pd.Series, X_test: Any, seed: int, taught: bool
 ) -> pd.DataFrame:
     """Every method learns, and makes its virtual rows, from the training part alone."""
-    with config_context(skip_parameter_validation=True):  # a forest would check each of its trees
+    with config_context(skip_parameter_validation=taught):  # a forest would check each of its trees
         models = {name: seeded(method, seed).fit(X, y) for name, method in methods.items()}
-    bayesian = models["Bayesian"]
-    models["Taught network"] = TaughtNetwork(bayesian, X, seed)
-    low, high = bayesian.predict_interval(X_test).T
-    columns = {name: model.predict(X_test) for name, model in models.items()}
-    return pd.DataFrame({**columns, "low": low, "high": high})
+    if taught:
+        models["Taught network"] = TaughtNetwork(models["Bayesian"], X, seed)
+    columns = {name: np.ravel(model.predict(X_test)) for name, model in models.items()}
+    if taught:
+        columns["low"], columns["high"] = models["Bayesian"].predict_interval(X_test).T
+    return pd.DataFrame(columns)
 
 
 def _labels(groups: ArrayLike, n_rows: int) -> Ints:
@@ -107,12 +112,52 @@ def _labels(groups: ArrayLike, n_rows: int) -> Ints:
     return pd.factorize(labels)[0]
 
 
+def _splits(labels: Ints, n_folds: int, n_repeats: int, rng: np.random.Generator) -> list[Any]:
+    check_whole("n_repeats", n_repeats)
+    if n_folds < 3:
+        raise ValueError(
+            f"Cross-validation needs 3 groups or distinct inputs; there are {n_folds}."
+        )
+    seeds = rng.integers(2**31, size=n_repeats)
+    splitters = [GroupKFold(n_folds, shuffle=True, random_state=seed) for seed in seeds]
+    return [split for splitter in splitters for split in splitter.split(labels, groups=labels)]
+
+
+def _judged(
+    folds: list[pd.DataFrame], measured: pd.Series, n_folds: int, baseline: str | None, own: bool
+) -> Comparison:
+    unit = Scale.to_standard(measured.to_numpy()).spread or 1
+    errors = [fold.sub(measured[fold.index], axis=0) / unit for fold in folds]
+    losses = pd.DataFrame([(fold**2).sum(skipna=False) for fold in errors])
+    losses = losses if own else losses.drop(columns=["low", "high"])
+    mse = (losses.sum(skipna=False) / sum(map(len, folds))).sort_values(kind="stable")
+    scores = pd.DataFrame({"rmse": mse**0.5 * unit, "r2": 1 - mse}).rename_axis("method")
+    ratios = [
+        overlapping_ratio(losses[k], losses[baseline or mse.index[0]], n_folds) for k in mse.index
+    ]
+    scores[["ratio", "low", "high"]] = ratios
+    if baseline:
+        scores["verdict"] = [ratio.helps() for ratio in ratios]
+    plain = (baseline or losses.columns[0]) if own else "Bagging"
+    others = losses.drop(columns=plain) if own else losses[["VSG", "DVSG"]]
+    effect = overlapping_ratio(others.mean(axis=1), losses[plain], n_folds)
+    guess = pd.Series(
+        [((measured[f.index] - measured.drop(f.index).mean()) / unit).pow(2).sum() for f in folds]
+    )
+    skill = overlapping_ratio(losses[mse.index[0] if own else "Bayesian"], guess, n_folds)
+    predictions = pd.concat(folds[:n_folds]).sort_index()
+    predictions.insert(0, "measured", measured, allow_duplicates=True)
+    return Comparison(scores, effect, skill, predictions, n_folds, len(folds) // n_folds)
+
+
 def compare(
     X: ArrayLike,
     y: ArrayLike,
     groups: ArrayLike | None = None,
     random_state: Any = None,
     *,
+    methods: Mapping[str, Any] | None = None,
+    baseline: str | None = None,
     bounds: Any = "auto",
     n_repeats: int = 1,
     n_jobs: int | None = -1,
@@ -120,46 +165,38 @@ def compare(
 ) -> Comparison:
     """Cross-validate the papers' methods and the Bayesian model against standard ones.
 
+    `methods`, a dict of regressors, replaces those. `baseline` names the one that the others are
+    judged against. `bounds` goes to the standard Bayesian model.
+
     Rows with the same or nearly the same inputs stay in one fold, unless `groups` gives labels to
-    use instead. Up to 200 rows and 3,000 cells get 10 folds, and more get 6, with ensembles of
-    16 networks in place of 30.
-    `bounds` goes to the Bayesian model.
+    use instead. Up to 200 rows and 3,000 cells get 10 folds. More get 6, and the standard ensembles
+    then have 16 networks in place of 30.
     """
     check_size(*(*np.shape(X), 1, 1)[:2])
-    inputs, target = check_X_y(X, y, dtype=np.float64, y_numeric=True)
-    rng, name = generator(random_state), getattr(y, "name", None)
+    frame = X if methods is not None and isinstance(X, pd.DataFrame) else None  # theirs may need it
+    numbers = X if frame is None else pd.get_dummies(frame).fillna(0)
+    inputs, target = check_X_y(numbers, y, dtype=np.float64, y_numeric=True)
+    rng = generator(random_state)
     rows = np.sort(rng.permutation(len(target))[:MAX_COMPARED])
     labels = near_copies(inputs[rows]) if groups is None else _labels(groups, len(target))[rows]
-    inputs, measured = inputs[rows], pd.Series(target[rows], name=name, dtype=float)
-    is_small = len(rows) <= MANY_ROWS and inputs.size <= MANY_CELLS
-    if (n_folds := min(10 if is_small else 6, len(set(labels)))) < 3:
-        raise ValueError(
-            f"Cross-validation needs 3 groups or distinct inputs; there are {n_folds}."
-        )
-    check_whole("n_repeats", n_repeats)
-    splitters = [
-        GroupKFold(n_folds, shuffle=True, random_state=s)
-        for s in rng.integers(2**31, size=n_repeats)
-    ]
-    splits = [split for splitter in splitters for split in splitter.split(inputs, groups=labels)]
-    methods = standard_methods(bounds, n_members=30 if is_small else 16)
-    if inputs.size * n_repeats <= FEW_CELLS:
-        n_jobs = 1
+    n_cells = len(rows) * inputs.shape[1]
+    is_small = len(rows) <= MANY_ROWS and n_cells <= MANY_CELLS
+    n_folds = min(10 if is_small else 6, len(set(labels)))
+    splits = [(rows[a], rows[b]) for a, b in _splits(labels, n_folds, n_repeats, rng)]
+    if methods is None:
+        entrants, names = standard_methods(bounds, 30 if is_small else 16), ["Taught network"]
+        n_jobs = 1 if n_cells * n_repeats <= FEW_CELLS else n_jobs
+    elif len(methods) < 2 or bounds != "auto":
+        raise ValueError("methods needs two or more regressors, which set any bounds themselves.")
+    else:
+        entrants, names = dict(methods), []
+    check_choice("baseline", baseline, [None, *entrants, *names])
+    measured = pd.Series(target, name=getattr(y, "name", None), dtype=float)
+    table = inputs if frame is None else frame.iloc
     tasks = [
-        (methods, inputs[a], measured[a], inputs[b], int(rng.integers(2**31))) for a, b in splits
+        (entrants, table[a], measured[a], table[b], int(rng.integers(2**31)), methods is None)
+        for a, b in splits
     ]
     folds = run_jobs(_fold, tasks, "Cross-validating", n_jobs, scheduler)
     folds = [fold.set_axis(test) for fold, (_, test) in zip(folds, splits, strict=True)]
-    unit = Scale.to_standard(measured.to_numpy()).spread or 1
-    errors = [f.drop(columns=["low", "high"]).sub(measured[f.index], axis=0) / unit for f in folds]
-    losses = pd.DataFrame([(fold**2).sum() for fold in errors])
-    mse = (losses.sum() / (n_repeats * len(rows))).sort_values(kind="stable")
-    scores = pd.DataFrame({"rmse": mse**0.5 * unit, "r2": 1 - mse})
-    scores[["ratio", "low", "high"]] = [
-        overlapping_ratio(losses[name], losses[mse.index[0]], n_folds) for name in mse.index
-    ]
-    effect = overlapping_ratio(losses[["VSG", "DVSG"]].mean(axis=1), losses["Bagging"], n_folds)
-    skill = overlapping_ratio(losses["Bayesian"], losses["Mean"], n_folds)
-    predictions = pd.concat(folds[:n_folds]).sort_index().set_axis(rows)
-    predictions.insert(0, "measured", target[rows])
-    return Comparison(scores.rename_axis("method"), effect, skill, predictions, n_folds, n_repeats)
+    return _judged(folds, measured[rows], n_folds, baseline, methods is not None)

@@ -59,6 +59,19 @@ class Mixture(NamedTuple):
         return rows.assign(**{name: value, **dict(shares.mul(self.total - value, axis=0).items())})
 
 
+def rounded(rows: pd.DataFrame, steps: pd.Series, found: list[Mixture]) -> pd.DataFrame:
+    """These columns in whole `steps`. The largest remainders keep a mixture's sum."""
+    units = rows[steps.index] / steps
+    whole = units.round()
+    for names, total in (m for m in found if set(m.names) <= set(steps.index)):
+        if steps[names].nunique() == 1:
+            floor = np.floor(units[names] + 1e-9)
+            spare = round(total / steps[names[0]]) - floor.sum(axis=1)
+            places = (units[names] - floor).rank(axis=1, method="first", ascending=False)
+            whole[names] = floor + places.le(spare, axis=0)
+    return rows.assign(**(whole * steps).round(12))
+
+
 def mixtures(numbers: pd.DataFrame) -> list[Mixture]:
     """Sets of columns with one sum in every row: directions without variance, of equal weights."""
     numbers = numbers.loc[:, (numbers.min() >= 0) & (numbers.nunique() > 1)]

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from vsgcore.arrays import Floats
-from vsgcore.base import Scale
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
 from vsgcore.networks.bagging import NetRegressor
-from vsgcore.networks.samplers import gaussian
+from vsgcore.networks.samplers import plausible
+from vsgcore.table.augment import draw_inputs
 
 PER_ROW, MOST_VIRTUAL = 8, 2000
 
@@ -18,13 +18,8 @@ class TaughtNetwork:
     """It learns the target on the teacher's main scale, and keeps to the teacher's bounds."""
 
     def __init__(self, teacher: BayesianEnsembleRegressor, X: Floats, seed: Any = None) -> None:
-        scale, size = Scale.to_range(X), min(PER_ROW * len(X), MOST_VIRTUAL)
-        draw = gaussian(scale.apply(X)[None], X, size, np.random.default_rng(seed), noise=0.3)
-        self.parents, low, high = np.arange(size) % len(X), X.min(axis=0), X.max(axis=0)
-        two_valued = ((low == X) | (high == X)).all(axis=0)
-        self.virtual_X = np.where(
-            two_valued, X[self.parents], scale.undo(draw.X[0]).clip(low, high)
-        )
+        size, rng = min(PER_ROW * len(X), MOST_VIRTUAL), np.random.default_rng(seed)
+        self.virtual_X, self.parents, _ = draw_inputs(plausible, X, np.zeros(len(X)), size, rng)
         rows = np.vstack([X, self.virtual_X])
         labels = teacher.predict(rows)
         self.virtual_y, self.warp, self.bounds = labels[len(X) :], teacher.warp_, teacher.bounds_

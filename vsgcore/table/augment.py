@@ -1,0 +1,185 @@
+"""Virtual rows in front of any regressor."""
+
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, MetaEstimatorMixin, RegressorMixin
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
+
+from vsgcore.arrays import Floats, Ints
+from vsgcore.base import Scale, generator, one_thread, seeded
+from vsgcore.bayes.estimator import BayesianEnsembleRegressor
+from vsgcore.checks import check_size, check_whole
+from vsgcore.networks.bagging import BaggedNetRegressor
+from vsgcore.networks.labels import check_teacher, label
+from vsgcore.networks.samplers import Sampler, checked_draw, plausible
+from vsgcore.table.layout import mixtures, rounded
+
+N_VIRTUAL = 1000
+MAX_PARENTS = 2000  # rows that a sampler sees
+
+
+def draw_inputs(
+    sampler: Sampler, X: Floats, y: Floats, size: int, rng: np.random.Generator
+) -> tuple[Floats, Ints | None, Floats | None]:
+    """Virtual inputs in X's units, whole where X's are; their parents; and any labels."""
+    x_scale, y_scale = Scale.to_range(X), Scale.to_range(y)
+    seen = rng.permutation(len(y))[:MAX_PARENTS]
+    draw = checked_draw(
+        sampler, x_scale.apply(X[seen])[None], y_scale.apply(y[seen])[None], size, rng
+    )
+    inputs = x_scale.undo(draw.X[0])
+    for end in (X.min(axis=0), X.max(axis=0)):  # scaling there and back must not overstep an end
+        inputs = np.where(abs(inputs - end) <= 1e-9 * x_scale.spread, end, inputs)
+    real, new = (pd.DataFrame(rows).rename(columns=str) for rows in (X, inputs))
+    if len(whole := real.columns[(X % 1 == 0).all(axis=0)]):
+        inputs = rounded(new, pd.Series(1.0, whole), mixtures(real)).to_numpy()
+    parents = None if draw.parents is None else seen[draw.parents[0]]
+    return inputs, parents, None if draw.y is None else y_scale.undo(draw.y[0])
+
+
+class _Columns:
+    """A DataFrame as numbers, with a column for each level of anything else; and the way back."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.table, self.parts = table, []
+        for _, column in table.items():
+            if column.dtype.kind in "iuf":
+                self.parts.append((column.to_numpy(float, na_value=np.nan)[:, None], None))
+            else:
+                codes, levels = pd.factorize(column, use_na_sentinel=False)
+                self.parts.append((np.eye(len(levels))[codes], levels))
+
+    @property
+    def numbers(self) -> Floats:
+        return np.hstack([block for block, _ in self.parts])
+
+    def decode(self, numbers: Floats) -> pd.DataFrame:
+        blocks = np.hsplit(numbers, np.cumsum([block.shape[1] for block, _ in self.parts])[:-1])
+        columns = [
+            pd.Series(block[:, 0] if levels is None else levels.take(block.argmax(axis=1))).astype(
+                kind
+            )
+            for block, (_, levels), kind in zip(blocks, self.parts, self.table.dtypes, strict=True)
+        ]
+        return pd.concat(columns, axis=1).set_axis(self.table.columns, axis=1)
+
+
+class VirtualSamples(BaseEstimator):
+    """Adds virtual rows to a table, as a step of imbalanced-learn's `Pipeline` or on its own.
+
+    Parameters
+    ----------
+    sampler : places the rows; see `vsgcore.networks.samplers`. The default, `plausible`, keeps the
+        inputs' ranges, correlations and constant sums. With any, whole numbers stay whole and
+        categories stay valid.
+    teacher : labels them. Any regressor, or a rule of `VSGRegressor`: "mean", "weighted", "best"
+        or "parent". By default the sampler's own labels or, with none, the Bayesian ensemble.
+    n_virtual : how many.
+    random_state : seed.
+
+    Attributes
+    ----------
+    parents_ : the place of the real row behind each virtual one, or None if the sampler has none.
+    """
+
+    def __init__(
+        self,
+        sampler: Sampler | None = None,
+        teacher: Any = None,
+        n_virtual: int = N_VIRTUAL,
+        *,
+        random_state: Any = None,
+    ) -> None:
+        self.sampler = sampler
+        self.teacher = teacher
+        self.n_virtual = n_virtual
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self.fit_resample(X, y)
+        return self
+
+    @one_thread()
+    def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any]:
+        """The real rows, then the virtual ones. A DataFrame keeps its names and types."""
+        check_whole("n_virtual", self.n_virtual, low=0, high=100_000)
+        check_teacher(self.teacher, ("mean", "weighted", "best"))
+        if not (self.sampler is None or callable(self.sampler)):
+            raise ValueError(f"sampler must be a function or None; got {self.sampler!r}.")
+        columns = _Columns(X) if isinstance(X, pd.DataFrame) else None
+        numbers, target = check_X_y(
+            columns.numbers if columns else X, y, dtype=float, y_numeric=True
+        )
+        check_size(*numbers.shape)
+        target, rng = target.astype(float), generator(self.random_state)
+        size = max(self.n_virtual, 1)
+        inputs, self.parents_, labels = draw_inputs(
+            self.sampler or plausible, numbers, target, size, rng
+        )
+        if columns:  # the teacher labels the rows as they will be, in the columns' own types
+            both = pd.concat([columns.table, columns.decode(inputs)], ignore_index=True)
+            inputs = _Columns(both).numbers[len(target) :]
+        if self.teacher is not None or labels is None:
+            named = pd.Series(target, name=getattr(y, "name", None))
+            labels = self._labels(numbers, named, inputs, rng)
+        count = len(target) + self.n_virtual
+        all_y = np.r_[target, np.ravel(labels)][:count]
+        all_X = both.head(count) if columns else np.vstack([numbers, inputs])[:count]
+        return all_X, pd.Series(all_y, name=y.name) if isinstance(y, pd.Series) else all_y
+
+    def _labels(self, X: Floats, y: pd.Series, inputs: Floats, rng: np.random.Generator) -> Floats:
+        bagged = cache(lambda: BaggedNetRegressor(random_state=rng).fit(X, y))
+        teacher = BayesianEnsembleRegressor() if self.teacher is None else self.teacher
+        return label(
+            teacher, X, y, inputs, self.parents_, lambda rows: bagged().predict_members(rows), rng
+        )
+
+
+class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
+    """Any regressor, fitted on the real and virtual rows that a `VirtualSamples` returns.
+
+    Parameters
+    ----------
+    estimator : the regressor; by default extra trees.
+    virtual : the `VirtualSamples`; by default one with no arguments.
+    random_state : seeds whichever of the two has no seed of its own.
+
+    Attributes
+    ----------
+    estimator_, virtual_ : their fitted copies.
+    """
+
+    def __init__(
+        self, estimator: Any = None, virtual: Any = None, *, random_state: Any = None
+    ) -> None:
+        self.estimator = estimator
+        self.virtual = virtual
+        self.random_state = random_state
+
+    def set_params(self, **params: Any) -> Self:
+        """As usual. A search may set `virtual__...` without having given a `virtual`."""
+        if self.virtual is None and any(name.startswith("virtual__") for name in params):
+            self.virtual = VirtualSamples()
+        return super().set_params(**params)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        parts = {"estimator": (self.estimator, ExtraTreesRegressor, "fit")}
+        parts |= {"virtual": (self.virtual, VirtualSamples, "fit_resample")}
+        seed, copies = int(generator(self.random_state).integers(2**31)), []
+        for name, (given, usual, method) in parts.items():
+            if not (given is None or hasattr(given, method)):
+                raise ValueError(f"{name} must have a method {method}; got {given!r}.")
+            copies.append(seeded(usual() if given is None else given, seed))
+        self.estimator_, self.virtual_ = copies
+        self.estimator_.fit(*self.virtual_.fit_resample(X, y))
+        validate_data(self, X, skip_check_array=True)  # notes the columns' names and number
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return self.estimator_.predict(X)
