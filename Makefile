@@ -23,6 +23,7 @@ lab: $(READY)
 own-notebooks: $(READY)  # make the notebooks for users' data afresh from their templates
 	$(PY) vsgcore analyze --out runs/own && cp runs/own/analysis.ipynb notebooks/11_your_table.ipynb
 	$(PY) vsgcore forecast --out runs/own && cp runs/own/forecast.ipynb notebooks/12_your_series.ipynb
+	$(PY) vsgcore suggest --out runs/own && cp runs/own/suggestions.ipynb notebooks/14_your_trials.ipynb
 
 browser-test: $(READY)  # needs Chromium or Chrome on PATH
 	$(PY) pip install -q -c requirements.lock -e ".[browser]"

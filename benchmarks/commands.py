@@ -41,6 +41,7 @@ def main():
             [
                 "--help",
                 "analyze",
+                "suggest",
                 "forecast",
                 "reproduce",
                 *singles,

@@ -158,15 +158,20 @@ def daily_series():
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize(
     ("command", "option", "make"),
-    [("analyze", "--target", wide_table), ("forecast", "--column", daily_series)],
+    [
+        ("analyze", "--target", wide_table),
+        ("forecast", "--column", daily_series),
+        ("suggest", "--goal", wide_table),
+    ],
 )
 def test_reports_are_readable_on_a_phone_a_laptop_and_a4(page, tmp_path, command, option, make):
     (table := make()).to_csv(path := tmp_path / "a.csv", index=False)
-    assert main([command, str(path), option, table.columns[-1], "--out", str(tmp_path)]) == 0
+    value = "max " * (command == "suggest") + table.columns[-1]
+    assert main([command, str(path), option, value, "--out", str(tmp_path)]) == 0
     page.goto((tmp_path / "report.html").as_uri())
     assert not re.search(r"\de[-+]\d", page.inner_text("body"))
     fonts = page.evaluate("document.fonts.ready.then(all => [...all].map(font => font.family))")
-    assert fonts == (["NanumGothic"] if command == "analyze" else [])
+    assert fonts == (["NanumGothic"] if make is wide_table else [])
     for width, media in [(390, "screen"), (1366, "screen"), (703, "print")]:  # A4 less its margins
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(media=media)

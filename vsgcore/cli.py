@@ -8,8 +8,16 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from vsgcore.options import COMMANDS
+
+
+class Joined(argparse.Action):
+    """Gathers all of a flag's values, as a notebook has them: one text, with semicolons."""
+
+    def __call__(self, _: Any, given: Any, values: Any, flag: str | None = None) -> None:
+        setattr(given, self.dest, "; ".join(filter(None, [getattr(given, self.dest), *values])))
 
 
 def parser() -> argparse.ArgumentParser:
@@ -29,8 +37,15 @@ def parser() -> argparse.ArgumentParser:
         file, *others = kind.declared()
         add("file", nargs="?", default="", **file.metadata)
         for option in others:
-            flag = "--" + option.name.replace("_", "-")
-            add(flag, type=type(option.default), default=option.default, **option.metadata)
+            flag = ("--" if len(option.name) > 1 else "-") + option.name.replace("_", "-")
+            action: Any = Joined if "nargs" in option.metadata else "store"
+            add(
+                flag,
+                action=action,
+                type=type(option.default),
+                default=option.default,
+                **option.metadata,
+            )
         add("--out", type=Path, metavar="DIR", help="default: a new folder named after the file")
     return top
 

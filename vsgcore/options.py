@@ -6,9 +6,11 @@ from typing import Any, Self
 
 from vsgcore.checks import check_whole
 
+MAX_TRIALS = 50  # in one batch
 
-def option(default: Any, metavar: str, meaning: str) -> Any:
-    return field(default=default, metadata={"metavar": metavar, "help": meaning})
+
+def option(default: Any, metavar: str, meaning: str, **flag: str) -> Any:
+    return field(default=default, metadata={"metavar": metavar, "help": meaning, **flag})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,4 +74,24 @@ class SeriesOptions(Options):
     lags: int = option(0, "N", "past values for the committee; 0 means 12 if monthly, otherwise 5")
 
 
-COMMANDS: dict[str, type[Options]] = {"analyze": TableOptions, "forecast": SeriesOptions}
+@dataclass(frozen=True, kw_only=True)
+class TrialOptions(Options):
+    """Find the best settings so far, and the trials to run next."""
+
+    goal: str = option("", "GOAL", "as in 'max yield; 60 <= hardness <= 75'", nargs="+")
+    n: int = option(3, "N", "how many trials")
+    limit: str = option("", "LIMIT", "on inputs, as in 'time = 30; temp <= 180'", nargs="+")
+    candidates: str = option("", "FILE", "a second table, of the trials to choose from")
+    ignore: str = option("", "COLUMNS", "columns to leave out, separated by commas")
+    categories: str = option("", "COLUMNS", "columns to take as categories, even if numbers")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_whole("n", self.n, high=MAX_TRIALS)
+
+
+COMMANDS: dict[str, type[Options]] = {
+    "analyze": TableOptions,
+    "suggest": TrialOptions,
+    "forecast": SeriesOptions,
+}

@@ -17,7 +17,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("command", "name"), [("analyze", "your_table"), ("forecast", "your_series")]
+    ("command", "name"),
+    [("analyze", "your_table"), ("suggest", "your_trials"), ("forecast", "your_series")],
 )
 def test_the_committed_notebooks_are_their_templates(command, name):
     """If not, run `make own-notebooks`."""

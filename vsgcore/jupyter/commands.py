@@ -17,7 +17,11 @@ from vsgcore.jupyter.output import captured
 from vsgcore.jupyter.tidy import as_bytes, tidy
 from vsgcore.options import Options
 
-TEMPLATES = {"analyze": PACKAGE / "table/analysis.md", "forecast": PACKAGE / "series/forecast.md"}
+TEMPLATES = {
+    "analyze": PACKAGE / "table/analysis.md",
+    "suggest": PACKAGE / "trials/suggestions.md",
+    "forecast": PACKAGE / "series/forecast.md",
+}
 _CODE = re.compile(r"^```python(.*)\n([\s\S]*?)^```", re.MULTILINE)  # its tags, and its source
 
 

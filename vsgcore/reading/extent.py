@@ -178,8 +178,8 @@ def _one_down(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
     if place.index[0] == main.index[0]:
         log.alert("No header was found, so the columns are numbered.")
     for table, raw in tables:
-        if set(map(folded, table)) == set(spelling):
-            joined.append(table.rename(columns=lambda name: spelling[folded(name)]))
+        if set(map(folded, table.columns[: len(spelling)])) == set(spelling):  # more may follow
+            joined.append(table.rename(columns=lambda name: spelling.get(folded(name), name)))
         elif len(table) < SMALL * len(main):
             log.alert(f"Left out, apart from the table: {_range(_trimmed(raw))}.")
         else:
@@ -189,7 +189,7 @@ def _one_down(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
     if skipped:
         texts = [repr(as_text(" ".join(map(as_text, cells.loc[row])))[:40]) for row in skipped]
         log.note(f"Skipped the text in {rows_named(skipped)}: {some(texts)}.")
-    return pd.concat(joined)
+    return pd.concat(joined).fillna("")
 
 
 def _above_footnotes(body: pd.DataFrame, log: Log) -> pd.DataFrame:

@@ -1,0 +1,101 @@
+import html
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from vsgcore.cli import main
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"run": range(1, 21), "heat": rng.integers(0, 9, 20)})
+    rows["<b>"] = rng.integers(0, 9, 20)
+    rows["gain"] = (10 + 2 * rows.heat + rows["<b>"] + rng.normal(0, 0.4, 20)).round(1)
+    rows["cost"] = (5 + rows.heat + rng.normal(0, 0.2, 20)).round(1)
+    rows["luck"] = rng.normal(50, 1, 20).round(1)
+    rows.to_csv("a.csv", index=False)
+    return rows
+
+
+def run(*words):
+    """The summary's lines, the page, and the trials."""
+    assert main(["suggest", "a.csv", *words, "--out", "out"]) == 0
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    lines = re.findall("<li>(.*?)</li>", page.partition("<h2>")[0])
+    return list(map(html.unescape, lines)), page, pd.read_csv("out/suggestions.csv")
+
+
+@pytest.mark.parametrize("header", [False, True])
+def test_pasted_trials_are_under_way_and_then_results(table, header):
+    goals = "--goal", "max gain", "--goal", "cost <= 11"
+    lines, page, first = run(*goals)
+    assert lines[0].startswith(
+        "Left out, since what follows a response is likely a result too: luck."
+    )
+    assert any(
+        line.startswith("The best setting, by the model: heat = 5, <b> = 7.") for line in lines
+    )
+    assert "<b>" not in page
+    assert list(first) == [*table, "reason"]
+    assert first[["gain", "cost", "luck"]].isna().all(axis=None)
+    pasted = Path("out/suggestions.csv").read_text(encoding="utf-8-sig").splitlines(True)
+    Path("a.csv").write_text(Path("a.csv").read_text() + "".join(pasted[1 - header :]))
+    lines, _, second = run(*goals)
+    assert (
+        f"Under way, with results missing: rows {22 + header}, {23 + header}, {24 + header}."
+        in lines
+    )
+    assert list(second) == list(first)
+    assert not pd.concat([first, second]).duplicated(["heat", "<b>"]).any()
+    done = first.assign(gain=10 + 2 * first.heat + first["<b>"], cost=5 + first.heat)
+    Path("a.csv").write_text(table.to_csv(index=False) + done.to_csv(index=False, header=header))
+    lines, _, _ = run(*goals)
+    assert not any("Under way" in line for line in lines)
+    assert any(line.startswith("Taken as things that you set: heat and <b>.") for line in lines)
+
+
+def test_what_cannot_be_met_or_predicted_is_said_first():
+    lines, _, trials = run("--goal", "gain >= 30", "cost <= 6")
+    assert lines[0].startswith(
+        "No allowed setting is likely to meet every limit: the best chance is under 5%"
+    )
+    assert set(trials.reason) == {"uncertain"}
+    lines, _, _ = run("--goal", "max luck", "--ignore", "gain,cost")
+    assert lines[0].startswith("These inputs show no sure effect on luck")
+
+
+def test_opposed_goals_get_each_ones_best():
+    _, page, _ = run("--goal", "max gain", "min cost", "--limit", "heat >= 1")
+    assert "For the highest gain: heat = 8" in page
+    assert "For the lowest cost: heat = 1" in page
+    assert "The line is the best that the model expects" in page
+
+
+def test_candidates_come_from_a_file_and_a_typo_is_named(table):
+    table.assign(gain=table.gain.mask(table.run == 4, table.gain * 10)).to_csv("a.csv", index=False)
+    Path("b.csv").write_text("name;Heat;<b>\nlow;0,5;1\nhigh;7,5;8\n")
+    lines, _, trials = run("--goal", "max gain", "--candidates", "b.csv", "-n", "1")
+    assert lines[0].startswith("Check row 5: its gain")
+    assert trials[["name", "heat"]].to_numpy().tolist() == [["high", 7.5]]
+
+
+@pytest.mark.parametrize(
+    ("goals", "cause"),
+    [
+        (["max gian"], "No single column is called 'gian'"),
+        (["gain >= 9", "gain <= 3"], "contradict each other: at least 9, at most 3"),
+        (["max gain", "min gain"], "both max and min"),
+        (["gain = 20"], "Give a range around it"),
+        (["more gain"], "Cannot read 'more gain'"),
+    ],
+)
+def test_a_bad_goal_gets_one_line(goals, cause, capsys):
+    assert main(["suggest", "a.csv", "--goal", *goals]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert list(Path().iterdir()) == [Path("a.csv")]

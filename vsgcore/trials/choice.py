@@ -1,0 +1,69 @@
+"""Choosing a batch of trials from sampled functions. Samples have shape (settings, samples)."""
+
+import numpy as np
+
+from vsgcore.arrays import Floats
+
+APART = 0.1  # of a range: trials in a batch differ by this much in some input, if they can
+RIVALS = 0.25  # a trial gains if it beats all but this share of the measured rows
+OWN_GAIN = 0.1  # or the last trials of a batch would chase a few wild samples
+
+
+def bar(measured: Floats) -> Floats:
+    """What a trial has to beat, in each sample. Not the very best: noise decides which that is."""
+    return np.quantile(measured, 1 - RIVALS, axis=0)
+
+
+def _free(X: Floats, taken: Floats, gap: float) -> np.ndarray:
+    return (abs(X[:, None] - taken).max(axis=2) > gap).all(axis=1)
+
+
+def _pick(scores: Floats, X: Floats, taken: Floats, n: int) -> int | None:
+    for gap in (min(APART, 0.5 / n), 1e-9):
+        if (free := _free(X, taken, gap)).any():
+            return int(np.where(free, scores, -np.inf).argmax())
+    return None
+
+
+def by_improvement(worth: Floats, to_beat: Floats, X: Floats, taken: Floats, n: int) -> list[int]:
+    """Each trial adds most to the expected gain of the batch's best one.
+
+    X holds the settings, scaled by their ranges, and `taken` the trials that are under way.
+    """
+    chosen: list[int] = []
+    alone = OWN_GAIN * (worth - to_beat).clip(0).mean(axis=1) + 1e-9 * worth.mean(axis=1)
+    while len(chosen) < n:
+        gain = (worth - to_beat).clip(0).mean(axis=1) + alone
+        if (k := _pick(gain, X, np.vstack([taken, X[chosen]]), n)) is None:
+            break
+        chosen.append(k)
+        to_beat = np.maximum(to_beat, worth[k])
+    return chosen
+
+
+def by_information(samples: list[Floats], X: Floats, taken: Floats, n: int) -> list[int]:
+    """Each trial removes most of the doubt that is left over all settings.
+
+    Each response's samples are in units of its noise, and end with those of the trials in `taken`.
+    """
+    doubts = [part - part.mean(axis=1, keepdims=True) for part in samples]
+    doubts = [part / np.sqrt(part.shape[1]) for part in doubts]
+    sizes, chosen = [np.sum(part**2) + 1e-300 for part in doubts], list[int]()
+
+    def learn(k: int) -> None:
+        for part in doubts:  # the square-root form of a Kalman update
+            own, total = part[k].copy(), part[k] @ part[k] + 1
+            part -= np.outer(part @ own, own) / (total + np.sqrt(total))
+
+    for k in range(len(X), len(X) + len(taken)):
+        learn(k)
+    while len(chosen) < n:
+        gain = sum(
+            (part @ (part.T @ part) * part).sum(axis=1) / ((part**2).sum(axis=1) + 1) / size
+            for part, size in zip(doubts, sizes, strict=True)
+        )
+        if (pick := _pick(np.asarray(gain)[: len(X)], X, np.vstack([taken, X[chosen]]), n)) is None:
+            break
+        chosen.append(pick)
+        learn(pick)
+    return chosen
