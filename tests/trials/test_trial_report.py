@@ -65,6 +65,7 @@ def test_what_cannot_be_met_or_predicted_is_said_first():
         "No allowed setting is likely to meet every limit: the best chance is under 5%"
     )
     assert set(trials.reason) == {"uncertain"}
+    assert lines[-1] == "To run next: 3 uncertain trials."
     lines, _, _ = run("--goal", "max luck", "--ignore", "gain,cost")
     assert lines[0].startswith("These inputs show no sure effect on luck")
 

@@ -38,7 +38,7 @@ def doubts(best: Best, seed: int) -> list[str]:
     if not best.is_likely:
         lines.append(
             "No allowed setting is likely to meet every limit: the best chance is "
-            f"{percent(best.chance[0])}. The trials below try to come closer."
+            f"{percent(best.chance[0])}. The next trials try to come closer."
         )
     return lines + suspects
 
@@ -124,6 +124,11 @@ def trade_off(best: Best) -> str:
 def next_trials(campaign: Campaign, trials: pd.DataFrame) -> list[str]:
     labels = [f"Trial {k} ({reason})" for k, reason in enumerate(trials["reason"], 1)]
     return in_words(campaign, trials, labels)
+
+
+def tally(trials: pd.DataFrame) -> str:
+    counts = trials["reason"].value_counts().sort_index()
+    return f"To run next: {listed(counted(n, f'{reason} trial') for reason, n in counts.items())}."
 
 
 def about_trials(campaign: Campaign, trials: pd.DataFrame, asked: int) -> str:
