@@ -152,3 +152,18 @@ def test_goals_and_limits_in_words(table):
 def test_bad_requests_name_their_cause(table, goals, limits, cause):
     with pytest.raises(ValueError, match=cause):
         suggest(table, goals, limits=limits)
+
+
+def test_idle_inputs_stay_inside_while_a_trend_is_followed_to_its_end():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.random((15, 4)).round(2), columns=list("abcd"))
+    for seed in range(2):
+        found = suggest(
+            rows.assign(y=5 * rows.a + rng.normal(0, 0.1, len(rows))),
+            {"y": "max"},
+            limits=dict.fromkeys(rows, (0, 1)),
+            random_state=seed,
+        )
+        rows = pd.concat([rows, found[list(rows)]], ignore_index=True)
+    assert rows.a.max() == 1
+    assert rows[15:][list("bcd")].stack().between(0.05, 0.95).mean() > 0.85

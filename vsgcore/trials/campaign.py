@@ -150,7 +150,9 @@ class Campaign:
             ]
             rows, worth = pd.concat(found), np.vstack(worths)
             X = self._scaled(rows)
-            leaders = choice.by_improvement(worth, self._to_beat, X, X[:0], N_LEADERS)
+            leaders = choice.by_improvement(
+                worth, self._to_beat, X, X[:0], N_LEADERS, self.space.edges(rows)
+            )
             leaders.append(int(worth.mean(axis=1).argmax()))
             found.append(self.space.near(rows.iloc[leaders], N_NEAR, reach, self.rng))
         return pd.concat(found).drop_duplicates().reset_index(drop=True)
@@ -204,14 +206,13 @@ class Campaign:
         places = np.flatnonzero(is_new if is_new.any() or self.candidates is not None else ~is_new)
         samples = {name: values[places] for name, values in self.samples.items()}
         if self.has_aim:
-            worth = self.worth(samples, self._weights)
+            worth, rows = self.worth(samples, self._weights), self.settings.iloc[places]
+            edges = self.space.edges(rows) if self.candidates is None else 0.0
             chosen = choice.by_improvement(
-                worth, self._to_beat, X[places], tried[self.under_way], n
+                worth, self._to_beat, X[places], tried[self.under_way], n, edges
             )
             beats = (worth[chosen] >= self._to_beat).mean(axis=1)
-            is_promising = (
-                np.minimum(beats, self.chance(self.settings.iloc[places[chosen]])) >= LIKELY
-            )
+            is_promising = np.minimum(beats, self.chance(rows.iloc[chosen])) >= LIKELY
         else:
             both = [
                 np.vstack([samples[k], self.known[k][self.under_way]]) / (m.noise_ or 1)

@@ -6,6 +6,7 @@ from vsgcore.arrays import Floats
 
 APART = 0.1  # of a range: trials in a batch differ by this much in some input, if they can
 RIVALS = 0.25  # a trial gains if it beats all but this share of the measured rows
+AT_EDGE = 0.6  # of a gain, per input at an end: smooth models run every trend out to a corner
 OWN_GAIN = 0.1  # or the last trials of a batch would chase a few wild samples
 
 
@@ -25,15 +26,18 @@ def _pick(scores: Floats, X: Floats, taken: Floats, n: int) -> int | None:
     return None
 
 
-def by_improvement(worth: Floats, to_beat: Floats, X: Floats, taken: Floats, n: int) -> list[int]:
+def by_improvement(
+    worth: Floats, to_beat: Floats, X: Floats, taken: Floats, n: int, edges: Floats | float = 0.0
+) -> list[int]:
     """Each trial adds most to the expected gain of the batch's best one.
 
     X holds the settings, scaled by their ranges, and `taken` the trials that are under way.
+    `edges` counts each setting's inputs that are at an end of their range.
     """
     chosen: list[int] = []
     alone = OWN_GAIN * (worth - to_beat).clip(0).mean(axis=1) + 1e-9 * worth.mean(axis=1)
     while len(chosen) < n:
-        gain = (worth - to_beat).clip(0).mean(axis=1) + alone
+        gain = ((worth - to_beat).clip(0).mean(axis=1) + alone) * AT_EDGE**edges
         if (k := _pick(gain, X, np.vstack([taken, X[chosen]]), n)) is None:
             break
         chosen.append(k)

@@ -91,6 +91,11 @@ class Space:
                 inside &= rows[name].between(self.low[name], self.high[name])
         return inside
 
+    def edges(self, rows: pd.DataFrame) -> Floats:
+        """How many of each row's numbers are at an end. One that is near an end counts in part."""
+        places = (2 * rows[self.low.index] - self.low - self.high) / (self.high - self.low)
+        return (places.loc[:, self.high > self.low] ** 4).sum(axis=1).to_numpy(float)
+
     def _settled(self, numbers: Floats, levels: dict[str, Any]) -> pd.DataFrame:
         """Rows within the limits, with their sums right, at the user's own precision."""
         low, high = self.low.to_numpy(), self.high.to_numpy()
