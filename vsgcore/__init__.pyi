@@ -13,4 +13,4 @@ from .series.forecaster import Forecaster as Forecaster
 from .table.augment import AugmentedRegressor as AugmentedRegressor
 from .table.augment import VirtualSamples as VirtualSamples
 from .table.comparison import compare as compare
-from .trials.campaign import suggest as suggest
+from .trials.batch import suggest as suggest

@@ -11,8 +11,7 @@ import pandas as pd
 from vsgcore.arrays import Floats
 from vsgcore.base import generator, one_thread
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
-from vsgcore.checks import check_size, check_whole
-from vsgcore.options import MAX_TRIALS
+from vsgcore.checks import check_size
 from vsgcore.reading.columns import by_file_row, find_column, numbers_in
 from vsgcore.table.layout import settings as distinct
 from vsgcore.table.prepare import MIN_ROWS, prepare
@@ -225,50 +224,3 @@ class Campaign:
         return self.settings.iloc[places[chosen]].assign(
             reason=np.where(is_promising, PROMISING, UNCERTAIN)
         )
-
-    def explained(self, trials: pd.DataFrame) -> dict[str, Any]:
-        found = self.described(trials).assign(reason=trials["reason"])
-        return {name: column.to_numpy() for name, column in found.items()}
-
-    def as_given(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Settings in the form of the user's own rows, with the columns that never change."""
-        if self.candidates is not None:
-            return self.candidates.iloc[rows.index].drop(columns=list(self.goals), errors="ignore")
-        columns = {}
-        for name, own in self.data.table.items():
-            if name in self.space.levels:
-                columns[name] = (
-                    rows[name]
-                    .map(dict(zip(self.data.filled(self.data.table)[name], own, strict=True)))
-                    .astype(own.dtype)
-                )
-            elif name in self.data.inputs:
-                is_whole = own.dtype.kind in "iub" and (rows[name] % 1 == 0).all()
-                columns[name] = rows[name].astype(own.dtype if is_whole else float)
-            elif name not in self.goals and own.nunique(dropna=False) == 1 and own.notna().all():
-                columns[name] = pd.Series(own.iloc[0], rows.index)
-        return pd.DataFrame(columns).reset_index(drop=True)
-
-
-def suggest(
-    table: pd.DataFrame,
-    goals: Mapping[str, Any] | None = None,
-    n: int = 3,
-    *,
-    candidates: pd.DataFrame | None = None,
-    limits: Mapping[str, Any] | None = None,
-    random_state: Any = None,
-) -> pd.DataFrame:
-    """The next `n` trials: their settings, each response's prediction, and a reason.
-
-    table : inputs and responses. Rows that lack a result are under way.
-    goals : maps each response to "max", "min", (low, high) with None for no end, or None to learn
-        about it. With no goals, the last column of numbers is the response to learn about.
-    candidates : rows to choose from, which keep their index. Otherwise trials lie within the
-        measured ranges, and keep categories, whole numbers, precision and constant sums.
-    limits : maps an input to (low, high), to one value to hold, or to a list of allowed levels.
-    """
-    check_whole("n", n, high=MAX_TRIALS)
-    campaign = Campaign(table.rename(columns=str), goals, candidates, limits, random_state)
-    trials = campaign.next_trials(n)
-    return campaign.as_given(trials).assign(**campaign.explained(trials))

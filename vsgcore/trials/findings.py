@@ -146,14 +146,6 @@ def about_trials(campaign: Campaign, trials: pd.DataFrame, asked: int) -> str:
     )
 
 
-def to_paste(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
-    """The table's own columns in their order, with the results blank, and the reason."""
-    own = campaign.table.columns.drop(pasted_columns(campaign.table))
-    rows = campaign.as_given(trials).reset_index(drop=True)
-    rows = rows.reindex(columns=[*own, *rows.columns.difference(own, sort=False)])
-    return results.beside(rows, {"reason": trials["reason"].to_numpy()})
-
-
 def reading(campaign: Campaign) -> list[str]:
     """How the file was read, and why a column other than a response is not an input."""
     columns = campaign.data.columns.set_index("column")
