@@ -140,7 +140,8 @@ def test_relatives_make_a_worse_committee_than_strangers():
 def test_the_sampled_variants_stay_near_their_saved_effects():
     named = variants.named_variants() | {"Bayesian": BayesianEnsembleRegressor()}
     methods = {name: named[name] for name in ["Bagging", "Gaussian process", "Bayesian"]}
-    found = variants.compare_methods(methods, "Bagging", n_draws=8, n_jobs=1)
+    hidden = dvsg.choose_hidden(dvsg.hidden_unit_errors(redraw=True, n_jobs=1))  # as when saved
+    found = variants.by_noise(dvsg.fresh_draws(methods, hidden, 8, n_jobs=1), "Bagging")
     both = found.merge(pd.read_csv(FIGURES / "future/variants.csv"), on=["problems", "method"])
     assert len(both) == 4
     assert both.effect_y.between(both.low_x, both.high_x).all()
