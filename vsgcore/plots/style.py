@@ -34,7 +34,6 @@ HANGUL_FONT = str(
     distribution("koreanize-matplotlib").locate_file("koreanize_matplotlib/fonts/NanumGothic.ttf")
 )
 font_manager.fontManager.addfont(HANGUL_FONT)
-font_manager.fontManager.addfont(HANGUL_FONT.removesuffix(".ttf") + "Bold.ttf")
 STYLE: Any = {
     "font.family": ["DejaVu Sans", "NanumGothic", "sans-serif"],
     "font.size": 9,

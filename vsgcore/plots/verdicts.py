@@ -88,7 +88,7 @@ def over_readings(shares: pd.DataFrame, n_readings: int) -> Figure:
     side = ax.secondary_yaxis("right")
     side.set_yticks(np.arange(len(rows)), texts)
     side.tick_params(length=0)
-    ax.text(1.01, 1.01, "What matters most, and the ratio", weight="bold", transform=ax.transAxes)
+    ax.text(1.01, 1.01, "What matters most, and the ratio:", transform=ax.transAxes)
     figure.legend(loc="outside upper left", ncols=4)
     return figure
 
