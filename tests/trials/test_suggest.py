@@ -81,6 +81,14 @@ def test_candidates_keep_their_index_and_are_not_run_twice(table):
         suggest(pd.concat([table, listed]), {"yield": "max"}, candidates=listed)
 
 
+def test_the_best_measured_row_is_not_suggested_again(table):
+    table = table.drop(columns="cost")
+    poor = pd.DataFrame({"temp": [141], "time": [1.0], "resin": ["A"]}, index=["new"])
+    candidates = pd.concat([table[INPUTS], poor])
+    found = suggest(table, {"yield": "max"}, 3, candidates=candidates, random_state=0)
+    assert list(found.index) == ["new"]
+
+
 def test_the_chance_is_that_of_the_true_noise():
     x, noise = (
         np.arange(11.0).repeat(12),
@@ -108,10 +116,10 @@ def test_a_batch_covers_the_cases_that_its_first_trial_loses():
     assert choice.by_improvement(np.c_[[3.0, 2, 1]], np.zeros(1), twins, twins[:0], 3) == [0, 2, 1]
 
 
-def test_information_follows_the_conditioned_covariance():
-    samples = np.random.default_rng(0).normal(size=(12, 5)) @ np.random.default_rng(1).normal(
-        size=(5, 200)
-    )
+@pytest.mark.parametrize("seed", range(8))
+def test_information_follows_the_conditioned_covariance(seed):
+    rng = np.random.default_rng(seed)
+    samples = 0.4 * rng.normal(size=(12, 5)) @ rng.normal(size=(5, 200))
     C, expected = np.cov(samples, bias=True), []
     for _ in range(4):
         gain = (C**2).sum(axis=0) / (C.diagonal() + 1)
