@@ -32,6 +32,13 @@ def test_it_is_safe_on_a_trend(seed):
     assert error_over_autoregression(walk) < 1.15
 
 
+def test_one_step_follows_a_season_that_keeps_changing():
+    t = np.arange(160)
+    series = 100 + 20 * np.sin(np.pi * t / 2 + t / 100) + np.random.default_rng(0).normal(size=160)
+    predicted = Forecaster(5, 4, random_state=0).fit(series[:60]).one_step(series)
+    assert np.std(predicted[-40:] - series[-40:]) < 2
+
+
 def test_it_keeps_the_gain_on_a_nonlinear_series():
     x = [0.3]
     for _ in range(200):

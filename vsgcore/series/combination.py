@@ -10,6 +10,7 @@ from vsgcore.series.methods import AUTOREGRESSION, NAIVE, PERSISTENCE, fit_metho
 CLEARLY = 10  # the log likelihood by which the plain scale must beat the square root
 AS_GOOD = 1.1  # on any guess whose error is within this factor of the least
 RETURNS = 5  # the log evidence at which a series is as likely to return to its mean as not
+TRUST = 4  # new values that it takes to outweigh the fit, in judging the methods
 DITHER = 1e-9  # keeps the error of a perfect fit above zero, where likelihoods break
 
 
@@ -50,7 +51,8 @@ class Combination:
         shares = special.softmax(-np.log(list(errors.values())))  # as 1 / error
         # Autoregression alone returns to a mean. It takes over if the past shows that clearly.
         size = len(self.methods[AUTOREGRESSION].params) - 3
-        evidence = (len(z) * np.log(min(errors.values()) / cyclic) - size * np.log(len(z))) / 2
+        self.error = min(errors.values())
+        evidence = (len(z) * np.log(self.error / cyclic) - size * np.log(len(z))) / 2
         returns = special.expit(np.nan_to_num(evidence, nan=-np.inf) - RETURNS).round(2)
         self.weights = dict(zip(errors, shares * (1 - returns), strict=True))
         self.weights[AUTOREGRESSION] = returns
@@ -67,10 +69,16 @@ class Combination:
         return {only: 1.0} if only else {k: w for k, w in self.weights.items() if w > 0}
 
     def one_step(self, values: Floats, only: str = "") -> Floats:
-        """The prediction of each value from those before it."""
+        """The prediction of each value from those before it.
+
+        Past the fitted values, weight moves to the methods that have predicted the new ones best.
+        """
         z, used = self._apply(values), self._used(only)
-        steps = [self.methods[name].one_step(z) for name in used]
-        return self._undo(np.average(steps, axis=0, weights=list(used.values())))
+        steps = np.array([self.methods[name].one_step(z) for name in used])
+        squares = np.where(np.arange(len(z)) >= self.n, (z - steps) ** 2, 0)
+        record = TRUST * self.error + np.c_[np.zeros(len(used)), squares[:, :-1]].cumsum(axis=1)
+        weights = np.c_[list(used.values())] * (record.min(axis=0) / record) ** 2
+        return self._undo(np.average(steps, axis=0, weights=weights))
 
     def ahead(self, values: Floats, horizon: int, coverage: float, only: str = "") -> Floats:
         """Rows of forecasts, lower and upper bounds. Disagreement among the methods widens them."""
