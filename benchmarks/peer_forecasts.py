@@ -12,9 +12,9 @@ import numpy as np
 from statsforecast.models import AutoARIMA, AutoCES, AutoETS, DynamicOptimizedTheta
 
 
-def forecasts(values, period, horizon, with_all):
+def forecasts(values, period, horizon):
     start, found = time.process_time(), []
-    for kind in [AutoETS, AutoCES, AutoARIMA, DynamicOptimizedTheta][: 4 if with_all else 1]:
+    for kind in [AutoETS, AutoCES, AutoARIMA, DynamicOptimizedTheta]:
         try:
             found.append(kind(season_length=period).forecast(np.array(values), horizon)["mean"])
         except Exception:  # it raises the bare class when no model fits; the others then decide
