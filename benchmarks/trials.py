@@ -10,7 +10,7 @@ from vsgcore.datasets.real import real_tables
 from vsgcore.studies.jobs import run_jobs
 
 MOST = 600  # rows in a pool
-POOL_SEEDS, FREE_SEEDS, CHANCE_SEEDS = 20, 10, 60
+POOL_SEEDS, FREE_SEEDS, CHANCE_SEEDS = range(20), range(100, 130), range(100, 200)
 # Pools that played no part in tuning. The last column is maximised.
 UNSEEN = [
     ("MASS", "Boston", "crim nox rm age dis tax ptratio lstat", "medv"),
@@ -48,9 +48,9 @@ def both(problem, seeds):
     return np.c_[[campaigns.run(problem, seed, choose, propose) for seed in seeds], theirs]
 
 
-def score(problems, n_seeds, measure):
-    halves = [(problem, range(k, n_seeds, 2)) for problem in problems.values() for k in (0, 1)]
-    results = np.reshape(run_jobs(both, halves, "Campaigns"), (len(problems), n_seeds, 4))
+def score(problems, seeds, measure):
+    halves = [(problem, seeds[k::2]) for problem in problems.values() for k in (0, 1)]
+    results = np.reshape(run_jobs(both, halves, "Campaigns"), (len(problems), len(seeds), 4))
     columns = [f"our {measure}", "our s", f"BoTorch's {measure}", "BoTorch's s"]
     table = pd.DataFrame(results.mean(axis=1), pd.Index(problems, name="problem"), columns)
     table.loc["mean"] = table.mean()
@@ -80,7 +80,7 @@ def stated_and_true(name, seed):
 
 
 def chances():
-    cases = [(name, seed) for name in campaigns.FREE for seed in range(CHANCE_SEEDS)]
+    cases = [(name, seed) for name in campaigns.FREE for seed in CHANCE_SEEDS]
     found = pd.concat(run_jobs(stated_and_true, cases, "Chances"), ignore_index=True)
     for by in [pd.cut(found["stated"], np.linspace(0, 1, 6), include_lowest=True), "problem"]:
         groups = found.groupby(by, observed=True)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from vsgcore import read_table
 from vsgcore.cli import main
 
 
@@ -57,6 +58,43 @@ def test_pasted_trials_are_under_way_and_then_results(table, header):
     lines, _, _ = run(*goals)
     assert not any("Under way" in line for line in lines)
     assert any(line.startswith("Taken as things that you set: heat and <b>.") for line in lines)
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_pasted_trials_keep_their_values_in_any_form_of_table(kind):
+    rng = np.random.default_rng(1)
+    lines = ["Versuch;Druck;Kälte;Füllung;Dauer;Zusatz;Ertrag"] + [
+        f"{k};1,{rng.integers(100, 999)};-{k % 7},5;0,{k % 9 + 1}%;{k % 3}:{k % 4}5;"
+        f"{['+Mg', '-N'][k % 2]};{k % 9 + k % 2},{k}"
+        for k in range(1, 19)
+    ]
+    Path("a.csv").write_text("\n".join([*lines, ""]), encoding="utf-8")
+    assert main(["suggest", "a.csv", "--goal", "max Ertrag", "--out", "out"]) == 0
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert "Füllung: from 0.1% to 0.9%." in page
+    assert re.search(r"Dauer = \d:\d\d:00, Zusatz", page)
+    expected = read_table("out/expected.csv").iloc[:, :5]
+    if kind == "csv":
+        pasted = Path("out/suggestions.csv").read_text(encoding="utf-8-sig").splitlines()
+        Path("a.csv").write_text("\n".join(lines + pasted[1:]), encoding="utf-8")
+    found = read_table("a.csv" if kind == "csv" else "out/suggestions.xlsx")
+    assert found.attrs["formats"]["Füllung"].unit == "%"
+    found = found.tail(3).reset_index(drop=True)
+    assert found.Versuch.isna().all()
+    assert set(found.Zusatz) <= {"+Mg", "-N"}
+    found["Dauer"] = found.Dauer / pd.Timedelta(hours=1)
+    pd.testing.assert_frame_equal(found[list(expected)], expected, atol=0.5 / 60, rtol=0)
+
+
+def test_a_column_that_counts_is_set_only_if_asked_or_alone(table):
+    table = table.rename(columns={"run": "layers"})
+    table.to_csv("a.csv", index=False)
+    lines, _, trials = run("--goal", "max gain")
+    assert any("likely a trial's number: layers." in line for line in lines)
+    assert trials.layers.isna().all()
+    assert run("--goal", "max gain", "--limit", "layers <= 9")[2].layers.between(1, 9).all()
+    table[["layers", "gain"]].to_csv("a.csv", index=False)
+    assert run("--goal", "max gain")[2].layers.notna().all()
 
 
 def test_what_cannot_be_met_or_predicted_is_said_first():

@@ -1,6 +1,7 @@
 """A notebook's findings, shown as it runs and gathered into one page for a non-coder."""
 
 import contextlib
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
@@ -21,6 +22,7 @@ from vsgcore.wording import listed, number
 PAGE = "report.html"
 MAX_SHOWN = 50  # rows of a table
 LONGEST_WORD = 14  # a longer one may be broken to fit a phone
+_RUNNABLE = re.compile(r"(?!-\d+([.,]\d+)?(e[-+]\d+)?%?\Z)[=+\-@\t\r]")  # a negative number is not
 
 
 class InputError(ValueError):
@@ -38,14 +40,15 @@ def plain_errors() -> Iterator[None]:
         raise InputError(str(error)) from None
 
 
-def as_csv(table: pd.DataFrame) -> bytes:
+def as_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
     """UTF-8 that Excel recognises. Text that it would run gets a leading apostrophe."""
 
     def inert(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+        return f"'{cell}" if isinstance(cell, str) and _RUNNABLE.match(cell) else cell
 
     safe = table.map(inert).rename(columns=inert)
-    return safe.to_csv(index=False, lineterminator="\n", float_format="%.15g").encode("utf-8-sig")
+    text = safe.to_csv(sep=separator, index=False, lineterminator="\n", float_format="%.15g")
+    return text.encode("utf-8-sig")
 
 
 def _cell(value: Any, tag: str = "td") -> str:

@@ -80,6 +80,7 @@ def read_table(
     table = pd.DataFrame(columns).reset_index(drop=True)
     table.attrs = {"notes": list(dict.fromkeys(log.notes)), "alerts": log.alerts, "doubt": doubt}
     table.attrs |= {"rows": body.index.tolist(), "file": path.name, "formats": formats}
+    table.attrs["separator"] = separator
     return table
 
 

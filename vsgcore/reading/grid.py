@@ -29,11 +29,17 @@ class Log:
         self.alerts.append(text)
 
 
+def _plain(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    text = text.strip()
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+
+
 def collect(lines: Iterable[Iterable[Any]]) -> Rows:
     rows: Rows = {}
     n_cells = 0
     for number, line in enumerate(lines, 1):
-        cells = [cell.strip() if isinstance(cell, str) else cell for cell in line]
+        cells = [_plain(cell) if isinstance(cell, str) else cell for cell in line]
         while cells and cells[-1] == "":
             cells.pop()
         if cells:

@@ -3,42 +3,17 @@
 The weights stand in cells, so no formula grows with the number of inputs or levels.
 """
 
-import io
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter as letter
 
 from vsgcore.table.layout import SUM_TOLERANCE
 from vsgcore.table.prepare import Number, TableData
+from vsgcore.table.sheets import Formula, workbook
 from vsgcore.table.taught import TaughtNetwork
 
 SHEET_ROWS = 200
-
-
-class Formula(str):
-    """Text that a spreadsheet should run. Any other text stays text."""
-
-
-def _fill(sheet: Any, lines: Iterable[Iterable[Any]]) -> None:
-    for i, line in enumerate(lines, 1):
-        for j, value in enumerate(line, 1):
-            if isinstance(value, Formula):
-                sheet.cell(i, j, f"={value}")
-            elif isinstance(value, str):
-                sheet.cell(i, j, ILLEGAL_CHARACTERS_RE.sub("", value)).data_type = "s"
-            else:
-                sheet.cell(i, j, value)
-    for cell in sheet[1]:
-        cell.font, cell.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
-        sheet.column_dimensions[cell.column_letter].width = np.clip(
-            len(cell.value or "") + 2, 12, 30
-        )
-    sheet.freeze_panes = "A2"
 
 
 def _weights(data: TableData, taught: TaughtNetwork) -> list[list[Any]]:
@@ -108,15 +83,10 @@ def formula_workbook(data: TableData, taught: TaughtNetwork) -> bytes:
     ]
     steps = [name if level is None else f"{name} = {level}" for name, level in data.features]
     steps += [f"unit {h + 1}" for h in range(taught.network.n_hidden)]
-    sheets = {
+    sheets: dict[str, Any] = {
         "Formula": [[*rows, *names], *lines],
         "Ranges": [["input", "valid from", "valid to", "valid values"], *ranges],
         "Weights": _weights(data, taught),
         "Work": [[*steps, *(f"{name} is outside" for name in rows)], *work],
     }
-    book, buffer = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for title, content in sheets.items():
-        _fill(book.create_sheet(title), content)
-    book.save(buffer)
-    return buffer.getvalue()
+    return workbook(sheets)

@@ -7,8 +7,7 @@ import pandas as pd
 
 from vsgcore.checks import check_whole
 from vsgcore.options import MAX_TRIALS
-from vsgcore.table.results import beside
-from vsgcore.trials.campaign import Campaign, pasted_columns
+from vsgcore.trials.campaign import Campaign
 
 
 def as_given(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
@@ -34,14 +33,6 @@ def explained(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
     """The settings, what to expect of each, and its reason."""
     found = campaign.described(trials).assign(reason=trials["reason"])
     return as_given(campaign, trials).assign(**{name: found[name].to_numpy() for name in found})
-
-
-def to_paste(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
-    """The table's own columns in their order, with the results blank, and the reason."""
-    own = campaign.table.columns.drop(pasted_columns(campaign.table))
-    rows = as_given(campaign, trials).reset_index(drop=True)
-    rows = rows.reindex(columns=[*own, *rows.columns.difference(own, sort=False)])
-    return beside(rows, {"reason": trials["reason"].to_numpy()})
 
 
 def suggest(

@@ -72,9 +72,11 @@ class Campaign:
         self.rows, self.results = self.data.filled(self.table[has_inputs]), self.results[has_inputs]
         self.space, self.X = Space(self.data, limits or {}), self.data.encode(self.rows)
         self.under_way = self.results.isna().any(axis=1).to_numpy()
-        self.models, units = {}, table.attrs.get("formats", {})
+        self.models, self.formats = {}, table.attrs.get("formats", {})
+        self.separator = table.attrs.get("separator") or ","
         for name, results in self.results.items():
-            known, unit = results.notna().to_numpy(), units[name].unit if name in units else ""
+            known = results.notna().to_numpy()
+            unit = self.formats[name].unit if name in self.formats else ""
             model = BayesianEnsembleRegressor(random_state=self.rng)
             self.models[name] = model.fit(self.X[known], results[known].rename(f"{name} {unit}"))
         self.known = self.sampled(self.rows)
@@ -126,15 +128,20 @@ class Campaign:
         weighted = np.array(gains) * weights
         return weighted.min(axis=0) + TIE_BREAK * weighted.sum(axis=0) + PENALTY * shortfall
 
-    @cached_property
-    def _to_beat(self) -> Floats:
+    def _bar(self, level: float) -> Floats:
+        """In each sample: this quantile of the measured rows, or any better trial under way."""
         worth = self.worth(self.known, self._weights)
         allowed = self.space.allows(self.rows, self.space.limited).to_numpy()
         if not (rivals := allowed & ~self.under_way).any():  # nothing measured is allowed any more
-            return choice.bar(
-                self.worth(self.sampled(self.space.spread(20, self.rng)), self._weights)
-            )
-        return np.vstack([choice.bar(worth[rivals]), worth[self.under_way & allowed]]).max(axis=0)
+            anywhere = self.sampled(self.space.spread(20, self.rng))
+            return np.quantile(self.worth(anywhere, self._weights), level, axis=0)
+        measured = np.quantile(worth[rivals], level, axis=0)
+        return np.vstack([measured, worth[self.under_way & allowed]]).max(axis=0)
+
+    @cached_property
+    def _to_beat(self) -> Floats:
+        """Free settings can close in on the optimum. A list is searched for all its good rows."""
+        return self._bar(choice.BEST if self.candidates is None else choice.GOOD)
 
     def _searched(self) -> pd.DataFrame:
         """Settings all over the space, then ever closer around the leaders among them."""
@@ -210,7 +217,7 @@ class Campaign:
             chosen = choice.by_improvement(
                 worth, self._to_beat, X[places], tried[self.under_way], n, edges
             )
-            beats = (worth[chosen] >= self._to_beat).mean(axis=1)
+            beats = (worth[chosen] >= self._bar(choice.GOOD)).mean(axis=1)
             is_promising = np.minimum(beats, self.chance(rows.iloc[chosen])) >= LIKELY
         else:
             both = [

@@ -5,14 +5,9 @@ import numpy as np
 from vsgcore.arrays import Floats
 
 APART = 0.1  # of a range: trials in a batch differ by this much in some input, if they can
-RIVALS = 0.25  # a trial gains if it beats all but this share of the measured rows
-AT_EDGE = 0.6  # of a gain, per input at an end: smooth models run every trend out to a corner
+GOOD, BEST = 0.75, 0.95  # bars for a trial, as quantiles of the measured rows
+AT_EDGE = 0.5  # of a gain, per input at an end: smooth models run every trend out to a corner
 OWN_GAIN = 0.1  # or the last trials of a batch would chase a few wild samples
-
-
-def bar(measured: Floats) -> Floats:
-    """What a trial has to beat, in each sample. Not the very best: noise decides which that is."""
-    return np.quantile(measured, 1 - RIVALS, axis=0)
 
 
 def _free(X: Floats, taken: Floats, gap: float) -> np.ndarray:

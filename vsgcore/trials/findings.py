@@ -8,6 +8,7 @@ from vsgcore.table import findings, results
 from vsgcore.table.matter import inputs_matter
 from vsgcore.trials.best import Best
 from vsgcore.trials.campaign import PROMISING, Campaign, pasted_columns
+from vsgcore.trials.paste import written
 from vsgcore.wording import counted, exact, interval, listed, rows_named
 
 BRACKETS = "Here and below, brackets hold a 90% interval for one new measurement."
@@ -61,10 +62,11 @@ def allowed(campaign: Campaign) -> list[str]:
     for name in campaign.data.inputs if campaign.candidates is None else space.limited:
         if name in space.levels:
             lines.append(f"{name}: {', '.join(space.levels[name])}.")
-        elif (low := exact(space.low[name])) == (high := exact(space.high[name])):
-            lines.append(f"{name}: held at {low}.")
         else:
-            lines.append(f"{name}: from {low} to {high}.")
+            low, high = written(campaign, pd.DataFrame([space.low, space.high]), name)
+            lines.append(
+                f"{name}: held at {low}." if low == high else f"{name}: from {low} to {high}."
+            )
     if campaign.candidates is not None:
         used, given = len(campaign.settings), len(campaign.candidates)
         return [f"Candidates considered: {used:,} of {given:,}.", *lines]
@@ -72,13 +74,10 @@ def allowed(campaign: Campaign) -> list[str]:
     return lines + [f"{listed(names)} sum to {exact(total)}." for names, total in sums]
 
 
-def _setting(row: pd.Series) -> str:
-    return ", ".join(f"{k} = {v if isinstance(v, str) else exact(v)}" for k, v in row.items())
-
-
 def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[str]:
     """For each row: its settings, what to expect there, and any caution."""
     found, lines = campaign.described(rows), []
+    settings = {name: written(campaign, rows, name) for name in campaign.data.inputs}
     cautions = campaign.data.cautions(rows.reset_index(drop=True))
     for k, label in enumerate(labels):
         values = found.iloc[k].to_numpy()
@@ -86,7 +85,7 @@ def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[
             "{} {} ({} to {})".format(name, *interval(*values[3 * j : 3 * j + 3]))
             for j, name in enumerate(campaign.goals)
         ]
-        setting = _setting(rows[list(campaign.data.inputs)].iloc[k])
+        setting = ", ".join(f"{name} = {texts[k]}" for name, texts in settings.items())
         line = f"{label}: {setting}. Expect {listed(expected)}."
         if campaign.has_limits:
             line += f" The chance of meeting every limit is {percent(values[-1])}."

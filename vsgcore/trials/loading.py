@@ -1,5 +1,7 @@
 """From the command's options to a campaign."""
 
+import pandas as pd
+
 from vsgcore.options import TrialOptions
 from vsgcore.reading.columns import find_columns
 from vsgcore.table.loading import read_alike, read_main
@@ -12,25 +14,37 @@ SAMPLE_GOAL = "max compressive_strength; compressive_strength >= 40"
 SAMPLE_LIMIT = "age = 28; cement <= 300"
 
 
+def _not_set(table: pd.DataFrame, inputs: list[str], goals: list[str]) -> dict[str, list[str]]:
+    """The columns that nobody would set for a trial, by the reason. Some input always remains."""
+    first = min(map(list(table).index, goals))
+    settings = [name for name in inputs if name in table.columns[:first]] or inputs
+    counters = [
+        name
+        for name in settings
+        if table[name].dropna().tolist() == list(range(1, table[name].count() + 1))
+    ]
+    return {
+        "what follows a response is likely a result too": [k for k in inputs if k not in settings],
+        "what counts 1, 2, 3 and so on is likely a trial's number": (
+            counters if counters != settings else []
+        ),
+    }
+
+
 def load(options: TrialOptions) -> Campaign:
-    """Columns to the right of a response are results too, unless an option names them."""
     table = read_main(options, options.ignore, options.categories)
     is_sample = not (options.file or options.goal)
     goals = responses(table, parse_goals(SAMPLE_GOAL if is_sample else options.goal, table))
     limits = parse_limits(options.limit or SAMPLE_LIMIT * is_sample, table)
     unused = [*goals, *pasted_columns(table), *find_columns(table, options.ignore)]
     data = prepare(table, next(iter(goals)), "", ",".join(unused), options.categories)
-    first = min(map(list(table).index, goals))
-    later = [name for name in data.inputs if name in table.columns[first:]]
     named = [*limits, *find_columns(table, options.categories)]
-    results = [name for name in later if name not in named]
-    if results and len(later) < len(data.inputs):
-        table.attrs["alerts"].append(
-            f"Left out, since what follows a response is likely a result too: {listed(results)}. "
-            "If you set one yourself, move it to the left, or give it a --limit."
-        )
-        unused += results
-        data = prepare(table, data.target, "", ",".join(unused), options.categories)
+    for why, names in _not_set(table, list(data.inputs), list(goals)).items():
+        if names := [name for name in names if name not in named]:
+            remedy = "If you set one yourself, give it a --limit."
+            table.attrs["alerts"].append(f"Left out, since {why}: {listed(names)}. {remedy}")
+            unused += names
+    data = prepare(table, data.target, "", ",".join(unused), options.categories)
     candidates = None
     if options.candidates:
         candidates = read_alike(options, options.candidates, "", table, data)

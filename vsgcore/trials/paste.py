@@ -1,0 +1,50 @@
+"""The trials written as the user's table is, so that pasting them in changes no value."""
+
+from typing import Any
+
+import pandas as pd
+
+from vsgcore.jupyter.report import as_csv
+from vsgcore.reading.cells import Percent
+from vsgcore.reading.columns import numbers_in
+from vsgcore.reading.kinds import unit_in_name
+from vsgcore.table.results import beside
+from vsgcore.table.sheets import workbook
+from vsgcore.trials.batch import as_given
+from vsgcore.trials.campaign import Campaign, pasted_columns
+
+
+def _cells(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[Any]:
+    """Times and percentages become such again. None is a blank."""
+    form, values = campaign.formats.get(name), rows[name]
+    if form and form.kind == "clock":
+        step = "s" if campaign.table[name].dt.seconds.mod(60).any() else "min"
+        values = pd.to_timedelta(numbers_in(rows, name), unit="h").dt.round(step)
+    is_percent = form and form.unit == "%" != unit_in_name(name)
+    return [None if pd.isna(v) else Percent(v) if is_percent else v for v in values]
+
+
+def _text(cell: Any, mark: str) -> str:
+    if isinstance(cell, pd.Timedelta):
+        days, hours, minutes, seconds, *_ = cell.components
+        return f"{24 * days + hours}:{minutes:02}:{seconds:02}"
+    if isinstance(cell, float):
+        return f"{cell:.12g}".replace(".", mark) + "%" * isinstance(cell, Percent)
+    return "" if cell is None else str(cell)
+
+
+def written(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[str]:
+    """A column's values for a sentence."""
+    return [_text(cell, ".") for cell in _cells(campaign, rows, name)]
+
+
+def files(campaign: Campaign, trials: pd.DataFrame) -> tuple[bytes, bytes]:
+    """A workbook and a CSV file: the table's own columns, with the results blank, and a reason."""
+    own = campaign.table.columns.drop(pasted_columns(campaign.table))
+    rows = as_given(campaign, trials).reset_index(drop=True)
+    rows = rows.reindex(columns=[*own, *rows.columns.difference(own, sort=False)])
+    cells = pd.DataFrame({name: _cells(campaign, rows, name) for name in rows}, dtype=object)
+    cells = beside(cells, {"reason": trials["reason"].to_numpy()})
+    mark = "," if any(form.mark == "," for form in campaign.formats.values()) else "."
+    text = as_csv(cells.map(_text, mark=mark), campaign.separator)
+    return workbook({"Trials": [cells.columns, *cells.to_numpy()]}), text
