@@ -289,3 +289,11 @@ def test_a_range_names_the_table_outright(read):
 def test_a_real_row_labelled_max_and_a_centre_point_stay(read):
     assert len(read("name,x,y\nS1,1,4\nS2,2,9\nS3,4,7\nS4,3,5\nmax,9,8\n")) == 5
     assert len(read("a,b,y\n40,80,74\n50,80,52\n40,90,88\n50,90,70\n45,85,71\n")) == 5
+
+
+def test_a_comma_after_a_dollar_sign_marks_thousands(read):
+    text = 'x,y\n1,"$97,960"\n2,"-$101,200"\n'
+    assert read(text).y.tolist() == [97960, -101200]
+    assert read(text, decimal=",").y.tolist() == [97.96, -101.2]
+    with pytest.raises(ValueError, match="thousands"):
+        read(text.replace("$", "€"))

@@ -54,6 +54,8 @@ def _mark(numbers: dict[int, Number], said: pd.Series, rules: Rules) -> str:
     if mark := rules.decimal or (shown[0][0] if shown else rules.usual):
         return mark
     doubtful = [said[row] for row, n in numbers.items() if len(set(n.values.values())) > 1]
+    if not rules.wary and all(re.match(r"\W*[$£¥₩][^.]*$", text) for text in doubtful):
+        return "."  # as in $97,960
     has_hundreds = any(
         len(set(n.values.values())) == 1 and abs(n.values["."]) >= 100 for n in numbers.values()
     )
