@@ -46,7 +46,8 @@ def exact(value: float) -> str:
 
 def interval(value: float, low: float, high: float) -> tuple[str, str, str]:
     """A value and its bounds, with the digits that tell them apart."""
-    within = high - low
-    if low > 0:  # an interval that spans orders of magnitude still shows its low end
-        within = min(within, low)
-    return number(value, within), number(low, within), number(high, within)
+
+    def shown(x: float) -> str:  # an interval that spans orders of magnitude shows its low end too
+        return number(x, min(high - low, x) if low > 0 else high - low)
+
+    return shown(value), shown(low), shown(high)

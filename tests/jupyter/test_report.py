@@ -53,7 +53,7 @@ def test_a_users_mistake_is_one_line_in_jupyter():
 
 def test_numbers_have_the_digits_that_matter():
     assert interval(120.01552, 120.01091, 120.0198) == ("120.0155", "120.0109", "120.0198")
-    assert interval(713.2, 0.42, 2183.3) == ("713.20", "0.42", "2,183.30")
+    assert interval(713.2, 0.42, 2183.3) == ("713", "0.42", "2,183")
     found = map(number, [1.7e6, 0.000012345, -0.0, 13.04, 999.9])
     assert list(found) == ["1,700,000", "0.0000123", "0", "13", "1,000"]
 
