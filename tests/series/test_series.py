@@ -234,6 +234,15 @@ def test_a_method_that_clearly_wins_the_replay_is_used():
     assert findings.method(model, "Seasonal naive").startswith("The forecast is by seasonal naive")
 
 
+def test_the_summary_says_when_the_bands_failed():
+    steady, shifted = (
+        findings.replay(backtest.backtest(Forecaster(period=1).fit(series), 8), "")
+        for series in np.random.default_rng(0).normal(size=30) + np.c_[[0, 50]] * (np.r_[:30] > 23)
+    )
+    assert steady.endswith("% of what followed.")
+    assert shifted.endswith("% of what followed, so expect surprises.")
+
+
 def test_eight_values_are_too_few_to_replay():
     tested = backtest.backtest(Forecaster().fit(seasonal(8)), 3)
     assert (

@@ -8,6 +8,11 @@ from vsgcore.series.methods import NAIVE, ROBUST_THETA, SMOOTHING
 from vsgcore.wording import counted, exact, interval, listed, number
 
 SHORT = 16  # values, below which the report says that there are few
+RELIABLE = 0.75  # the least share of a replay that 90% bands should hold
+ABOUT_REPLAY = (
+    "Each forecast used earlier values only. Seasonal naive repeats the last season, or the last "
+    "value if there is none."
+)
 
 
 def _times(index: pd.Index) -> list[str]:
@@ -91,15 +96,11 @@ def replay(tested: pd.DataFrame, winner: str) -> str:
     )
     if errors[others].min() < 0.95 * ours:
         text += " So small or so fitful a lead is no reason to switch."
+    if not winner:
+        held = tested["inside"].mean()
+        doubt = ", so expect surprises" if held < RELIABLE else ""
+        text += f" Its 90% bands held {held:.0%} of what followed{doubt}."
     return text
-
-
-def about_replay(tested: pd.DataFrame) -> str:
-    return (
-        "Each forecast used earlier values only. Seasonal naive repeats the last season, or the "
-        f"last value if there is none. The forecaster's 90% bands held "
-        f"{tested['inside'].mean():.0%} of what followed."
-    )
 
 
 def for_the_page(ahead: pd.DataFrame) -> pd.DataFrame:
