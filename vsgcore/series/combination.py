@@ -68,12 +68,12 @@ class Combination:
     def _used(self, only: str) -> dict[str, float]:
         return {only: 1.0} if only else {k: w for k, w in self.weights.items() if w > 0}
 
-    def one_step(self, values: Floats, only: str = "") -> Floats:
+    def one_step(self, values: Floats) -> Floats:
         """The prediction of each value from those before it.
 
         Past the fitted values, weight moves to the methods that have predicted the new ones best.
         """
-        z, used = self._apply(values), self._used(only)
+        z, used = self._apply(values), self._used("")
         steps = np.array([self.methods[name].one_step(z) for name in used])
         squares = np.where(np.arange(len(z)) >= self.n, (z - steps) ** 2, 0)
         record = TRUST * self.error + np.c_[np.zeros(len(used)), squares[:, :-1]].cumsum(axis=1)

@@ -128,20 +128,21 @@ class Campaign:
         weighted = np.array(gains) * weights
         return weighted.min(axis=0) + TIE_BREAK * weighted.sum(axis=0) + PENALTY * shortfall
 
-    def _bar(self, level: float) -> Floats:
-        """In each sample: this quantile of the measured rows, or any better trial under way."""
-        worth = self.worth(self.known, self._weights)
+    @cached_property
+    def _bars(self) -> dict[float, Floats]:
+        """In each sample: a quantile of the measured rows, or any better trial under way."""
+        worth, levels = self.worth(self.known, self._weights), (choice.GOOD, choice.BEST)
         allowed = self.space.allows(self.rows, self.space.limited).to_numpy()
         if not (rivals := allowed & ~self.under_way).any():  # nothing measured is allowed any more
-            anywhere = self.sampled(self.space.spread(20, self.rng))
-            return np.quantile(self.worth(anywhere, self._weights), level, axis=0)
-        measured = np.quantile(worth[rivals], level, axis=0)
-        return np.vstack([measured, worth[self.under_way & allowed]]).max(axis=0)
+            anywhere = self.worth(self.sampled(self.space.spread(20, self.rng)), self._weights)
+            return {q: np.quantile(anywhere, q, axis=0) for q in levels}
+        waiting = worth[self.under_way & allowed].max(axis=0, initial=-np.inf)
+        return {q: np.maximum(np.quantile(worth[rivals], q, axis=0), waiting) for q in levels}
 
-    @cached_property
+    @property
     def _to_beat(self) -> Floats:
         """Free settings can close in on the optimum. A list is searched for all its good rows."""
-        return self._bar(choice.BEST if self.candidates is None else choice.GOOD)
+        return self._bars[choice.BEST if self.candidates is None else choice.GOOD]
 
     def _searched(self) -> pd.DataFrame:
         """Settings all over the space, then ever closer around the leaders among them."""
@@ -217,7 +218,7 @@ class Campaign:
             chosen = choice.by_improvement(
                 worth, self._to_beat, X[places], tried[self.under_way], n, edges
             )
-            beats = (worth[chosen] >= self._bar(choice.GOOD)).mean(axis=1)
+            beats = (worth[chosen] >= self._bars[choice.GOOD]).mean(axis=1)
             is_promising = np.minimum(beats, self.chance(rows.iloc[chosen])) >= LIKELY
         else:
             both = [

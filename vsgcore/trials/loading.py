@@ -44,10 +44,9 @@ def load(options: TrialOptions) -> Campaign:
             remedy = "If you set one yourself, give it a --limit."
             table.attrs["alerts"].append(f"Left out, since {why}: {listed(names)}. {remedy}")
             unused += names
-    data = prepare(table, data.target, "", ",".join(unused), options.categories)
-    candidates = None
+    ignore, candidates = ",".join(unused), None
     if options.candidates:
+        data = prepare(table, data.target, "", ignore, options.categories)
         candidates = read_alike(options, options.candidates, "", table, data)
         table.attrs["alerts"] += candidates.attrs["alerts"]
-    ignore = ",".join(unused)
     return Campaign(table, goals, candidates, limits, options.seed, ignore, options.categories)

@@ -1,17 +1,19 @@
 """The trials written as the user's table is, so that pasting them in changes no value."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
 from vsgcore.jupyter.report import as_csv
-from vsgcore.reading.cells import Percent
+from vsgcore.reading.cells import Percent, as_text
 from vsgcore.reading.columns import numbers_in
 from vsgcore.reading.kinds import unit_in_name
 from vsgcore.table.results import beside
 from vsgcore.table.sheets import workbook
 from vsgcore.trials.batch import as_given
 from vsgcore.trials.campaign import Campaign, pasted_columns
+from vsgcore.wording import exact
 
 
 def _cells(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[Any]:
@@ -24,18 +26,18 @@ def _cells(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[Any]:
     return [None if pd.isna(v) else Percent(v) if is_percent else v for v in values]
 
 
-def _text(cell: Any, mark: str) -> str:
+def _text(cell: Any, digits: Callable[[float], str]) -> str:
     if isinstance(cell, pd.Timedelta):
         days, hours, minutes, seconds, *_ = cell.components
         return f"{24 * days + hours}:{minutes:02}:{seconds:02}"
     if isinstance(cell, float):
-        return f"{cell:.12g}".replace(".", mark) + "%" * isinstance(cell, Percent)
+        return digits(cell) + "%" * isinstance(cell, Percent)
     return "" if cell is None else str(cell)
 
 
 def written(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[str]:
     """A column's values for a sentence."""
-    return [_text(cell, ".") for cell in _cells(campaign, rows, name)]
+    return [_text(cell, exact) for cell in _cells(campaign, rows, name)]
 
 
 def files(campaign: Campaign, trials: pd.DataFrame) -> tuple[bytes, bytes]:
@@ -46,5 +48,7 @@ def files(campaign: Campaign, trials: pd.DataFrame) -> tuple[bytes, bytes]:
     cells = pd.DataFrame({name: _cells(campaign, rows, name) for name in rows}, dtype=object)
     cells = beside(cells, {"reason": trials["reason"].to_numpy()})
     mark = "," if any(form.mark == "," for form in campaign.formats.values()) else "."
-    text = as_csv(cells.map(_text, mark=mark), campaign.separator)
-    return workbook({"Trials": [cells.columns, *cells.to_numpy()]}), text
+    texts = cells.map(_text, digits=lambda value: as_text(value).replace(".", mark))
+    return workbook({"Trials": [cells.columns, *cells.to_numpy()]}), as_csv(
+        texts, campaign.separator
+    )
