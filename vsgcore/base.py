@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -88,12 +88,6 @@ def one_thread() -> Iterator[None]:
         yield
 
 
-def _is_clean(values: Any, ndim: int) -> bool:
-    """Whether scikit-learn's conversions, which take half as long as a small fit, would be idle."""
-    is_floats = type(values) is np.ndarray and values.dtype == np.float64 and values.ndim == ndim
-    return is_floats and values.size > 0 and bool(np.isfinite(values).all())
-
-
 class Regressor(RegressorMixin, BaseEstimator):
     """Checks its settings and its data in the same way as every other."""
 
@@ -104,18 +98,26 @@ class Regressor(RegressorMixin, BaseEstimator):
         rng = generator(self.random_state)
         if len(shape := getattr(X, "shape", ())) == 2:
             check_size(*shape)  # before validation copies it
-        clean = _is_clean(X, 2) and _is_clean(y, 1) and np.shape(y) == shape[:1]
-        inputs, target = validate_data(
-            self, X, y, dtype=np.float64, y_numeric=True, skip_check_array=clean
-        )
+        if self._is_plain(X, 2) and self._is_plain(y, 1) and len(X) == len(y):
+            self.n_features_in_ = X.shape[1]
+            return X, y, rng
+        inputs, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         check_size(*inputs.shape)
         target = np.asarray_chkfinite(target, dtype=np.float64)  # text such as "nan" gets this far
         return inputs, target, rng
 
     def _checked_inputs(self, X: ArrayLike) -> Floats:
+        if self._is_plain(X, 2) and X.shape[1] == getattr(self, "n_features_in_", None):
+            return X
         check_is_fitted(self)
-        clean = _is_clean(X, 2)
-        return validate_data(self, X, dtype=np.float64, reset=False, skip_check_array=clean)
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+    def _is_plain(self, values: Any, ndim: int) -> TypeGuard[Floats]:
+        """Whether scikit-learn's validation, which takes as long as a small fit, would be idle."""
+        if type(values) is not np.ndarray or hasattr(self, "feature_names_in_"):
+            return False
+        is_floats = values.dtype == np.float64 and values.ndim == ndim
+        return is_floats and values.size > 0 and bool(np.isfinite(values).all())
 
     def _check_settings(self) -> None:
         raise NotImplementedError

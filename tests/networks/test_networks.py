@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeRegressor
 from vsgcore import BaggedNetRegressor, BoostedNetRegressor, datasets
 from vsgcore.networks import kernels
 from vsgcore.networks.bagging import nguyen_widrow
-from vsgcore.networks.boosting import reweight
+from vsgcore.networks.boosting import LOSSES, resample, reweight
 
 
 def network(w, X):
@@ -106,10 +106,15 @@ def test_boosting_weights_match_scikit_learn(loss):
     oracle = AdaBoostRegressor(Fixed(), n_estimators=3, loss=loss, random_state=0).fit(X, y)
     chances, votes = np.full(30, 1 / 30), []
     for _ in range(3):
-        beta, chances = reweight(chances, abs(datasets.curve(X[:, 0]) - y), loss)
+        beta, chances = reweight(chances, datasets.curve(X[:, 0]) - y, LOSSES.index(loss))
         votes.append(-np.log(beta))
     assert votes[1] > 0
     assert_allclose(votes, oracle.estimator_weights_)
+
+
+def test_resampling_matches_numpy():
+    chances, draws = np.array([0.1, 0, 0.6, 0.3, 0]), np.random.default_rng(0).random(200)
+    assert_array_equal(resample(chances, draws), np.random.default_rng(0).choice(5, 200, p=chances))
 
 
 def test_weighted_median_matches_scikit_learn(monkeypatch):

@@ -3,6 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial import KDTree
 from scipy.stats import spearmanr
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression
@@ -23,9 +24,15 @@ def test_bandwidth_by_hand():
     assert_allclose(sigmas[0, 1:], [(1 + 1 + 4) / 3, (1 + 9 + 1 + 4 + 4 + 9) / 6])
 
 
+def test_bandwidths_match_scipy_over_several_batches():
+    sets = np.random.default_rng(0).normal(size=(7, 120, 3))
+    for rows, sigmas in zip(sets, density.bandwidths(sets), strict=True):
+        assert sigmas[9] == pytest.approx(np.mean(KDTree(rows).query(rows, 10)[0][:, 1:] ** 2))
+
+
 @pytest.mark.parametrize("d", [1, 3])
 def test_density_matches_scikit_learn(d):
-    sets = bootstraps(np.random.default_rng(d).uniform(-1, 1, (20, d)))
+    sets = bootstraps(np.random.default_rng(d).uniform(-1, 1, (20, d)), 11)
     sigmas = density.bandwidths(sets)[:, 6]
     for rows, sigma, p in zip(sets, sigmas, density.printed_density(sets, sigmas), strict=True):
         assert_allclose(np.log(p), KernelDensity(bandwidth=sigma).fit(rows).score_samples(rows))

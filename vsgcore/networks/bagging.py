@@ -1,5 +1,6 @@
 """One network, and the bagged ensemble that the virtual-sample methods build on."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,25 @@ from vsgcore.networks import kernels
 MAX_WEIGHTS = 2_500  # the trainer holds two square matrices of this side, eight networks deep
 
 
-def nguyen_widrow(count: int, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> Floats:
-    """Starting weights, a row per network, whose units' steep regions tile [-1, 1]^d."""
+def count_weights(n_inputs: int, n_hidden: int) -> int:
     if n_hidden * (n_inputs + 2) > MAX_WEIGHTS:
         raise ValueError(
             f"n_hidden={n_hidden} with {n_inputs} inputs is over the limit of {MAX_WEIGHTS:,} "
             f"weights; use at most {MAX_WEIGHTS // (n_inputs + 2)} units."
         )
+    return n_hidden * (n_inputs + 2) + 1
+
+
+def nguyen_widrow(count: int, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> Floats:
+    """Starting weights, a row per network, whose units' steep regions tile [-1, 1]^d."""
+    return tiled(rng.random((count, count_weights(n_inputs, n_hidden))), n_inputs, n_hidden)
+
+
+def tiled(draws: Floats, n_inputs: int, n_hidden: int) -> Floats:
+    """Nguyen and Widrow's weights from uniform draws on [0, 1), one for each."""
     length = round(0.7 * n_hidden ** (1 / n_inputs), 9)  # rounded: pow differs between machines
-    weights = rng.uniform(-0.5, 0.5, (count, n_hidden * (n_inputs + 2) + 1))
-    units = weights[:, :-1].reshape(count, n_hidden, n_inputs + 2)
+    weights = draws - 0.5
+    units = weights[:, :-1].reshape(len(weights), n_hidden, n_inputs + 2)
     incoming = units[:, :, :n_inputs]
     incoming *= length / np.sqrt((incoming * incoming).sum(axis=2, keepdims=True))
     places = (2 * np.arange(n_hidden) - (n_hidden - 1)) / max(n_hidden - 1, 1)
@@ -94,10 +104,12 @@ class NetRegressor(ScaledRegressor):
         if start is None:
             start = self.start_width * nguyen_widrow(len(sets), X.shape[1], self.n_hidden, rng)
         emphasis = np.ones(len(y)) if emphasis is None else emphasis
-        usual = 0.002 * X.shape[1] * np.sqrt(X.shape[1])
-        decay = usual if self.weight_decay is None else self.weight_decay
-        kernels.train(start, X, y, emphasis, sets, int(self.n_epochs), float(decay))
+        kernels.train(start, X, y, emphasis, sets, int(self.n_epochs), self._decay(X.shape[1]))
         return start
+
+    def _decay(self, n_inputs: int) -> float:
+        usual = 0.002 * n_inputs * math.sqrt(n_inputs)
+        return usual if self.weight_decay is None else float(self.weight_decay)
 
     def _predict(self, X: Floats) -> Floats:
         return kernels.outputs(self.weights_, X).mean(axis=1)

@@ -6,35 +6,63 @@ Every function takes all members' sets at once, as arrays whose first axis is th
 from bisect import bisect_left
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
 from vsgcore.arrays import Floats
 from vsgcore.compiled.jit import kernel
+from vsgcore.compiled.lanes import WIDTH, as_lanes, splat
+from vsgcore.compiled.numerics import lane_floats, tanh
+from vsgcore.networks.kernels import to_lanes
 
 _NARROWEST = 1e-30  # repeated rows can give a width of zero
-
-
-def bandwidths(sets: Floats) -> Floats:
-    """σ[member, K] as printed: the mean *squared* distance to the K nearest neighbours."""
-    to_kth = [np.sort(cdist(rows, rows, "sqeuclidean")).mean(axis=0) for rows in sets]
-    return np.maximum(np.cumsum(to_kth, axis=1) / np.arange(sets.shape[1]).clip(1), _NARROWEST)
+_AT_A_TIME = 2**15  # distances that are held and sorted together
 
 
 @kernel
-def _bump_sums(sets: Floats, sigma: Floats) -> Floats:
+def _distances(sets: Floats) -> Floats:
+    """Squared, between every two rows of each set."""
     members, n, d = sets.shape
-    sums = np.ones((members, n))  # each row's own bump
+    distances = np.zeros((members, n, n))
     for m in range(members):
         for i in range(n):
             for q in range(i):
                 distance = 0.0
                 for j in range(d):
                     distance += (sets[m, i, j] - sets[m, q, j]) ** 2
-                bump = np.exp(-min(distance / (2 * sigma[m] ** 2), 700.0))
-                sums[m, i] += bump
-                sums[m, q] += bump
-    return sums
+                distances[m, i, q] = distances[m, q, i] = distance
+    return distances
+
+
+def bandwidths(sets: Floats) -> Floats:
+    """σ[member, K] as printed: the mean *squared* distance to the K nearest neighbours."""
+    step = 1 + _AT_A_TIME // sets.shape[1] ** 2
+    batches = (sets[first : first + step].copy() for first in range(0, len(sets), step))
+    to_kth = np.concatenate([np.sort(_distances(batch)).mean(axis=1) for batch in batches])
+    return np.maximum(np.cumsum(to_kth, axis=1) / np.arange(sets.shape[1]).clip(1), _NARROWEST)
+
+
+@kernel
+def _bump_sums(sets: Floats, sigma: Floats) -> Floats:
+    """Σ_q exp(-|x - x_q|²/2σ²) at each row x. Each lane holds one set."""
+    members, n, d = sets.shape
+    result = np.empty((members, n))
+    for first in range(0, members, WIDTH):
+        block, floats = slice(first, first + WIDTH), lane_floats(n)
+        x, sums = as_lanes(to_lanes(sets.reshape(members, n * d)[block])), as_lanes(floats)
+        rate = as_lanes(to_lanes((0.25 / sigma[block] ** 2).reshape(-1, 1)))[0]
+        for i in range(n):
+            for q in range(i):
+                distance = splat(0.0)
+                for j in range(d):
+                    gap = x[i * d + j] - x[q * d + j]
+                    distance += gap * gap
+                bump = 2.0 / (1.0 + tanh(rate * distance)) - 1.0  # exp(-2·rate·distance)
+                sums[i] += bump
+                sums[q] += bump
+        for lane, row in enumerate(result[block]):
+            for i in range(n):
+                row[i] = 1.0 + floats[i, lane]  # with the row's own bump
+    return result
 
 
 def log_density(sets: Floats, sigma: Floats) -> Floats:

@@ -43,7 +43,7 @@ def checked_draw(
 
 
 def _in_turn(X: Floats, size: int) -> Ints:
-    return np.tile(np.arange(size) % X.shape[1], (len(X), 1))
+    return (np.arange(size) % X.shape[1])[None].repeat(len(X), axis=0)
 
 
 def _jitter(X: Floats, parents: Ints, sd: Floats | float, rng: np.random.Generator) -> Floats:

@@ -90,10 +90,8 @@ class VSGRegressor(BaggedNetRegressor):
             raise ValueError(f"sampler must be a function or None; got {sampler!r}.")
         if self.noise is None:
             return sampler
-        if (
-            "noise" in getattr(sampler, "keywords", {})
-            or "noise" not in signature(sampler).parameters
-        ):
+        takes_noise = sampler is gaussian or "noise" in signature(sampler).parameters
+        if not takes_noise or "noise" in getattr(sampler, "keywords", {}):
             raise ValueError("noise would be ignored: this sampler takes none, or has its own.")
         return partial(sampler, noise=self.noise)
 
@@ -104,12 +102,12 @@ class VSGRegressor(BaggedNetRegressor):
         for _ in range(self.n_rounds):
             inputs, labels = self._virtual_rows(X, y, rng)  # 2. draw and label virtual rows
             own = len(y) + np.arange(len(labels)).reshape(len(sets), -1)
-            both = np.vstack([X, inputs]), np.r_[y, labels], np.hstack([sets, own])  # 3. combine
+            both = np.concatenate([X, inputs]), np.concatenate([y, labels])  # 3. combine
             # A sample for each network's output is, to least squares, their mean counted L times.
             repeats = self.n_members if self.teacher == "each" else 1
-            emphasis = np.r_[np.ones(len(y)), np.full(len(labels), repeats)]
+            emphasis = np.repeat([1.0, repeats], [len(y), len(labels)])
             start = self.weights_ if self._continues_training else None
-            self.weights_ = self._train(*both, rng, start, emphasis)  # 4. train again
+            self.weights_ = self._train(*both, np.hstack([sets, own]), rng, start, emphasis)  # 4.
 
     def _draw_sets(self, n: int, rng: np.random.Generator) -> Ints:
         if self.bootstrap:
