@@ -115,6 +115,17 @@ def test_data_crossover_by_hand():
     assert j.tolist() == [9, *range(11, 20)]
 
 
+@pytest.mark.parametrize("size", [1, 9, 20, 29])
+def test_easy_and_hard_rows_are_the_ends_of_a_stable_sort(size):
+    rng = np.random.default_rng(size)
+    subsets, errors = selection.random_subsets(4, 20, 30, rng), rng.integers(-3, 4, (4, 20)) / 10
+    ranked = np.take_along_axis(subsets, abs(errors).argsort(kind="stable"), axis=1)
+    easy, hard = selection.easy_and_hard(subsets, errors, size)
+    n_easy = round(0.9 * size)
+    assert_array_equal(easy, np.sort(ranked[:, :n_easy]))
+    assert_array_equal(hard, np.sort(ranked[:, 20 - (size - n_easy) :]))
+
+
 @pytest.mark.parametrize("arm", ["Active selection", "Random subsets"])
 @pytest.mark.parametrize(("first", "added"), [(40, 2), (1, 1), (5, 40), (7, 0), (500, 3)])
 def test_subsets_keep_their_size_and_hold_no_duplicates(arm, first, added):

@@ -48,7 +48,7 @@ def evolve(X: Floats, y: Floats, plan: Plan, rng: np.random.Generator) -> Iterat
     for next_size in [*plan.sizes[1:], 0]:  # 3, 4, 4.6, 4.7
         errors, passes = plan.search(trees, X, y, subsets)  # 4.1
         ranking, fittest, extra_rows = _rank(trees, errors, subsets.shape[1], X, y, plan.rank_on)
-        members = trees[fittest[: plan.n_members]]  # 4.3
+        members = trees.take(fittest[: plan.n_members], axis=0)  # 4.3
         misses = y - outputs(members, X)
         weights = plan.combine(misses)  # 4.4
         mses = ((weights @ misses) ** 2).mean(), (misses[0] ** 2).mean()  # 4.5
@@ -62,7 +62,8 @@ def evolve(X: Floats, y: Floats, plan: Plan, rng: np.random.Generator) -> Iterat
         parents[:N_ELITES] = ranking[:N_ELITES]
         trees = breed(trees, parents, N_ELITES, X.shape[1], rng)  # 4.2.1
         if plan.active and next_size < len(y):  # 4.2.2
-            inherited = subsets[parents], y[subsets[parents]] - outputs(trees, X, subsets[parents])
+            subsets = subsets[parents]
+            inherited = subsets, y[subsets] - outputs(trees, X, subsets)
             subsets = cross_subsets(*inherited, next_size, len(y), rng)
         else:
             subsets, inherited = _fresh_subsets(plan.n_trees, next_size, len(y), rng), None

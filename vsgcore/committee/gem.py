@@ -13,7 +13,9 @@ def gem(errors: Floats) -> Floats:
     right when some mixture of members has no error at all.
     """
     C = errors @ errors.T
-    v = np.linalg.pinv(C + (C.diagonal().mean() or 1), rcond=1e-10, hermitian=True).sum(axis=1)
+    values, vectors = np.linalg.eigh(C + (C.trace() / len(C) or 1))
+    values[values <= 1e-10 * values[-1]] = np.inf  # the pseudo-inverse drops these directions
+    v = vectors @ (vectors.sum(axis=0) / values)
     return v / v.sum()
 
 
