@@ -42,7 +42,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
     rank_on : trees are ranked by their error on their "own" rows or on "all" rows. With "mixed",
         their own rows decide which breed, and all rows decide which join the committee.
     search, n_steps : how each tree's weights are fitted in each generation: steps of "lm"
-        (Levenberg-Marquardt) or of "climb" (hill climbing).
+        (Levenberg-Marquardt) or of "climb" (hill climbing). With none, only breeding changes them.
     weight_decay : for "lm", the penalty on |w|² as a multiple of the tree's mean squared error.
     combine : "nonnegative" weights, or the paper's unconstrained "gem".
     scaling : "range", "standard" or "none", as in `NetRegressor`.
@@ -127,8 +127,9 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         if self.n_trees % 2:
             raise ValueError(f"n_trees must be even, as trees breed in pairs; got {self.n_trees}.")
         check_whole("n_members", self.n_members, high=self.n_trees)
-        for name in ["n_generations", "n_runs", "initial_rows", "n_steps"]:
+        for name in ["n_generations", "n_runs", "initial_rows"]:
             check_whole(name, getattr(self, name))
+        check_whole("n_steps", self.n_steps, low=0)
         if self.added_rows is not None:
             check_whole("added_rows", self.added_rows, low=0)
         check_whole("n_linear", self.n_linear, low=0, high=24)
