@@ -1,4 +1,6 @@
-"""The picture of when virtual samples help."""
+"""When virtual samples help, in pictures and in numbers fit to print."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -6,8 +8,44 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from vsgcore.plots.style import BLUE, GREY, ORANGE, SKY, log_axis, panels, styled
+from vsgcore.plots.verdicts import ANSWERS
 from vsgcore.studies.effects import HELPS, HURTS
 from vsgcore.table import study
+
+TICKS = {HELPS: " ✓", HURTS: " ✗"}
+
+
+def ratio(value: float) -> str:
+    """Two decimals, or as many more as show on which side of 1 it lies."""
+    decimals = 2
+    while value != 1 and round(value, decimals) == 1:
+        decimals += 1
+    return f"{value:.{decimals}f}"
+
+
+def quoted(row: Any) -> str:
+    """A row of verdicts as its ratio, interval and verdict."""
+    return f"{ratio(row.effect)} ({ratio(row.low)} to {ratio(row.high)}, {row.verdict})"
+
+
+@styled
+def against_tuned(found: pd.DataFrame) -> Figure:
+    """A panel for each baseline of `tuned.verdicts`."""
+    parts = found.reset_index().groupby("baseline", sort=False)
+    figure, axes = panels(parts.ngroups, 1, 8.5, 4.6, height_ratios=parts.size(), sharex=True)
+    for ax, (baseline, rows) in zip(axes, parts, strict=True):
+        for place, row in enumerate(rows.itertuples()):
+            ax.plot([row.low, row.high], [place, place], color=ANSWERS[row.verdict]["color"])
+            ax.plot(row.effect, place, **ANSWERS[row.verdict])
+        ax.axvline(1, color="black", linewidth=0.8, zorder=0)
+        ax.set_yticks(range(len(rows)), rows["method"])
+        ax.set(title=f"Error ÷ that of {baseline}", ylim=(len(rows) - 0.4, -0.6))
+        side = ax.secondary_yaxis("right")
+        side.set_yticks(range(len(rows)), [quoted(row) for row in rows.itertuples()])
+        side.tick_params(length=0)
+    log_axis(axes[-1].xaxis, (1, 1.5, 2, 3, 5, 7))
+    axes[-1].set_xlabel("Ratio of test MSE, with corrected 95% interval")
+    return figure
 
 
 @styled
@@ -20,7 +58,7 @@ def when_they_help(results: pd.DataFrame) -> Figure:
             points[f"Plausible + {teacher}"],
             marker,
             color=colour,
-            label=teacher,
+            label=f"{teacher} teacher",
             markersize=5,
             alpha=0.7,
         )
@@ -32,24 +70,21 @@ def when_they_help(results: pd.DataFrame) -> Figure:
     left.set(
         xlabel="The teacher's error ÷ the learner's", ylabel="Error with virtual rows ÷ without"
     )
-    left.set_title("Each table and learner, with plausible rows")
-    left.legend(title="Teacher", loc="upper left")
+    left.set_title("Each table and untuned learner, with plausible rows")
+    figure.legend(loc="outside lower left", ncols=3)
 
-    found, grid = (
-        study.verdicts(results),
-        np.full((len(study.SAMPLERS) + 1, len(study.TEACHERS)), np.nan),
-    )
+    found = study.verdicts(results)
+    grid = np.full((len(study.SAMPLERS) + 1, len(study.TEACHERS)), np.nan)
     for i, sampler in enumerate([*study.SAMPLERS, ""]):
         for j, teacher in enumerate(study.TEACHERS):
-            if (name := f"{sampler} + {teacher}" if sampler else teacher) in found.index:
-                grid[i, j], mark = (
-                    found["effect"][name],
-                    {HELPS: " ✓", HURTS: " ✗"}.get(found["verdict"][name], ""),
-                )
-                right.text(j, i, f"{grid[i, j]:.2f}{mark}", ha="center", va="center")
+            name = f"{sampler} + {teacher}" if sampler else teacher
+            if name in found.index:
+                grid[i, j] = found["effect"][name]
+                text = ratio(grid[i, j]) + TICKS.get(found["verdict"][name], "")
+                right.text(j, i, text, ha="center", va="center")
     colours = LinearSegmentedColormap.from_list("", [SKY, "white", "#f0a070"])
     right.imshow(np.log(grid), colours, vmin=-0.8, vmax=0.8, aspect="auto")
     right.set_xticks(range(grid.shape[1]), [name.replace(" ", "\n") for name in study.TEACHERS])
     right.set_yticks(range(len(grid)), [*study.SAMPLERS, "The teacher itself"])
-    right.set(xlabel="Teacher", title="Error ÷ the plain learners' (✓ helps, ✗ hurts)")
+    right.set(xlabel="Teacher", title="Error ÷ the plain untuned learners' (✓ helps, ✗ hurts)")
     return figure
