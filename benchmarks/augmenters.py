@@ -1,4 +1,4 @@
-"""The default virtual rows against other packages', on the tables of the study."""
+"""The default virtual rows against other packages', in front of the study's untuned learners."""
 
 import numpy as np
 import pandas as pd

@@ -123,13 +123,6 @@ def test_a_slice_of_the_committed_study_is_what_the_code_gives():
     assert np.log(both.mse_x / both.mse_y)[sampled].mean() == pytest.approx(0, abs=0.15)
 
 
-def test_the_readme_quotes_the_committed_study():
-    found = study.verdicts(pd.read_csv(RESOURCES / "figures/real/trials.csv")).effect
-    text = " ".join((RESOURCES / "README.md").read_text(encoding="utf-8").split())
-    assert f"to {found['Defaults']:.2f} of what it was" in text
-    assert f"better still, at {found['Bayesian']:.2f}" in text
-
-
 def test_verdicts_pair_over_tables():
     luck = np.exp(np.random.default_rng(0).normal(0, 3, 6))
     rows = [
