@@ -1,6 +1,8 @@
 """`Output` in a kernel whose cells a person runs in any order."""
 
+import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -39,6 +41,31 @@ def test_changed_parameters_cannot_reach_the_committed_figures(run, folder):
     with pytest.raises(ValueError, match="would overwrite"):
         run("draw = 5", 'out.save("a.txt", b"")')
     run(edited.replace(folder, "mine"), MAKE, 'out.save("a.txt", b"")')
+
+
+@pytest.mark.parametrize(
+    ("cells", "difference"),
+    [
+        ([PARAMETERS.replace("= 0", "= 5"), 'out_dir: str = "../figures"'], "draw=5"),
+        ([PARAMETERS, "draw: int = 5"], "draw=5"),
+        (["draw = 5", PARAMETERS.partition("\n")[2]], "draw='undeclared'"),
+    ],
+)
+def test_parameters_are_guarded_however_they_are_spread_over_cells(run, cells, difference):
+    with pytest.raises(ValueError, match=rf"\({difference}\) would overwrite"):
+        run(*cells, MAKE)
+
+
+def test_a_record_holds_the_parameters_of_all_cells(run):
+    run(PARAMETERS, 'out_dir: str = "mine"', MAKE, 'out.save("a.txt", b"")')
+    record = json.loads(Path("mine/parameters/dvsg_data.json").read_text())
+    assert record["parameters"] == {"draw": 0, "figure_format": "png"}
+
+
+def test_an_empty_record_still_guards(run):
+    Path("../figures/parameters/dvsg_data.json").write_text('{"parameters": {}}')
+    with pytest.raises(ValueError, match="would overwrite"):
+        run(PARAMETERS.replace("= 0", "= 5"), MAKE)
 
 
 def test_the_injected_cell_can_be_run_again(run):

@@ -44,15 +44,15 @@ def declared(source: str) -> dict[str, Parameter]:
 def in_kernel(history: Sequence[str], names: Mapping[str, Any]) -> list[str]:
     """The parameters of a running notebook, given the cells run so far and its variables.
 
-    Its parameters cell is the latest with a line `name: type = value`. What papermill injected
-    after that is checked against it.
+    They are those of every cell with a line `name: type = value`. What papermill injected after
+    those is checked against them.
     """
     cells = [cell for cell in history if _DECLARES.match(cell) or cell.startswith(_INJECTED)]
     own: dict[str, Parameter] = {}
     for cell in cells:
         with contextlib.suppress(SyntaxError):  # a slip that the user has since mended
             if not cell.startswith(_INJECTED):
-                own = declared(cell)
+                own |= declared(cell)
             elif own and cell is cells[-1]:
                 check({name: names[name] for name in declared(cell)}, own)
     return [name for name in own if name in names]

@@ -26,10 +26,16 @@ def as_bytes(notebook: str, values: Mapping[str, Any]) -> bytes:
     return (json.dumps(record, indent=2, default=repr) + "\n").encode()
 
 
-def read(figures: Path, notebook: str) -> dict[str, Any] | None:
-    """The parameters that made this notebook's figures in that folder, if there are any."""
+def changes(figures: Path, notebook: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """How these parameters differ from the record in that folder, if it has one.
+
+    A name that either side lacks is a difference, so a gap never switches the guard off.
+    """
     path = figures / path_of(notebook)
-    return json.loads(path.read_bytes())["parameters"] if path.is_file() else None
+    if not path.is_file():
+        return {}
+    recorded = json.loads(path.read_bytes())["parameters"]
+    return parameters.changes({**dict.fromkeys(recorded, "undeclared"), **values}, recorded)
 
 
 def refusal(changed: Mapping[str, Any]) -> str:
@@ -43,10 +49,9 @@ def refusal(changed: Mapping[str, Any]) -> str:
 def guard(folder: Path, notebook: str, values: Mapping[str, Any]) -> None:
     """Refuse to write among a checkout's figures with parameters that did not make them."""
     for place in [folder.resolve(), *folder.resolve().parents]:
-        if place.name == "figures" and is_checkout(place.parent):
-            committed = read(place, notebook)
-            if committed and (changed := parameters.changes(values, committed)):
-                raise ValueError(refusal(changed))
+        committed = place.name == "figures" and is_checkout(place.parent)
+        if committed and (changed := changes(place, notebook, values)):
+            raise ValueError(refusal(changed))
 
 
 def guard_files(contents: Mapping[Path, bytes]) -> None:

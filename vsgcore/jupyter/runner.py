@@ -79,10 +79,11 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
     given.setdefault("recompute", True)  # a notebook that can read saved results must not
     values = {path: {k: v for k, v in given.items() if k in own} for path, own in declared.items()}
     changed: dict[str, Any] = {}
-    for path in paths:  # a notebook that was saved with other values has changed too
+    for path in paths:
         defaults = {name: parameter.default for name, parameter in declared[path].items()}
-        committed = record.read(Path("figures"), path.stem[3:]) if is_checkout(Path()) else None
-        changed |= parameters.changes(defaults | values[path], committed or defaults)
+        changed |= parameters.changes(values[path], defaults)
+        if is_checkout(Path()):  # a notebook that was saved with other values has changed too
+            changed |= record.changes(Path("figures"), path.stem[3:], defaults | values[path])
     if out is None:
         out = Path("runs", _folder_name(changed)) if changed else Path()
     if changed and is_checkout(out):
