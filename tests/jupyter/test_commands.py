@@ -1,4 +1,5 @@
 import re
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
@@ -38,7 +39,8 @@ def test_a_command_reads_no_notebook_and_delivers_one_that_runs(monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(nbformat, "read")
         assert main(["forecast", "a.csv", "--horizon", "3"]) == 0
-    files, _ = runner.execute(Path("a-forecast/forecast.ipynb"), {})
+    with closing(runner.Kernel()) as kernel:
+        files, _ = runner.execute(Path("a-forecast/forecast.ipynb"), {}, kernel)
     assert files[Path("forecast.csv")] == Path("a-forecast/forecast.csv").read_bytes()
 
 

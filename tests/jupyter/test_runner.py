@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pandas as pd
+import psutil
 import pytest
 from jupyter_client.provisioning import LocalProvisioner
 from nbformat.v4 import new_code_cell, new_notebook
@@ -95,6 +96,22 @@ def test_a_failing_notebook_names_its_cell_and_spoils_nothing(fault, capsys):
     assert main(["reproduce", notebook(WRITE, fault)]) == 1
     assert fault in capsys.readouterr().err
     assert Path("figures/n.txt").read_text() == "earlier"
+
+
+def test_notebooks_share_a_process_but_no_variables_and_it_ends_with_them(capsys):
+    note_process = "import os; print(os.getpid(), file=open('ids', 'a'), flush=True)"
+    Path(notebook(note_process, "secret = 1")).rename("first.ipynb")
+    second = notebook(note_process, "assert len(In) == 5", "secret")
+    assert main(["reproduce", "first.ipynb", second]) == 1
+    assert "mine.ipynb failed in cell [5], `secret`\nNameError" in capsys.readouterr().err
+    first_id, second_id = Path("ids").read_text().split()
+    assert first_id == second_id
+    assert not psutil.pid_exists(int(first_id))
+
+
+def test_a_kernel_that_dies_is_reported(capsys):
+    assert main(["reproduce", notebook("import os; os._exit(1)")]) == 1
+    assert "its kernel died" in capsys.readouterr().err
 
 
 def test_plain_papermill_refuses_an_unknown_parameter(monkeypatch):

@@ -1,5 +1,6 @@
 """Run a notebook through papermill, tidy it, and put what it wrote in place."""
 
+import contextlib
 import logging
 import shutil
 import sys
@@ -12,6 +13,7 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 from traitlets import default
 
@@ -27,8 +29,13 @@ class NotebookError(RuntimeError):
     """A notebook did not run to its end."""
 
 
-class _ThisPython(AsyncKernelManager):
-    """Starts the kernel in this interpreter, whatever the user's `python3` kernelspec says."""
+class Kernel(AsyncKernelManager):
+    """A kernel in this interpreter, whatever the user's `python3` kernelspec says.
+
+    Notebooks take turns in it, so that the libraries load and joblib's workers start only once.
+    """
+
+    _client: Any = None
 
     @default("shutdown_wait_time")
     def _brief_wait(self) -> float:
@@ -38,10 +45,28 @@ class _ThisPython(AsyncKernelManager):
     def _no_installed_specs(self) -> KernelSpecManager:
         return KernelSpecManager(kernel_dirs=[])
 
-    async def shutdown_kernel(self, now: bool = False, restart: bool = False) -> None:  # type: ignore[override]
+    def client(self, **options: Any) -> Any:
+        """papermill opens one for each notebook, and leaves it open."""
+        self._hang_up()
+        self._client = super().client(**options)
+        return self._client
+
+    def _hang_up(self) -> None:
+        if self._client:
+            self._client.stop_channels()
+
+    def forget(self) -> None:
+        """Clear the last notebook's variables and history."""
+        if self._client:
+            run_sync(self._client.execute_interactive)("get_ipython().reset()", silent=True)
+
+    def close(self) -> None:
         """Ask, without the SIGINT that is usually sent first and can print a false alarm."""
-        await self.request_shutdown()
-        await self.finish_shutdown()
+        if run_sync(self.is_alive)():
+            run_sync(self.request_shutdown)()
+            run_sync(self.finish_shutdown)()
+        self._hang_up()
+        run_sync(self.cleanup_resources)()
 
 
 def find(names: Sequence[str], folder: Path = NOTEBOOKS) -> list[Path]:
@@ -88,19 +113,23 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
         out = Path("runs", _folder_name(changed)) if changed else Path()
     if changed and is_checkout(out):
         raise ValueError(record.refusal(changed))
-    written = []
-    for path in paths:
-        in_place = is_checkout(out) and path.resolve().parent == out.resolve() / "notebooks"
-        executed = out / ("notebooks" if in_place else "executed") / path.name
-        files, notebook = execute(path, values[path])
-        report = path.stem[3:] if "_your_" in path.stem else ""  # reports share their file names
-        contents = {out / "figures" / report / name: data for name, data in files.items()}
-        record.guard_files(contents)
-        write_whole(contents | {executed: as_bytes(notebook)})
-        written += [*contents, executed]
+    with contextlib.closing(Kernel()) as kernel:
+        written = [file for path in paths for file in _deliver(path, values[path], out, kernel)]
     if any(own.get("recompute") for own in values.values()):
         shutil.rmtree(UNFINISHED, ignore_errors=True)
     return list(dict.fromkeys(written))
+
+
+def _deliver(path: Path, values: Mapping[str, Any], out: Path, kernel: Kernel) -> list[Path]:
+    """Run one notebook, and put it and its files in place."""
+    in_place = is_checkout(out) and path.resolve().parent == out.resolve() / "notebooks"
+    executed = out / ("notebooks" if in_place else "executed") / path.name
+    files, notebook = execute(path, values, kernel)
+    report = path.stem[3:] if "_your_" in path.stem else ""  # reports share their file names
+    contents = {out / "figures" / report / name: data for name, data in files.items()}
+    record.guard_files(contents)
+    write_whole(contents | {executed: as_bytes(notebook)})
+    return [*contents, executed]
 
 
 def _folder_name(changed: Mapping[str, Any]) -> str:
@@ -108,10 +137,11 @@ def _folder_name(changed: Mapping[str, Any]) -> str:
     return "".join(c if c.isalnum() or c in ",=.-" else "_" for c in words)[:120]
 
 
-def execute(path: Path, values: Mapping[str, Any]) -> tuple[dict[Path, bytes], Any]:
+def execute(path: Path, values: Mapping[str, Any], kernel: Kernel) -> tuple[dict[Path, bytes], Any]:
     """Run in a scratch folder. Returns the files that it wrote, and the executed notebook."""
     declared = parameters_of(path)
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    kernel.forget()
     with tempfile.TemporaryDirectory() as scratch:
         try:
             notebook = papermill.execute_notebook(
@@ -119,7 +149,7 @@ def execute(path: Path, values: Mapping[str, Any]) -> tuple[dict[Path, bytes], A
                 None,
                 {**values, **({"out_dir": scratch} if "out_dir" in declared else {})},
                 kernel_name="python3",
-                kernel_manager_class=_ThisPython,
+                km=kernel,
                 extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
                 stderr_file=sys.stderr,
                 progress_bar={"desc": path.stem},
