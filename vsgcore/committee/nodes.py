@@ -36,8 +36,9 @@ def load(sheet: Floats, X: Floats, y: Floats, rows: Ints) -> Any:
     """Put these rows of the data on the sheet, and return it as lines of Lanes."""
     for k in range(len(rows)):
         sheet[TARGET, k], sheet[REAL, k] = y[rows[k]], 1.0
-        for j in range(X.shape[1]):
-            sheet[INPUTS + j, k] = X[rows[k], j]
+    for j in range(X.shape[1]):
+        for k in range(len(rows)):
+            sheet[INPUTS + j, k] = X[np.uint64(rows[k]), j]  # unsigned: no test for a negative row
     return as_lanes(sheet.reshape(len(sheet), sheet.shape[1] // WIDTH, WIDTH))
 
 
