@@ -12,8 +12,8 @@ from sklearn.neighbors import KNeighborsRegressor
 from vsgcore import VirtualSamples
 from vsgcore.files import RESOURCES
 from vsgcore.networks import samplers
+from vsgcore.studies.effects import ratio_text as ratio
 from vsgcore.table import study, tuned
-from vsgcore.table.study_plot import ratio
 
 SAVED = RESOURCES / "figures/real"
 COLUMNS = [*study.KEYS, "method", "learner", "mse"]

@@ -29,17 +29,21 @@ def curve(x: Floats) -> Floats:
     return np.sin(3 * (x + 0.8) ** 2)
 
 
-def curve_grid() -> tuple[Floats, Floats]:
+def curve_grid(low: float = -1, high: float = 1) -> tuple[Floats, Floats]:
     """The test set: the noise-free curve at 201 even points, as (X, y)."""
-    x = np.linspace(-1, 1, 201)
+    x = np.linspace(low, high, 201)
     return x[:, None], curve(x)
 
 
-def synthetic(number: int, draw: int = 0) -> tuple[Floats, Floats]:
-    """Data 1 to 6 as (X, y). Draw 0 is the one in our figures; any other is a fresh sample."""
+def synthetic(number: int, draw: int = 0, data3: str = PROBLEMS[3].inputs) -> tuple[Floats, Floats]:
+    """Data 1 to 6 as (X, y). Draw 0 is the one in our figures; any other is a fresh sample.
+
+    The paper does not say where Data 3 is dense; `data3` is one of `LAYOUTS`.
+    """
     check_choice("number", number, PROBLEMS)
     check_whole("draw", draw, low=0)
-    return sample(PROBLEMS[number], np.random.default_rng([number, draw]))
+    problem = PROBLEMS[3]._replace(inputs=data3) if number == 3 else PROBLEMS[number]
+    return sample(problem, np.random.default_rng([number, draw]))
 
 
 def sample(problem: Problem, rng: np.random.Generator) -> tuple[Floats, Floats]:
@@ -62,6 +66,9 @@ LAYOUTS = {
     "even": lambda n, rng: np.linspace(-1, 1, n),
     "uniform": lambda n, rng: rng.uniform(-1, 1, n),
     "dense at two extrema": lambda n, rng: _clustered(n, rng, [-0.076, 0.453], 8 / 30),
+    "less dense at two extrema": lambda n, rng: _clustered(n, rng, [-0.076, 0.453], 5 / 30),
+    "dense at the last two extrema": lambda n, rng: _clustered(n, rng, [0.453, 0.818], 8 / 30),
+    "dense at the two maxima": lambda n, rng: _clustered(n, rng, [-0.076, 0.818], 8 / 30),
     # Not in the paper: strongly uneven inputs, where density has the best chance to matter.
     "dense where flat": lambda n, rng: _clustered(n, rng, [-0.8], 0.6),
     "dense where steep": lambda n, rng: _clustered(n, rng, [0.64], 0.6),

@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 from vsgcore.arrays import Floats
 from vsgcore.datasets.curves import PROBLEMS, curve_grid, synthetic
 from vsgcore.plots.style import BLUE, GREY, LINES, ORANGE, RED, log_axis, panels, styled
+from vsgcore.studies.dvsg import TEXTBOOK, truth_for
+from vsgcore.studies.readings import Reading
 
 
 def draw_data(ax: Any, X: Floats, y: Floats, bold: bool = True) -> None:
@@ -18,8 +20,7 @@ def draw_data(ax: Any, X: Floats, y: Floats, bold: bool = True) -> None:
     ax.set(xlabel="x", ylabel="y", xlim=(-1.05, 1.05), ylim=(-2, 2))
 
 
-def draw_fits(ax: Any, models: Mapping[str, Any]) -> None:
-    grid, truth = curve_grid()
+def draw_fits(ax: Any, models: Mapping[str, Any], grid: Floats, truth: Floats) -> None:
     for name, model in models.items():
         fit = model.predict(grid)
         label = f"{name} (MSE {np.mean((fit - truth) ** 2):.3f})"
@@ -27,34 +28,39 @@ def draw_fits(ax: Any, models: Mapping[str, Any]) -> None:
 
 
 @styled
-def data_set(number: int, draw: int = 0) -> Figure:
+def data_set(number: int, draw: int = 0, reading: Reading = TEXTBOOK) -> Figure:
     """Figures 3 to 8."""
     figure, ax = panels(1, 1, 5.2, 3.2)
-    draw_data(ax, *synthetic(number, draw))
+    draw_data(ax, *synthetic(number, draw, reading["data3"]))
     n, variance, inputs = PROBLEMS[number]
+    if number == 3:
+        inputs = reading["data3"]
     ax.set_title(f"Data {number}: {n} rows, {inputs}, noise variance {variance}")
     ax.legend(loc="lower left", ncols=2)
     return figure
 
 
 @styled
-def fits(X: Floats, y: Floats, models: Mapping[str, Any], title: str) -> Figure:
-    """Figure 9."""
+def fits(
+    X: Floats, y: Floats, models: Mapping[str, Any], title: str, reading: Reading = TEXTBOOK
+) -> Figure:
+    """Figure 9. Each fit is drawn over the range in which the reading tests it."""
     figure, ax = panels(1, 1, 7, 4.2)
     draw_data(ax, X, y)
-    draw_fits(ax, models)
+    draw_fits(ax, models, *truth_for(X, reading))
     ax.set_title(title)
     figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 
 @styled
-def hidden_units(errors: pd.DataFrame) -> Figure:
+def hidden_units(errors: pd.DataFrame, used: Mapping[int, int]) -> Figure:
+    """The single network's error by its size, with a mark at the size that was used."""
     figure, axes = panels(2, 3, 8, 4.2, sharex=True, sharey="row")
     for ax, (data, curve) in zip(axes.flat, errors.items(), strict=True):
         ax.plot(curve, ".-", color=GREY)
-        ax.plot(curve.idxmin(), curve.min(), "o", color=BLUE)
-        ax.set_title(f"Data {data}: {curve.idxmin()} units")
+        ax.axvline(used[data], color=BLUE)
+        ax.set_title(f"Data {data}: {used[data]} units used")
         log_axis(ax.yaxis, (1, 3))
     figure.supxlabel("Hidden units", size=9)
     figure.supylabel("Mean MSE of one network", size=9)

@@ -6,6 +6,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from vsgcore.arrays import Floats
+from vsgcore.datasets.curves import curve_grid
 from vsgcore.plots.committee import draw_tree
 from vsgcore.plots.dvsg import draw_data, draw_fits, draw_virtual
 from vsgcore.plots.style import BLUE, GREY, LINES, styled
@@ -27,7 +28,7 @@ def networks(X: Floats, y: Floats, models: Mapping[str, Any], dvsg: Any, density
         figure.add_axes((0.07, 0.1, 0.68, 0.22)),
     )
     draw_data(top, X, y, bold=False)
-    draw_fits(top, models)
+    draw_fits(top, models, *curve_grid())
     draw_virtual(top, X, y, dvsg)
     top.set(xlabel="", xticks=[], yticks=[-2, 0, 2])
     rows = dvsg.sets_[0]

@@ -1,20 +1,18 @@
 """The audit: its sizes and seeds, its experiments, and the verdicts on them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from vsgcore.base import one_thread
 from vsgcore.checks import check_whole
-from vsgcore.studies import claims, experiments, inference, published, readings
+from vsgcore.studies import claims, experiments, matching, outlook, published, readings, shares
+from vsgcore.studies.experiments import PAPER_RUNS
 from vsgcore.studies.saved import Results
 
 PAPERS = ["DVSG", "committee"]
-STAGES = ["main", "outlook", "readings", "closest"]  # each has seeds of its own
-GLASS_FACTOR = 5  # Mackey-Glass gets this many times the runs: they are cheap, and scatter most
-DRAWS_PER_READING = 2
-N_CLOSEST = 10
+STAGES = ["main", "outlook", "readings", "matching"]  # each has seeds of its own
+DRAWS_PER_READING = {"DVSG": 3, "committee": 2}
 
 
 @dataclass
@@ -23,73 +21,93 @@ class Audit:
 
     n_draws: int = 100
     n_repeats: int = 30
-    n_runs: int = 400
-    n_readings: int = 200
+    n_runs: int = 600
+    n_readings: int = 100
     seed: int = 0
     results: Results = field(default_factory=Results)
 
     def __post_init__(self) -> None:
-        check_whole("n_draws", self.n_draws, 2, experiments.PER_READING)
+        check_whole("n_draws", self.n_draws, 2, 10_000)
         check_whole("n_repeats", self.n_repeats, 2, 1000)
-        check_whole("n_runs", self.n_runs, 4, experiments.PER_READING // GLASS_FACTOR)
+        check_whole("n_runs", self.n_runs, 2 * PAPER_RUNS, 100_000)
         check_whole("seed", self.seed, low=0)
         self.tried = {paper: readings.sample(paper, self.n_readings, self.seed) for paper in PAPERS}
 
     def first_seed(self, stage: str) -> int:
         return 10**9 * self.seed + 10**8 * (1 + STAGES.index(stage))
 
+    def ranking(self, paper: str) -> pd.DataFrame:
+        """Every candidate reading, by its misfit to the published baselines."""
+        n_seeds = {"DVSG": max(self.n_draws // 5, 3), "committee": max(self.n_runs // 10, 15)}
+        return self.results.get(
+            f"audit/{paper.lower()}_matching",
+            matching.rank,
+            paper=paper,
+            readings=readings.candidates(paper),
+            n_seeds=n_seeds[paper],
+            n_runs=self.n_repeats,
+            first=self.first_seed("matching"),
+        )
+
+    def chosen(self, paper: str) -> pd.DataFrame:
+        """The matched reading and the textbook one, a row each."""
+        best = readings.candidates(paper).loc[self.ranking(paper)["reading"][0]]
+        both = {"matched": best.to_dict(), "textbook": readings.named(paper, "textbook")}
+        return pd.DataFrame(both, dtype=object).T
+
     def main(self, paper: str) -> pd.DataFrame:
-        """The paper's experiment in our reading; for the committee paper, its outlook too."""
-        runs = {"sunspots": self.n_runs, "Mackey-Glass": GLASS_FACTOR * self.n_runs}
-        table = self._experiment(paper, "main", readings.ours(paper), self.n_draws, runs)
+        """The paper's experiment under both, on fresh seeds, and the committee paper's outlook."""
+        n_draws = self.n_draws if paper == "DVSG" else self.n_runs // PAPER_RUNS
+        table = self._experiment(paper, "main", self.chosen(paper), n_draws)
         if paper == "DVSG":
             return table
-        sizes = {"n_runs": self.n_runs // 2, "first": self.first_seed("outlook")}
-        return pd.concat(
-            [table, self.results.get("audit/committee_outlook", experiments.outlook, **sizes)]
+        design = {"readings": self.chosen(paper), "n_draws": n_draws}
+        hopes = self.results.get(
+            "audit/committee_outlook", outlook.repeat, **design, first=self.first_seed("outlook")
         )
+        return pd.concat([table, hopes], ignore_index=True)
 
     def varied(self, paper: str) -> pd.DataFrame:
-        """The same experiment, on a small scale, in each of many readings."""
-        runs = dict.fromkeys(experiments.SERIES, inference.PAPER_RUNS)
-        return self._experiment(paper, "readings", self.tried[paper], DRAWS_PER_READING, runs)
+        """The same experiment, a few times in each of many readings."""
+        return self._experiment(paper, "readings", self.tried[paper], DRAWS_PER_READING[paper])
 
-    @one_thread()
-    def ranking(self, paper: str) -> pd.DataFrame:
-        return inference.rank(paper, self.varied(paper), self.tried[paper])
+    def under(self, reading: str) -> dict[str, pd.DataFrame]:
+        """Each paper's `main` results under the "matched" or the "textbook" reading."""
+        tables = {paper: self.main(paper) for paper in PAPERS}
+        return {paper: table[table["reading"] == reading] for paper, table in tables.items()}
 
-    def closest(self, paper: str) -> pd.DataFrame:
-        """Fresh draws or runs of the readings that best match the published baselines."""
-        best = self.tried[paper].loc[self.ranking(paper).index[:N_CLOSEST].sort_values()]
-        runs = dict.fromkeys(
-            experiments.SERIES, max(self.n_runs // N_CLOSEST, inference.PAPER_RUNS)
+    def published(self, reading: str = "matched") -> pd.DataFrame:
+        """A row per published number, with the range of our single experiments."""
+        parts = [published.ranges(paper, table) for paper, table in self.under(reading).items()]
+        return pd.concat(parts, ignore_index=True)
+
+    def verdicts(self) -> pd.DataFrame:
+        """A row per claim, judged under both readings."""
+        board = claims.both(
+            claims.judge(self.under("matched")), claims.judge(self.under("textbook"))
         )
-        return self._experiment(paper, "closest", best, max(self.n_draws // N_CLOSEST, 2), runs)
-
-    @staticmethod
-    def verdicts(results: Callable[[str], pd.DataFrame]) -> pd.DataFrame:
-        """A row per claim, judged on `main` or on `closest`."""
-        return claims.judge({paper: results(paper) for paper in PAPERS}, published.as_results())
+        found = self.shares().set_index("claim")["supported"]
+        return board.assign(share_of_readings=board["claim"].map(found))
 
     @one_thread()
     def shares(self) -> pd.DataFrame:
-        """A row per claim: the share of readings in which it holds, and what matters most."""
+        """A row per claim: the share of readings with each verdict, and what matters most."""
         return pd.DataFrame(
             {"paper": paper, "claim": claim.text, "source": claim.source, "timed": claim.timed}
-            | readings.shares(claim.log_ratios, claim.bound, self.tried[paper])
+            | shares.shares(claim.log_ratios, claim.bound, self.tried[paper])
             for paper in PAPERS
             for claim in claims.testable(paper, self.varied(paper))
         )
 
     def _experiment(
-        self, paper: str, stage: str, chosen: pd.DataFrame, n_draws: int, runs: dict[str, int]
+        self, paper: str, stage: str, chosen: pd.DataFrame, n_draws: int
     ) -> pd.DataFrame:
-        name, first = f"audit/{paper.lower()}_{stage}", self.first_seed(stage)
-        if paper == "DVSG":
-            sizes = {"n_draws": n_draws, "n_runs": self.n_repeats}
-            return self.results.get(
-                name, experiments.networks, readings=chosen, first=first, **sizes
-            )
         return self.results.get(
-            name, experiments.committees, readings=chosen, n_runs=runs, first=first
+            f"audit/{paper.lower()}_{stage}",
+            experiments.repeat,
+            paper=paper,
+            readings=chosen,
+            n_draws=n_draws,
+            n_runs=self.n_repeats,
+            first=self.first_seed(stage),
         )

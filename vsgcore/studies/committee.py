@@ -1,6 +1,6 @@
 """The committee paper's experiments: three arms and a control, on two series."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,9 +17,12 @@ from vsgcore.committee.evolution import evolve
 from vsgcore.committee.gem import gem
 from vsgcore.committee.lags import baselines, lagged
 from vsgcore.committee.selection import easy_and_hard
+from vsgcore.committee.tree import Tree
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.published import COMMITTEE_TABLE1, COMMITTEE_TABLE2
+from vsgcore.studies.readings import Reading, named
 
+TEXTBOOK = named("committee", "textbook")
 ARMS = {"All data": "all", "Active selection": "active", "Random subsets": "random"}
 
 
@@ -33,6 +36,12 @@ class Task(NamedTuple):
     n_scored: int
     unit: float = 1.0  # the series was divided by this
     name: str = ""  # of the paper's problem, if it is one
+    reading: Reading = TEXTBOOK  # for the unit of error, the best tree and the bias
+
+    @property
+    def gain(self) -> float:
+        """What a squared error is multiplied by, to be in the reading's unit."""
+        return (self.unit / self.reading["unit"]) ** 2 if self.name == "sunspots" else 1.0
 
     @property
     def train(self) -> tuple[Floats, Floats]:
@@ -48,7 +57,7 @@ class Task(NamedTuple):
         return snap(x_scale.apply(self.X)), snap(y_scale.apply(self.train[1])), y_scale
 
     def errors(self, prediction: Floats) -> dict[str, float]:
-        squares = (prediction - self.y) ** 2
+        squares = self.gain * (prediction - self.y) ** 2
         later = (
             {"later_mse": squares[self.n_scored :].mean()} if len(self.y) > self.n_scored else {}
         )
@@ -62,24 +71,27 @@ def series_task(series: ArrayLike, lags: int, n_test: int) -> Task:
     return Task(X, y, np.arange(lags, lags + len(y)), len(y) - n_test, len(y))
 
 
-def mackey_glass_task() -> Task:
+def mackey_glass_task(reading: Reading = TEXTBOOK) -> Task:
     """Ten lags; train on t = 10 to 109 and test on 110 to 509."""
-    return Task(
-        *lagged(datasets.mackey_glass(), 10), np.arange(10, 510), 100, 500, name="Mackey-Glass"
-    )
+    X, y = lagged(datasets.mackey_glass(), 10)
+    return Task(X, y, np.arange(10, 510), 100, 500, 1.0, "Mackey-Glass", reading)
 
 
-def sunspot_task() -> Task:
+def sunspot_task(reading: Reading = TEXTBOOK) -> Task:
     """Five lags, over the training maximum; train to 1920, test to 1950, and look on to 1979."""
     series = datasets.sunspots().loc[:1979]
     unit = series.loc[:1920].max()
-    return Task(*lagged(series / unit, 5), series.index[5:].to_numpy(), 216, 246, unit, "sunspots")
+    X, y = lagged(series / unit, 5)
+    return Task(X, y, series.index[5:].to_numpy(), 216, 246, unit, "sunspots", reading)
 
 
-def paper_arms(n_generations: int, **changes: Any) -> dict[str, EvolvedCommitteeRegressor]:
+def paper_arms(
+    n_generations: int, reading: Reading = TEXTBOOK, **changes: Any
+) -> dict[str, EvolvedCommitteeRegressor]:
     """The committee at the paper's settings: on all data, by active selection, and the control."""
-    paper = {"n_trees": 100, "n_members": 10, "n_runs": 1, "n_linear": 0, "initial_rows": 40}
-    settings: dict[str, Any] = {**paper, "search": "climb", "n_steps": 20, "combine": "gem"}
+    paper = {"n_trees": 100, "n_runs": 1, "n_linear": 0, "initial_rows": 40}
+    settings: dict[str, Any] = {**paper, "search": "climb", "combine": "gem"}
+    settings |= {name: reading[name] for name in ["n_steps", "scaling", "n_members", "rank_on"]}
     settings |= {"n_generations": n_generations, **changes}
     whole = {name: value for name, value in settings.items() if name not in FOR_SUBSETS}
     return {
@@ -97,17 +109,23 @@ class Runs(NamedTuple):
     members: dict[str, Floats]  # method → (runs, members, rows), fittest first
 
 
+def best_tree(model: EvolvedCommitteeRegressor, rule: str) -> Tree:
+    """The paper's "Best NT": that of the whole "run", or of the "committee" that it keeps."""
+    return model.best_tree_ if rule == "run" else model.trees_[0]
+
+
 def one_run(task: Task, name: str, arm: EvolvedCommitteeRegressor, seed: int) -> tuple[Any, ...]:
     """One seeded fit: its scores, its history, its prediction and its members' predictions."""
     # A tiny fit first, so that loading the kernels is not timed.
     clone(arm).set_params(n_trees=4, n_members=1, n_generations=2, n_runs=1).fit(*task.train)
     model = clone(arm).set_params(random_state=seed).fit(*task.train)
     prediction, history = model.predict(task.X), model.history_.assign(method=name, run=seed)
+    history[["committee_mse", "best_mse"]] *= task.gain
     cost = history[["rows_evaluated", "seconds"]].iloc[-1].to_dict()
     norm = {"weight_norm": abs(model.weights_).sum()}
     scores = [{"method": name, "run": seed, **task.errors(prediction), **cost, **norm}]
     if name == "All data":
-        best = task.errors(model.best_tree_.predict(task.X))
+        best = task.errors(best_tree(model, task.reading["best_tree"]).predict(task.X))
         scores.insert(0, {"method": "Best tree", "run": seed, **best})
     return scores, history, prediction, [tree.predict(task.X) for tree in model.trees_]
 
@@ -118,9 +136,12 @@ def repeat_runs(
     """Every arm with each of `n_runs` seeds. "Best tree" comes from the arm "All data"."""
     check_whole("n_runs", n_runs, low=2)
     jobs = [(task, name, arm, seed + run) for run in range(n_runs) for name, arm in arms.items()]
-    scores, histories, predictions, members = zip(
-        *run_jobs(one_run, jobs, "Evolving committees", **how), strict=True
-    )
+    return as_runs(list(arms), run_jobs(one_run, jobs, "Evolving committees", **how))
+
+
+def as_runs(arms: Sequence[str], results: Sequence[Any]) -> Runs:
+    """From the results of `one_run`, in which the arms take turns."""
+    scores, histories, predictions, members = zip(*results, strict=True)
     return Runs(
         pd.DataFrame([score for some in scores for score in some]),
         pd.concat(histories, ignore_index=True),
@@ -129,32 +150,25 @@ def repeat_runs(
     )
 
 
-def term_shares(members: Floats, target: Floats) -> dict[str, Floats]:
-    """Equations 11 to 13 for outputs (runs, members, rows), as a value for each run.
-
-    Their means over the runs are the three terms, and their scatter gives the terms' own.
-    """
+def error_terms(members: Floats, target: Floats) -> dict[str, float]:
+    """Equations 11 to 13 for outputs (runs, members, rows). They sum to the plain mean's MSE."""
     deviations = (members - members.mean(axis=0)) / members.shape[1]
-    bias, together = members.mean(axis=(0, 1)) - target, deviations.sum(axis=1)
-    variance = (deviations**2).sum(axis=1).mean(axis=1)
+    variance = (deviations**2).sum(axis=1).mean()
     return {
-        "e_bias": (bias * (bias + 2 * together)).mean(axis=1),
+        "e_bias": ((members.mean(axis=(0, 1)) - target) ** 2).mean(),
         "e_var": variance,
-        "e_cov": (together**2).mean(axis=1) - variance,
+        "e_cov": (deviations.sum(axis=1) ** 2).mean() - variance,
     }
 
 
-def error_terms(members: Floats, target: Floats) -> dict[str, float]:
-    """The three terms, which sum to the MSE of the members' plain mean."""
-    return {term: shares.mean() for term, shares in term_shares(members, target).items()}
-
-
 def table1(task: Task, runs: Runs) -> pd.DataFrame:
-    """The three terms of the equal-weight committee, and bias² and variance of the GEM output."""
+    """The three terms, and bias² and variance of the GEM output. The reading says whose bias."""
     records = []
     for name, members in runs.members.items():
         terms = error_terms(members[:, :, task.test], task.y[task.test])
         real = error_terms(runs.predictions[name][:, None, task.test], task.y[task.test])
+        if task.reading["bias_of"] == "committee":
+            terms["e_bias"] = real["e_bias"]
         records.append(
             {"method": name, **terms, "gem_bias": real["e_bias"], "gem_var": real["e_var"]}
         )
@@ -172,7 +186,7 @@ def table2(task: Task, runs: Runs) -> pd.DataFrame:
     """Test MSE over the runs, its mean in raw units and on later rows, and any published one."""
     by_method = with_baselines(task, runs).groupby("method", sort=False)
     table = by_method["mse"].agg(mean="mean", sd="std", min="min", max="max")
-    table = table.assign(raw_mean=table["mean"] * task.unit**2)
+    table = table.assign(raw_mean=table["mean"] * task.unit**2 / task.gain)
     if len(task.y) > task.n_scored:
         table = table.assign(later_mean=by_method["later_mse"].mean())
     table = table.reset_index()

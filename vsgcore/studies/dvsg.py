@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
+from copy import copy
 from itertools import product
 from typing import Any
 
@@ -17,8 +18,10 @@ from vsgcore.networks.boosting import BoostedNetRegressor
 from vsgcore.networks.virtual import DVSGRegressor, VSGRegressor
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.published import DVSG_TABLE1
+from vsgcore.studies.readings import Reading, named
 
 Methods = Mapping[str, Any]  # name → unfitted regressor
+TEXTBOOK = named("DVSG", "textbook")
 LOW_NOISE, HIGH_NOISE = [1, 2, 3], [4, 5, 6]
 HIDDEN_UNITS = range(2, 13)
 _PILOT_SEED = 10**9  # the choice of hidden units shares no seed with a result
@@ -55,7 +58,7 @@ def paper_methods(
 
 def fitted(method: Any, X: Floats, y: Floats, n_hidden: int, seed: int) -> Any:
     """A fitted copy. It takes the seed and the hidden units only where it leaves them open."""
-    model = clone(method)
+    model = copy(method) if isinstance(method, NetRegressor) else clone(method)  # `clone` is slow
     if isinstance(getattr(model, "n_hidden", None), _Open):
         model.n_hidden = int(n_hidden)
     if getattr(model, "random_state", 0) is None:
@@ -63,46 +66,99 @@ def fitted(method: Any, X: Floats, y: Floats, n_hidden: int, seed: int) -> Any:
     return model.fit(X, y)
 
 
-def score(methods: Methods, X: Floats, y: Floats, n_hidden: int, seed: int) -> list[dict[str, Any]]:
-    """Each method's MSE against the noise-free curve, its training MSE, and its time to fit."""
-    grid, truth = curve_grid()
-    records = []
+def methods_of(reading: Reading, **changes: Any) -> dict[str, Any]:
+    """`paper_methods` with the start, the scaling and the boosting of this reading."""
+    chosen = {name: reading[name] for name in ["start_width", "scaling", "loss", "combine"]}
+    return paper_methods(**chosen | changes)
+
+
+def truth_for(X: Floats, reading: Reading) -> tuple[Floats, Floats]:
+    """The test set for a sample with these inputs."""
+    return curve_grid(X.min(), X.max()) if reading["test"] == "inputs" else curve_grid()
+
+
+def in_denser_half(points: Floats, X: Floats) -> np.ndarray:
+    """Which of the points have the nearer third-nearest row."""
+    reach = np.sort(abs(points - X.T))[:, 2]
+    return reach <= np.median(reach)
+
+
+def rows_trained(model: Any, n_rows: int) -> int:
+    """A fit's work, on any machine: the rows of all the networks that it trained."""
+    if not isinstance(model, VSGRegressor):
+        return len(getattr(model, "weights_", [])) * n_rows
+    return model.sets_.size + model.n_rounds * (model.sets_.size + model.virtual_y_.size)
+
+
+def score(
+    methods: Methods, X: Floats, y: Floats, n_hidden: int, seed: int, reading: Reading = TEXTBOOK
+) -> list[dict[str, Any]]:
+    """Each method's MSE against the noise-free curve and on its rows, and what its fit cost."""
+    grid, truth = truth_for(X, reading)
+    dense, dense_rows = in_denser_half(grid, X), in_denser_half(X, X)
+    parts = {
+        "mse": np.arange(len(grid)),
+        "dense_mse": np.flatnonzero(dense),
+        "sparse_mse": np.flatnonzero(~dense),
+        "train_mse": len(grid) + np.arange(len(y)),
+        "dense_train_mse": len(grid) + np.flatnonzero(dense_rows),
+    }
+    points, targets, records = np.vstack([grid, X]), np.r_[truth, y], []
     for name, method in methods.items():
         start = time.perf_counter()
         model = fitted(method, X, y, n_hidden, seed)
         seconds = time.perf_counter() - start
-        squares = (model.predict(np.vstack([grid, X])) - np.r_[truth, y]) ** 2
-        errors = {"mse": squares[: len(grid)].mean(), "train_mse": squares[len(grid) :].mean()}
+        squares = (model.predict(points) - targets) ** 2
+        errors = {part: squares[places].sum() / len(places) for part, places in parts.items()}
         size = len(getattr(model, "weights_", []))
-        records.append({"method": name, **errors, "n_networks": size, "seconds": seconds})
+        cost = {"n_networks": size, "work": rows_trained(model, len(y))}
+        records.append({"method": name, **errors, **cost, "seconds": seconds})
     return records
 
 
-def _trial(methods: Methods, data: int, draw: int, n_hidden: int, seed: int) -> list[Any]:
+def _trial(
+    methods: Methods, reading: Reading, data: int, draw: int, n_hidden: int, seed: int
+) -> list[Any]:
     keys = {"data": data, "draw": draw, "n_hidden": n_hidden, "seed": seed}
-    return [keys | record for record in score(methods, *synthetic(data, draw), n_hidden, seed)]
+    X, y = synthetic(data, draw, reading["data3"])
+    return [keys | record for record in score(methods, X, y, n_hidden, seed, reading)]
 
 
 def trials(
-    methods: Methods, cases: Iterable[tuple[int, int, int, int]], **how: Any
+    methods: Methods,
+    cases: Iterable[tuple[int, int, int, int]],
+    reading: Reading = TEXTBOOK,
+    **how: Any,
 ) -> pd.DataFrame:
     """Score every method on each (data, draw, n_hidden, seed). `how` goes to `run_jobs`."""
-    results = run_jobs(_trial, [(methods, *case) for case in cases], "Fitting networks", **how)
+    tasks = [(methods, reading, *case) for case in cases]
+    results = run_jobs(_trial, tasks, "Fitting networks", **how)
     return pd.DataFrame([record for records in results for record in records])
 
 
-def hidden_unit_errors(
-    single: NetRegressor | None = None, redraw: bool = False, **how: Any
-) -> pd.DataFrame:
-    """The single network's mean error: a row per number of hidden units, a column per data set.
+def unit_errors(single: NetRegressor, reading: Reading, data: int, draw: int | None) -> pd.Series:
+    """The single network's mean error over 30 pilot seeds, by its number of hidden units.
 
-    The mean is over 30 seeds on the data of our figures or, with `redraw`, over 30 pilot draws.
+    Without a `draw`, each seed has a sample of its own.
+    """
+    errors = []
+    for seed in range(_PILOT_SEED, _PILOT_SEED + 30):
+        X, y = synthetic(data, seed if draw is None else draw, reading["data3"])
+        grid, truth = truth_for(X, reading)
+        fits = [fitted(single, X, y, units, seed).predict(grid) for units in HIDDEN_UNITS]
+        errors.append(((fits - truth) ** 2).mean(axis=1))
+    return pd.Series(np.mean(errors, axis=0), pd.Index(HIDDEN_UNITS, name="n_hidden"))
+
+
+def hidden_unit_errors(
+    single: NetRegressor | None = None, redraw: bool = False, reading: Reading = TEXTBOOK
+) -> pd.DataFrame:
+    """`unit_errors` with a column per data set: on the samples of our figures, or redrawn.
+
     Redrawn, Data 4 to 6 are one problem, and share their 90 draws.
     """
-    pilots = product(PROBLEMS, HIDDEN_UNITS, range(_PILOT_SEED, _PILOT_SEED + 30))
-    cases = [(data, seed if redraw else 0, units, seed) for data, units, seed in pilots]
-    results = trials({"MLP": single or paper_methods()["MLP"]}, cases, **how)
-    errors = results.pivot_table("mse", "n_hidden", "data")
+    single, draw = single or methods_of(reading)["MLP"], None if redraw else 0
+    errors = pd.DataFrame({data: unit_errors(single, reading, data, draw) for data in PROBLEMS})
     if redraw:
         errors[HIGH_NOISE] = errors[HIGH_NOISE].mean(axis=1).to_numpy()[:, None].repeat(3, axis=1)
     return errors

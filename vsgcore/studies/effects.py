@@ -1,5 +1,6 @@
 """Paired effect sizes, their intervals, and the one rule that turns them into verdicts."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,14 @@ SUPPORTED, CONTRADICTED = "supported", "contradicted"
 NEGLIGIBLE, INCONCLUSIVE = "negligible", "inconclusive"
 SLIGHT = 0.05  # an effect within this share of none is negligible
 HELPS, HURTS, CANNOT_TELL = "helps", "hurts", "cannot tell"
+
+
+def ratio_text(value: float, edges: Sequence[float] = (1,)) -> str:
+    """Two decimals, or as many more as show on which side of 0 and of each edge it lies."""
+    decimals = 2
+    while any(round(value, decimals) == round(edge, 9) != round(value, 9) for edge in [0, *edges]):
+        decimals += 1
+    return f"{value:.{decimals}f}"
 
 
 class Effect(NamedTuple):
@@ -36,6 +45,12 @@ class Effect(NamedTuple):
             return HELPS
         return HURTS if self.low > 1 else CANNOT_TELL
 
+    def text(self, bound: float = 1) -> str:
+        """As "0.98 (0.951 to 1.005)": with the digits that the verdict turns on."""
+        edges = [bound * (1 - SLIGHT), bound, bound * (1 + SLIGHT)]
+        low, high = ratio_text(self.low, edges[:2]), ratio_text(self.high, edges[1:])
+        return f"{ratio_text(self.effect, [bound])} ({low} to {high})"
+
     def __str__(self) -> str:
         return f"{self.effect:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
 
@@ -48,15 +63,6 @@ def paired_ratio(log_ratios: ArrayLike, n_comparisons: int = 1) -> Effect:
     values = np.asarray(log_ratios)
     margin = stats.t.isf(0.025 / n_comparisons, len(values) - 1) * stats.sem(values)
     return Effect(*np.exp(values.mean() + np.array([0, -margin, margin])))
-
-
-def log_of_mean(values: pd.Series, by: str) -> pd.Series:
-    """A value per run, whose mean and standard error are those of ln(mean), within each `by`.
-
-    This is the delta method. It gives NaN where a mean is not positive.
-    """
-    mean = values.groupby(by).transform("mean")
-    return np.log(mean.where(mean > 0)) + values / mean - 1
 
 
 def overlapping_ratio(losses: Floats, baseline: Floats, n_folds: int) -> Effect:

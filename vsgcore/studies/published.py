@@ -1,7 +1,14 @@
-"""The numbers printed in the two papers. Our reproduction is not fitted to them."""
+"""The numbers printed in the two papers. The matched readings are fitted to some of them."""
 
-import numpy as np
 import pandas as pd
+
+BASELINES = ["MLP", "Bagging", "Boosting", "Best tree", "All data"]
+CONTRADICTORY = ["e_var", "e_cov"]  # as printed they cannot both be right, so neither is matched
+PRINTED_AS = {
+    "DVSG": {"mse": "AMSE", "variance": "VMSE"},
+    "committee": {"mse": "mean", "sd": "SD", "min": "min", "max": "max"}
+    | {"e_bias": "bias", "e_var": "variance", "e_cov": "covariance"},
+}
 
 _METHODS = ["MLP", "Bagging", "Boosting", "VSG", "DVSG"]
 _AMSE = [
@@ -45,14 +52,39 @@ COMMITTEE_TABLE2 = pd.DataFrame(
 )
 
 
-def as_results() -> dict[str, pd.DataFrame]:
-    """Each paper's numbers in the form of our experiments' tables, as one draw or run."""
-    networks = DVSG_TABLE1.rename(columns={"paper_amse": "mse", "paper_vmse": "variance"})
-    glass = COMMITTEE_TABLE1.rename(columns=lambda name: name.removeprefix("paper_"))
-    glass = glass.assign(series="Mackey-Glass", gem_bias=glass["e_bias"])
-    spots = COMMITTEE_TABLE2.assign(series="sunspots", mse=COMMITTEE_TABLE2["paper_mean"])
-    unknown = dict.fromkeys(["train_mse", "seconds", "correlation", "converged", "early"], np.nan)
-    return {
-        "DVSG": networks.assign(reading=0, draw=0, **unknown),
-        "committee": pd.concat([glass, spots]).assign(reading=0, run=0, **unknown),
-    }
+def as_results(paper: str) -> pd.DataFrame:
+    """The paper's numbers as one draw of our experiments: a row per problem and method."""
+    if paper == "DVSG":
+        table = DVSG_TABLE1.assign(problem="Data " + DVSG_TABLE1["data"].astype(str))
+        table = table.drop(columns="data")
+    else:
+        spots = COMMITTEE_TABLE2.assign(problem="Sunspots")
+        table = pd.concat([spots, COMMITTEE_TABLE1.assign(problem="Mackey-Glass")])
+    names = {"paper_amse": "mse", "paper_vmse": "variance", "paper_mean": "mse"}
+    return table.rename(columns=lambda name: names.get(name, name.removeprefix("paper_")))
+
+
+def values(paper: str) -> pd.Series:
+    """Every published number, by problem, method and measure."""
+    table = as_results(paper).set_index(["problem", "method"]).rename_axis(columns="measure")
+    return table.stack().dropna().rename("published")
+
+
+def ranges(paper: str, table: pd.DataFrame) -> pd.DataFrame:
+    """Each published number beside the central 90% of our single experiments in `table`."""
+    records = []
+    for (problem, method, measure), value in values(paper).items():
+        ours = table.loc[(table["problem"] == problem) & (table["method"] == method), measure]
+        low, median, high = ours.quantile([0.05, 0.5, 0.95])
+        printed = PRINTED_AS[paper][measure]
+        records.append(
+            {"paper": paper, "name": f"{problem}: {method}, {printed}", "published": value}
+            | {"low": low, "median": median, "high": high}
+            | {"matched_on": method in BASELINES and measure not in CONTRADICTORY}
+        )
+    return pd.DataFrame(records)
+
+
+def within_range(numbers: pd.DataFrame) -> pd.Series:
+    """Which rows of `ranges` hold the published value."""
+    return numbers["published"].between(numbers["low"], numbers["high"])

@@ -1,131 +1,106 @@
-"""The plausible readings of each paper, and what a sample of them says about all."""
+"""The choices that each paper leaves open. A reading takes one option of each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, optimize, stats
 
-from vsgcore.studies.effects import SLIGHT
+from vsgcore.checks import check_choice, check_whole
 
-# Each choice that a paper leaves open, and its options. The first is our own reading.
+Reading = Mapping[str, Any]
+
+# The first option of each choice is the textbook reading.
 CHOICES: dict[str, dict[str, Sequence[Any]]] = {
     "DVSG": {
-        "combine": ["median", "mean"],
-        "loss": ["linear", "square", "exponential"],
+        "hidden": ["problem", "sample"],
+        "test": ["whole", "inputs"],
         "start_width": [1, 2],
         "scaling": ["range", "standard", "none"],
-        "n_hidden": ["by rule", 4, 7, 12],
+        "data3": [
+            "dense at two extrema",
+            "less dense at two extrema",
+            "dense at the last two extrema",
+            "dense at the two maxima",
+        ],
+        "combine": ["median", "mean"],
+        "loss": ["linear", "square", "exponential"],
         "noise": [0.1, 0.03, 0.2],
         "spread": [0.5, 0.2, 0.9],
         "k": ["smallest", "largest", "√n"],
     },
     "committee": {
-        "n_steps": [20, 1, 3, 10],
+        "n_steps": [20, 0, 1, 3, 10],
         "scaling": ["range", "none"],
-        "n_members": [10, 3, 30],
+        "n_members": [10, 3, 30, 100],
+        "best_tree": ["run", "committee"],
+        "bias_of": ["members", "committee"],
+        "unit": [154.4, 190.2, 200.0, 100.0, 95.1, 77.2],
         "added_rows": [2, 1, 5],
         "rank_on": ["own", "mixed", "all"],
     },
 }
 NAMES = {
-    "combine": "boosting's vote",
-    "loss": "boosting's loss",
+    "hidden": "hidden units per",
+    "test": "test range",
     "start_width": "start width",
     "scaling": "scaling",
-    "n_hidden": "hidden units",
+    "data3": "Data 3",
+    "combine": "boosting's vote",
+    "loss": "boosting's loss",
     "noise": "√Σ",
     "spread": "S",
     "k": "K",
     "n_steps": "climbing steps",
     "n_members": "members",
+    "best_tree": "best tree of",
+    "bias_of": "bias of",
+    "unit": "sunspot unit",
     "added_rows": "λ",
     "rank_on": "rows for ranking",
 }
-OUTCOMES = ["holds", "holds by under 5%", "fails by under 5%", "fails"]
-POOLED_WEIGHT = 4  # a reading's noise leans on that of all readings, as if on this many draws
+FOR_NEW_METHODS = ["noise", "spread", "k", "added_rows", "rank_on"]  # no baseline depends on these
+
+# Where the first of `matching.rank` differs from the textbook. A test holds the two together.
+MATCHED: dict[str, Reading] = {
+    "DVSG": {"hidden": "sample", "test": "inputs"},
+    "committee": {"n_steps": 1},
+}
 
 
-def _all(paper: str) -> pd.DataFrame:
-    rows = list(product(*CHOICES[paper].values()))
-    return pd.DataFrame(rows, columns=list(CHOICES[paper]), dtype=object).rename_axis("reading")
+def named(paper: str, reading: str) -> Reading:
+    """The "matched" or the "textbook" reading of the "DVSG" or the "committee" paper."""
+    check_choice("reading", reading, ["matched", "textbook"])
+    textbook = {choice: options[0] for choice, options in CHOICES[paper].items()}
+    return {**textbook, **MATCHED[paper]} if reading == "matched" else textbook
 
 
-def ours(paper: str) -> pd.DataFrame:
-    return _all(paper).head(1)
+def described(paper: str, reading: Reading) -> str:
+    """Where this reading differs from the textbook one."""
+    textbook = named(paper, "textbook")
+    changes = [f"{NAMES[k]}: {v}" for k, v in reading.items() if v != textbook[k]]
+    return "; ".join(changes) or "nowhere"
+
+
+def _every(choices: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
+    rows = list(product(*choices.values()))
+    return pd.DataFrame(rows, columns=list(choices), dtype=object).rename_axis("reading")
+
+
+def candidates(paper: str) -> pd.DataFrame:
+    """Every reading whose baselines differ from the others', a row each.
+
+    The DVSG paper says in §4 that each data set has its own hidden units, so all of these do.
+    """
+    fixed = {name: options[:1] for name, options in CHOICES[paper].items()}
+    fixed["hidden"] = ["sample"]
+    settled = ["hidden", *FOR_NEW_METHODS]
+    return _every({k: fixed[k] if k in settled else v for k, v in CHOICES[paper].items()})
 
 
 def sample(paper: str, count: int, seed: int) -> pd.DataFrame:
     """Different readings at random, a row each. The index numbers them among all readings."""
-    every = _all(paper)
-    if not 20 <= count <= len(every):
-        raise ValueError(f"n_readings must be from 20 to {len(every)}; got {count}.")
+    every = _every(CHOICES[paper])
+    check_whole("n_readings", count, 20, len(every))
     return every.iloc[np.sort(np.random.default_rng(seed).permutation(len(every))[:count])]
-
-
-def denoised(values: pd.Series, readings: pd.DataFrame) -> pd.DataFrame:
-    """Each reading's true mean of `values`, as `mean` and `sd`, from its few noisy draws.
-
-    A random-effects model: true means are the sum of an effect of each choice, of each pair of
-    choices, and of the reading alone. Maximum likelihood sets the three variances.
-    """
-    groups = values.dropna().groupby("reading")
-    seen, spare, scatter = groups.mean(), groups.size() - 1, groups.var()
-    noise = (spare * scatter + POOLED_WEIGHT * scatter.mean()) / (spare + POOLED_WEIGHT)
-    unit = seen.var() + noise.mean() or 1
-    noise, y = np.diag(noise / groups.size() + 1e-9 * unit), (seen - seen.mean()).to_numpy()
-    choices = readings.loc[seen.index].to_numpy()
-    shared = (choices[:, None] == choices).mean(axis=2)
-    parts = unit * np.array([shared, shared**2, np.eye(len(y))])
-
-    def prior(log_variances: np.ndarray) -> np.ndarray:
-        return unit + np.tensordot(np.exp(log_variances), parts, 1)
-
-    def misfit(log_variances: np.ndarray) -> float:
-        factor = linalg.cho_factor(prior(log_variances) + noise)
-        return y @ linalg.cho_solve(factor, y) / 2 + np.log(factor[0].diagonal()).sum()
-
-    K = prior(optimize.minimize(misfit, [-2, -2, -2], bounds=[(-14, 4)] * 3).x)
-    gain = np.linalg.solve(K + noise, K).T
-    sd = np.sqrt((gain @ noise).diagonal())
-    return pd.DataFrame({"mean": seen.mean() + gain @ y, "sd": sd}, seen.index)
-
-
-def shares(log_ratios: pd.Series, bound: float, readings: pd.DataFrame) -> dict[str, Any]:
-    """The share of readings with each outcome, and the choice that moves the ratio most."""
-    true = denoised(log_ratios, readings)
-    edges = np.log(bound * np.array([1 - SLIGHT, 1, 1 + SLIGHT]))
-    below = [stats.norm.cdf(edge, true["mean"], true["sd"]).mean() for edge in edges]
-    by_option = {
-        choice: np.exp(true["mean"].groupby(options.astype(str)).mean()).sort_values()
-        for choice, options in readings.items()
-    }
-    choice = max(by_option, key=lambda name: by_option[name].max() / by_option[name].min())
-    ratios = by_option[choice]
-    return {
-        "share_of_readings": below[1],
-        **dict(zip(OUTCOMES, np.diff([0, *below, 1]), strict=True)),
-        "choice": NAMES[choice],
-        "best": ratios.index[0],
-        "at_best": ratios.iloc[0],
-        "worst": ratios.index[-1],
-        "at_worst": ratios.iloc[-1],
-    }
-
-
-def distances(
-    features: pd.DataFrame, published: pd.Series, n_published: int, readings: pd.DataFrame
-) -> pd.Series:
-    """How far each reading is from the published values, nearest first.
-
-    It is Mahalanobis's distance per feature, so a reading that is right gets about 1. `features`
-    has a row per reading and draw; the paper's values are a mean of `n_published` such rows.
-    """
-    means = pd.DataFrame({name: denoised(features[name], readings)["mean"] for name in features})
-    luck = features - features.groupby("reading").transform("mean")
-    covariance = luck.T @ luck / (len(luck) - len(means)) / n_published
-    gaps = means - published[means.columns]
-    squares = (gaps * np.linalg.solve(covariance, gaps.T).T).mean(axis=1)
-    return np.sqrt(squares).sort_values().rename("distance")

@@ -28,7 +28,9 @@ class Results:
     def get(self, name: str, run: Callable[..., pd.DataFrame], **design: Any) -> pd.DataFrame:
         """Results pass through their CSV form, so fresh and saved ones give the same digits."""
         if name not in self._tables:
-            label = json.dumps(design, default=lambda chosen: chosen.index.tolist()) + "\n"
+            label = (
+                json.dumps(design, default=lambda chosen: chosen.to_csv(lineterminator=";")) + "\n"
+            )
             saved = FIGURES / f"{name}.json"
             if not self.recompute and saved.exists() and saved.read_text() == label:
                 data = saved.with_suffix(".csv").read_bytes()

@@ -9,23 +9,16 @@ from matplotlib.figure import Figure
 
 from vsgcore.plots.style import BLUE, GREY, ORANGE, SKY, log_axis, panels, styled
 from vsgcore.plots.verdicts import ANSWERS
-from vsgcore.studies.effects import HELPS, HURTS
+from vsgcore.studies.effects import HELPS, HURTS, ratio_text
 from vsgcore.table import study
 
 TICKS = {HELPS: " ✓", HURTS: " ✗"}
 
 
-def ratio(value: float) -> str:
-    """Two decimals, or as many more as show on which side of 1 it lies."""
-    decimals = 2
-    while value != 1 and round(value, decimals) == 1:
-        decimals += 1
-    return f"{value:.{decimals}f}"
-
-
 def quoted(row: Any) -> str:
     """A row of verdicts as its ratio, interval and verdict."""
-    return f"{ratio(row.effect)} ({ratio(row.low)} to {ratio(row.high)}, {row.verdict})"
+    effect, low, high = map(ratio_text, [row.effect, row.low, row.high])
+    return f"{effect} ({low} to {high}, {row.verdict})"
 
 
 @styled
@@ -80,7 +73,7 @@ def when_they_help(results: pd.DataFrame) -> Figure:
             name = f"{sampler} + {teacher}" if sampler else teacher
             if name in found.index:
                 grid[i, j] = found["effect"][name]
-                text = ratio(grid[i, j]) + TICKS.get(found["verdict"][name], "")
+                text = ratio_text(grid[i, j]) + TICKS.get(found["verdict"][name], "")
                 right.text(j, i, text, ha="center", va="center")
     colours = LinearSegmentedColormap.from_list("", [SKY, "white", "#f0a070"])
     right.imshow(np.log(grid), colours, vmin=-0.8, vmax=0.8, aspect="auto")
