@@ -134,7 +134,7 @@ def test_a_notebook_saved_with_other_values_leaves_the_committed_figures_alone(c
         copy.write_text(edited, encoding="utf-8")
     assert main(["reproduce", "dvsg_data"]) == 0
     record = json.loads(Path("runs/draw=3/figures/parameters/dvsg_data.json").read_text())
-    assert record["parameters"] == {"draw": 3, "figure_format": "png"}
+    assert record["parameters"] == {"reading": "matched", "draw": 3, "figure_format": "png"}
     assert record["version"] == version("vsgcore")
     assert main(["reproduce", "renamed.ipynb"]) == 1
     assert "(draw=3) would overwrite the committed figures" in capsys.readouterr().err

@@ -12,7 +12,7 @@ from vsgcore.plots import committee as committee_plots
 from vsgcore.plots import dvsg as dvsg_plots
 from vsgcore.plots import verdicts
 from vsgcore.plots.style import render
-from vsgcore.studies import committee, dvsg, variants
+from vsgcore.studies import committee, dvsg, experiments, readings, variants
 
 FIGURES = RESOURCES / "figures"
 
@@ -36,14 +36,14 @@ def test_figures_3_to_8_show_the_papers_recipe(number):
 
 
 def test_table_1_and_figure_9_come_from_the_same_fits():
-    methods, (X, y) = dvsg.paper_methods(), datasets.synthetic(5)
-    hidden = dvsg.choose_hidden(dvsg.hidden_unit_errors(n_jobs=1))
-    runs = dvsg.repeat_runs(methods, {5: hidden[5]}, n_jobs=1)
+    reading, (X, y) = readings.named("DVSG", "matched"), datasets.synthetic(5)
+    methods, hidden = dvsg.methods_of(reading), {5: experiments.hidden_units(reading, 5, 0)}
+    runs = dvsg.repeat_runs(methods, hidden, reading=reading, n_jobs=1)
     saved = pd.read_csv(FIGURES / "dvsg/table1.csv").query("data == 5")
     assert_allclose(dvsg.table1(runs)[["amse", "vmse"]], saved[["amse", "vmse"]], rtol=1e-4)
     styles = {"Bagging": ":", "Boosting": "-.", "VSG": "--", "DVSG": "-"}
     figure = dvsg_plots.fits(
-        X, y, {m: dvsg.fitted(methods[m], X, y, hidden[5], 0) for m in styles}, ""
+        X, y, {m: dvsg.fitted(methods[m], X, y, hidden[5], 0) for m in styles}, "", reading
     )
     assert [line.get_linestyle() for line in figure.axes[0].lines[2:]] == list(styles.values())
     for name in styles:
@@ -108,23 +108,34 @@ def test_figure_2_is_equations_1_and_2():
         assert parts["child", me].row.nunique() == 42
 
 
-def test_the_scoreboard_draws_the_saved_claims_with_our_own_questions_apart():
+def test_the_scoreboard_draws_both_readings_with_our_own_questions_apart():
     board = pd.read_csv(FIGURES / "claims.csv").set_index("claim", drop=False)
-    axes = verdicts.scoreboard(board).axes
-    assert axes[2].get_title("left") == "Our own questions"
-    for ax in axes:
-        labels = [label.get_text() for label in ax.get_yticklabels()]
-        assert all(("§" in label) == (ax is not axes[2]) for label in labels)
+    axes = np.reshape(verdicts.scoreboard(board).axes, (3, 2))
+    assert axes[2, 1].get_title("left") == "Our own questions: textbook reading"
+    for part, pair in enumerate(axes):
+        labels = [label.get_text() for label in pair[0].get_yticklabels()]
+        assert all(("§" in label) == (part < 2) for label in labels)
         rows = board.loc[[label.split(" (§")[0] for label in labels]]
-        points = [line.get_xdata()[0] for line in ax.lines if len(line.get_xdata()) == 1]
-        assert_allclose(points, rows.effect / rows.bound)
-        assert_allclose(ax.lines[0].get_xdata(), rows.paper_effect)
+        assert [label.endswith("†") for label in labels] == rows.matched_on.tolist()
+        for ax, suffix in zip(pair, ["", "_textbook"], strict=True):
+            points = [line.get_xdata()[0] for line in ax.lines if len(line.get_xdata()) == 1]
+            assert_allclose(points, rows["effect" + suffix] / rows.bound)
+            assert_allclose(ax.lines[0].get_xdata(), rows.paper_effect / rows.bound)
 
 
 def test_the_bars_over_readings_are_the_saved_shares():
     shares = pd.read_csv(FIGURES / "claims/readings.csv").query("paper == 'DVSG'")
-    bars = verdicts.over_readings(shares, 200).axes[0].containers
-    assert_allclose([bar.get_x() for bar in bars[2]], shares.share_of_readings, atol=1e-4)
+    bars = verdicts.over_readings(shares, 100).axes[0].containers
+    assert_allclose([bar.get_x() for bar in bars[1]], shares.supported.fillna(0), atol=1e-4)
+
+
+def test_every_published_number_is_drawn_once_and_marked_if_outside():
+    numbers = pd.read_csv(FIGURES / "published.csv")
+    lines = [line for ax in verdicts.published(numbers).axes for line in ax.lines]
+    inside = (numbers.low <= numbers.published) & (numbers.published <= numbers.high)
+    for marker, expected in [("D", numbers.published[inside]), ("X", numbers.published[~inside])]:
+        shown = [x for line in lines if line.get_marker() == marker for x in line.get_xdata()]
+        assert sorted(shown) == sorted(expected)
 
 
 def test_relatives_make_a_worse_committee_than_strangers():
@@ -140,7 +151,7 @@ def test_relatives_make_a_worse_committee_than_strangers():
 def test_the_sampled_variants_stay_near_their_saved_effects():
     named = variants.named_variants() | {"Bayesian": BayesianEnsembleRegressor()}
     methods = {name: named[name] for name in ["Bagging", "Gaussian process", "Bayesian"]}
-    hidden = dvsg.choose_hidden(dvsg.hidden_unit_errors(redraw=True, n_jobs=1))  # as when saved
+    hidden = dvsg.choose_hidden(dvsg.hidden_unit_errors(redraw=True))  # as when saved
     found = variants.by_noise(dvsg.fresh_draws(methods, hidden, 8, n_jobs=1), "Bagging")
     both = found.merge(pd.read_csv(FIGURES / "future/variants.csv"), on=["problems", "method"])
     assert len(both) == 4

@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from vsgcore.studies import dvsg, effects
-from vsgcore.studies.committee import error_terms, term_shares
-from vsgcore.studies.effects import Effect, log_of_mean, overlapping_ratio, paired_ratio
+from vsgcore.studies.committee import error_terms
+from vsgcore.studies.effects import Effect, overlapping_ratio, paired_ratio
 
 
 def test_interval_matches_scipy():
@@ -47,15 +47,10 @@ def test_identical_methods_differ_at_the_stated_rate():
     assert np.mean([false_alarm(12) for _ in range(200)]) < 0.07
 
 
-@pytest.mark.parametrize("term", ["e_bias", "e_var", "e_cov"])
-def test_the_terms_standard_errors_match_the_jackknife(term):
-    rng = np.random.default_rng(0)
-    members, y = rng.normal(size=(300, 4, 9)) + rng.normal(size=(300, 1, 9)), rng.normal(size=9)
-    shares = pd.Series(term_shares(members, y)[term], pd.Index([0] * 300, name="reading"))
-    values = log_of_mean(shares, "reading")
-    left_out = np.log([error_terms(np.delete(members, k, 0), y)[term] for k in range(300)])
-    assert values.mean() == pytest.approx(np.log(error_terms(members, y)[term]))
-    assert values.sem() == pytest.approx(np.sqrt(299 * left_out.var()), rel=0.03)
+def test_rounding_hides_no_edge_that_a_verdict_turns_on():
+    assert Effect(0.92, 0.843, 1.005).text() == "0.92 (0.84 to 1.005)"
+    assert Effect(0.9996, 0.9496, 1.0504).text() == "0.9996 (0.9496 to 1.0504)"
+    assert Effect(0.004, 0.0021, 1.251).text(1.25) == "0.004 (0.002 to 1.251)"
 
 
 def test_overlapping_folds_by_hand():

@@ -36,7 +36,7 @@ CHOICES: dict[str, dict[str, Sequence[Any]]] = {
         "n_members": [10, 3, 30, 100],
         "best_tree": ["run", "committee"],
         "bias_of": ["members", "committee"],
-        "unit": [154.4, 190.2, 200.0, 100.0, 95.1, 77.2],
+        "unit": [154.4, 190.2, 200.0, 100.0, 95.1, 77.2, 105.7, 118.9, 109.2, 134.5],
         "added_rows": [2, 1, 5],
         "rank_on": ["own", "mixed", "all"],
     },
@@ -64,8 +64,15 @@ FOR_NEW_METHODS = ["noise", "spread", "k", "added_rows", "rank_on"]  # no baseli
 
 # Where the first of `matching.rank` differs from the textbook. A test holds the two together.
 MATCHED: dict[str, Reading] = {
-    "DVSG": {"hidden": "sample", "test": "inputs"},
-    "committee": {"n_steps": 1},
+    "DVSG": {
+        "hidden": "sample",
+        "test": "inputs",
+        "start_width": 2,
+        "data3": "less dense at two extrema",
+        "combine": "mean",
+        "loss": "square",
+    },
+    "committee": {"n_steps": 3, "best_tree": "committee", "bias_of": "committee", "unit": 105.7},
 }
 
 
