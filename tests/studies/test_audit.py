@@ -1,5 +1,7 @@
 """The audit: slices of its committed results, its claims, and its sentences."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,6 +87,21 @@ def test_the_papers_own_effects_by_hand():
     }
     assert_allclose(BOARD.paper_effect[list(expected)], list(expected.values()), rtol=1e-4)
     assert BOARD.paper_effect[BOARD.source.isna()].isna().all()
+
+
+def test_the_readme_quotes_the_committed_results(audit):
+    text = (RESOURCES / "README.md").read_text(encoding="utf-8")
+    rows = re.findall(
+        r"^\| (.+?)( †)? \| ([a-z ]+) \| ([\d.]+) \| ([\d.]+) \| ([\d.]*) \|$", text, re.M
+    )
+    assert len(rows) >= 8
+    for claim, mark, verdict, *ratios in rows:
+        row = BOARD.loc[claim]
+        assert (bool(mark), verdict) == (row.matched_on, row.overall)
+        expected = row[["effect", "effect_textbook", "paper_effect"]]
+        assert ratios == [f"{value:.2f}".replace("nan", "") for value in expected]
+    assert all(count in text for count in summary.inside(audit.published()).head(2))
+    assert summary.by_unit(audit.published(), 105.7).set_index("unit").inside[100] == 6  # see docs
 
 
 def test_a_published_number_is_set_against_the_central_90_percent():

@@ -66,7 +66,7 @@ LAYOUTS = {
     "even": lambda n, rng: np.linspace(-1, 1, n),
     "uniform": lambda n, rng: rng.uniform(-1, 1, n),
     "dense at two extrema": lambda n, rng: _clustered(n, rng, [-0.076, 0.453], 8 / 30),
-    "less dense at two extrema": lambda n, rng: _clustered(n, rng, [-0.076, 0.453], 5 / 30),
+    "fairly dense at two extrema": lambda n, rng: _clustered(n, rng, [-0.076, 0.453], 5 / 30),
     "dense at the last two extrema": lambda n, rng: _clustered(n, rng, [0.453, 0.818], 8 / 30),
     "dense at the two maxima": lambda n, rng: _clustered(n, rng, [-0.076, 0.818], 8 / 30),
     # Not in the paper: strongly uneven inputs, where density has the best chance to matter.

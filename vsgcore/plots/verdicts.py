@@ -13,6 +13,7 @@ from vsgcore.studies.claims import BY_READING
 from vsgcore.studies.published import within_range
 from vsgcore.studies.shares import OUTCOMES
 
+NEAR_ONE = 0.15  # the log ratio up to which the scoreboard's axis is not compressed
 _YES = {"marker": "o", "color": BLUE, "markersize": 5}
 _NO: Any = {"marker": "X", "color": RED, "markersize": 6}
 _OPEN = {"marker": "o", "color": GREY, "markerfacecolor": "white", "markersize": 5}
@@ -37,6 +38,18 @@ def _forest(ax: Any, rows: pd.DataFrame, label: str) -> None:
     log_axis(ax.xaxis, (1, 2, 5) if span > 6 else (1, 1.25, 1.5, 2, 3, 4, 5, 6, 8))
     if span < 1.6:
         ax.set_xscale("linear")
+
+
+def _stretch_near_one(ax: Any) -> None:
+    """An x axis for ratios that shows a few percent and a hundredfold together."""
+    limits, ticks = ax.get_xlim(), [0.01, 0.1, 0.4, 0.7, 0.9, 1, 1.1, 1.3, 2, 5]
+
+    def there(ratio: Any) -> Any:
+        return np.arcsinh(np.log(np.maximum(ratio, 1e-9)) / NEAR_ONE)
+
+    ax.set_xscale("function", functions=(there, lambda z: np.exp(NEAR_ONE * np.sinh(z))))
+    ax.set_xticks(ticks, map(str, ticks))
+    ax.set_xlim(limits)
 
 
 def _key(figure: Figure, marks: dict[str, Any]) -> None:
@@ -72,9 +85,10 @@ def scoreboard(claims: pd.DataFrame) -> Figure:
             ax.plot(own["paper_effect"].to_numpy(), places, **_PAPER)
             _forest(ax, own, "label")
             ax.set_title(f"{title}: {reading} reading")
-    log_axis(axes[-1, 0].xaxis, (1, 3))
+    _stretch_near_one(axes[0, 0])
     figure.supxlabel(
-        "Ratio ÷ the claim's bound, with corrected 95% interval. Left of 1 supports it.  "
+        "Ratio ÷ the claim's bound, with corrected 95% interval, on an axis stretched near 1. "
+        "Left of 1 supports it.\n"
         "† The matched reading was fitted to these baselines, so it is no test of them.",
         size=9,
     )

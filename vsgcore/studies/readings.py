@@ -20,7 +20,7 @@ CHOICES: dict[str, dict[str, Sequence[Any]]] = {
         "scaling": ["range", "standard", "none"],
         "data3": [
             "dense at two extrema",
-            "less dense at two extrema",
+            "fairly dense at two extrema",
             "dense at the last two extrema",
             "dense at the two maxima",
         ],
@@ -68,7 +68,7 @@ MATCHED: dict[str, Reading] = {
         "hidden": "sample",
         "test": "inputs",
         "start_width": 2,
-        "data3": "less dense at two extrema",
+        "data3": "fairly dense at two extrema",
         "combine": "mean",
         "loss": "square",
     },

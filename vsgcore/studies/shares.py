@@ -60,6 +60,7 @@ def shares(log_ratios: pd.Series, bound: float, readings: pd.DataFrame) -> dict[
     """
     if not can_estimate(log_ratios):
         return dict.fromkeys(OUTCOMES, np.nan)
+    readings = readings.drop(columns="unit", errors="ignore")  # it cancels in every ratio
     true = denoised(log_ratios, readings)
     edges = np.log(bound * np.array([1 - SLIGHT, 1 + SLIGHT]))
     below = [stats.norm.cdf(edge, true["mean"], true["sd"]).mean() for edge in edges]

@@ -45,6 +45,17 @@ def inside(numbers: pd.DataFrame) -> pd.Series:
     return within_range(numbers).groupby(table, sort=False).agg(lambda x: f"{x.sum()} of {len(x)}")
 
 
+def by_unit(numbers: pd.DataFrame, matched: float) -> pd.DataFrame:
+    """How many of the sunspot table's numbers would be inside, had we taken each other unit."""
+    spots, units = (
+        numbers[numbers["name"].str.startswith("Sunspots")],
+        readings.CHOICES["committee"]["unit"],
+    )
+    theirs = {unit: spots["published"] * (unit / matched) ** 2 for unit in sorted(units)}
+    counts = [within_range(spots.assign(published=values)).sum() for values in theirs.values()]
+    return pd.DataFrame({"unit": list(theirs), "inside": counts})
+
+
 def of_paper(paper: str, board: pd.DataFrame, numbers: pd.DataFrame) -> str:
     """Markdown: the main claim, the published numbers, and the claims by overall verdict."""
     claims = board[(board["paper"] == paper) & (board["source"] != "") & ~board["timed"]]
