@@ -1,6 +1,7 @@
 """The audit: slices of its committed results, its claims, and its sentences."""
 
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -190,7 +191,7 @@ def test_the_peaks_are_those_of_the_three_solar_cycles():
 
 
 def test_an_arm_gets_no_more_generations_than_its_work_pays_for():
-    costly = (pd.Series({"rows_evaluated": 25, "number": k}) for k in range(1, 4))
+    costly = (SimpleNamespace(rows_evaluated=25, number=k) for k in range(1, 4))
     found = outlook.within(costly, [10, 20, 30, 50, 60, 1000])
     assert [generation.number for generation in found] == [1, 1, 2, 2, 3, 3]
 

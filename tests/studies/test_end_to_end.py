@@ -60,7 +60,7 @@ def test_the_scheduler_parameter_sends_the_audit_to_a_cluster():
     alone = results()
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with (
-        distributed.LocalCluster(n_workers=1, **local) as cluster,
+        distributed.LocalCluster(n_workers=2, **local) as cluster,
         distributed.Client(cluster) as client,
     ):
         assert main([*COMMAND, "-p", "scheduler", cluster.scheduler_address]) == 0

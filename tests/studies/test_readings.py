@@ -60,12 +60,16 @@ def test_shares_allow_for_each_readings_noise():
 
 def test_shares_allow_for_what_stays_unknown_about_each_reading():
     """Readings that differ on their own cannot borrow from others, so their means shrink."""
-    truth = pd.Series(np.random.default_rng(0).normal(-0.3, 0.3, 200), TRIED.index)
-    seen = noisy(truth, 0.45)
-    true = shares.denoised(seen, TRIED)
-    assert 0.8 < ((truth - true["mean"]) / true["sd"]).std() < 1.25
-    found = shares.shares(seen, 1.0, TRIED)
-    assert found["contradicted"] == pytest.approx((truth > np.log(1.05)).mean(), abs=0.04)
+    misses, errors = [], []
+    for rng in np.random.default_rng(0).spawn(12):
+        truth = pd.Series(rng.normal(-0.3, 0.3, 200), TRIED.index)
+        seen = truth.repeat(2) + rng.normal(0, 0.45, 400)
+        true = shares.denoised(seen, TRIED)
+        errors += [*(truth - true["mean"]) / true["sd"]]
+        found = shares.shares(seen, 1.0, TRIED)["contradicted"]
+        misses.append(found - (truth > np.log(1.05)).mean())
+    assert 0.85 < np.std(errors) < 1.15
+    assert abs(np.mean(misses)) < 0.025
 
 
 def test_a_share_follows_the_verdicts_rule():
