@@ -5,10 +5,13 @@ BIN ?= .venv/bin
 READY := $(if $(filter .venv/bin,$(BIN)),.venv/ready)
 PY := "$(BIN)/python" -m
 
-.PHONY: reproduce test lab own-notebooks browser-test benchmarks lock
+.PHONY: reproduce article test lab own-notebooks browser-test benchmarks lock
 
 reproduce: $(READY)  # both papers; or: make reproduce ARGS=claims
 	$(PY) vsgcore reproduce $(ARGS)
+
+article: $(READY)  # docs/article.pdf, from the results in figures/
+	"$(BIN)/python" docs/article/build.py
 
 test: $(READY)
 	$(PY) ruff check

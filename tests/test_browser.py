@@ -54,12 +54,12 @@ def run_in_lab(tmp_path, page):
             break
         time.sleep(0.2)
 
-    def run(name, old="", new=""):
+    def run(name, old="", new="", command="notebook:run-all-cells"):
         (path,) = runner.find([name])
         (tmp_path / "it.ipynb").write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
         page.goto(f"http://127.0.0.1:{port}/lab/tree/it.ipynb?token={token}")
         page.get_by_text("| Idle").wait_for()
-        page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+        page.evaluate(f"window.jupyterapp.commands.execute('{command}')")
 
     yield run
     server.terminate()
@@ -97,8 +97,15 @@ def test_the_profiler_answers_and_progress_leaves_no_widget(run_in_lab, page, tm
         page.locator(".noUi-handle").first.press("ArrowRight")
     answer.filter(has_not_text=before).wait_for()
     page.screenshot(path=SHOTS / "your_table.png")
+    assert page.locator(".jp-OutputArea-output > .widget-vbox").count() == 1
     page.evaluate("window.jupyterapp.commands.execute('docmanager:save')")
-    assert (tmp_path / "it.ipynb").read_text(encoding="utf-8").count("widget-view") == 1
+    assert "widget-view" not in (tmp_path / "it.ipynb").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["dvsg_results", "explorer"])
+def test_opening_and_saving_a_notebook_changes_no_byte(name, run_in_lab, page, tmp_path):
+    run_in_lab(name, command="docmanager:save")
+    assert (tmp_path / "it.ipynb").read_bytes() == runner.find([name])[0].read_bytes()
 
 
 def test_a_wrong_path_gets_one_line(run_in_lab, page):

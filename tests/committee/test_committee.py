@@ -193,3 +193,11 @@ def test_ranking_on_all_rows_puts_the_best_tree_on_all_rows_first():
         found[rank_on] = list(evolve(X[:100], y, arm.plan(100, rng), rng))
     assert found["all"][0].best_mse == found["mixed"][0].best_mse < found["own"][0].best_mse
     assert found["own"][-1].mean_size == found["mixed"][-1].mean_size != found["all"][-1].mean_size
+
+
+def test_a_formula_has_the_digits_asked_for_and_keeps_a_small_spread_on_a_large_centre():
+    X = np.c_[np.linspace(100_000, 100_001, 20) + 1 / 3]
+    model = EvolvedCommitteeRegressor(random_state=0).fit(X, np.linspace(1, 2, 20) / 3)
+    first, last = model.best_tree_.formula(3).splitlines()
+    assert first == "z1 = (x1 - 100000.83)/0.5"
+    assert last.startswith("y = 0.5 + 0.167*(")

@@ -20,3 +20,14 @@ def test_the_sliders_reach_the_models():
     }
     assert len(lines["Training"]) == 12
     assert (lines["VSG"] == lines["DVSG"]).all()
+
+
+def test_every_row_stays_in_view_at_the_highest_noise():
+    explorer = network_explorer()
+    for name in ["noise_sd", "n_rows", "draw"]:
+        explorer.controls[name].value = explorer.controls[name].max
+    ax = explorer.draw(**{k: c.value for k, c in explorer.controls.items()} | {"noise_sd": 1}).axes[
+        0
+    ]
+    (rows,) = (line.get_ydata() for line in ax.lines if line.get_label() == "Training rows")
+    assert 2 < abs(rows).max() < min(map(abs, ax.get_ylim()))

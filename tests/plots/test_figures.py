@@ -108,6 +108,12 @@ def test_figure_2_is_equations_1_and_2():
         assert parts["child", me].row.nunique() == 42
 
 
+def test_a_generation_that_crosses_no_data_is_refused_with_the_reason():
+    arm = committee.paper_arms(9, added_rows=20)["Active selection"]
+    with pytest.raises(ValueError, match="shown_generation is 3, but only the first 2 generations"):
+        committee.two_siblings(committee.mackey_glass_task(), arm, 0, 3)
+
+
 def test_the_scoreboard_draws_both_readings_with_our_own_questions_apart():
     board = pd.read_csv(FIGURES / "claims.csv").set_index("claim", drop=False)
     axes = np.reshape(verdicts.scoreboard(board).axes, (3, 2))

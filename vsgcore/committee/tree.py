@@ -1,7 +1,9 @@
 """One fitted neural tree, for people: it predicts in their units and prints as a formula."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,11 +50,18 @@ class Tree:
             body = " + ".join(parts) if kind == SIGMA else "*".join(f"({p})" for p in parts)
             return f"{'tanh' if node else ''}({bias:.{digits}g} + {body})".replace("+ -", "- ")
 
+        def centre_of(centre: Any, spread: Any) -> str:
+            """With more digits where it dwarfs the spread, which would be lost in it."""
+            more = math.floor(math.log10(max(abs(centre) / (spread or 1), 1)))
+            return f"{centre:.{digits + more}g}"
+
         def scaling(j: int) -> str:
             centre, spread = self.x_scale.centre[j], self.x_scale.spread[j]
-            shift = f"{'-' if centre >= 0 else '+'} {abs(centre):.12g}"
-            return f"z{j + 1} = " + (f"({self.names[j]} {shift})/{spread:.12g}" if spread else "0")
+            shift = f"{'-' if centre >= 0 else '+'} {centre_of(abs(centre), spread)}"
+            return f"z{j + 1} = " + (
+                f"({self.names[j]} {shift})/{spread:.{digits}g}" if spread else "0"
+            )
 
         used = sorted({kind for kind in self.nodes["kind"][: len(self)] if kind >= 0})
-        y = f"y = {self.y_scale.centre:.12g} + {self.y_scale.spread:.12g}*{term(0)}"
+        y = f"y = {centre_of(*self.y_scale)} + {self.y_scale.spread:.{digits}g}*{term(0)}"
         return "\n".join([*map(scaling, used), y])

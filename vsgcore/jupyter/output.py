@@ -126,5 +126,6 @@ class Output:
 
     def paper_table(self, table: pd.DataFrame, name: str, form: str = ".4g") -> None:
         """Show a table that is laid out as in the paper, and save it as LaTeX (with booktabs)."""
-        show_html(table.to_html(float_format=lambda x: format(x, form), na_rep="", border=0))
+        style = {"na_rep": "", "border": 0, "sparsify": False}  # each column says whose it is
+        show_html(table.to_html(float_format=lambda x: format(x, form), **style))
         self.save(f"{name}.tex", as_latex(table, form).encode())

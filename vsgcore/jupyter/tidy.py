@@ -1,4 +1,7 @@
-"""An executed notebook in a form that is the same on every run."""
+"""An executed notebook in a form that is the same on every run, and that JupyterLab keeps.
+
+This module is also a Jupyter server extension, which the package switches on.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,6 +9,11 @@ from typing import Any
 import nbformat
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+    "vsgcore": {},  # marks it for `before_saving`
+}
 
 
 def tidy(notebook: Any, changed: Mapping[str, Any]) -> Any:
@@ -23,8 +31,7 @@ def tidy(notebook: Any, changed: Mapping[str, Any]) -> Any:
         cell.outputs = [output for output in cell.outputs if _lasts(output)]
         for holder in [cell, *(output for output in cell.outputs if "execution_count" in output)]:
             holder.execution_count = count
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    notebook.metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    notebook.metadata = METADATA
     return notebook
 
 
@@ -35,3 +42,23 @@ def _lasts(output: Any) -> bool:
 
 def as_bytes(notebook: Any) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
+
+
+def before_saving(model: Any, **_: Any) -> None:
+    """In one of our notebooks: leave out widgets, and the details of this Python."""
+    if model["type"] != "notebook" or "vsgcore" not in model["content"]["metadata"]:
+        return
+    metadata = model["content"]["metadata"]
+    if metadata.get("kernelspec", {}).get("name") == "python3":  # another is the user's choice
+        metadata |= METADATA
+    for cell in model["content"]["cells"]:
+        if "outputs" in cell:
+            cell["outputs"] = [x for x in cell["outputs"] if WIDGET not in x.get("data", {})]
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(before_saving)

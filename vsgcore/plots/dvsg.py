@@ -17,7 +17,8 @@ from vsgcore.studies.readings import Reading
 def draw_data(ax: Any, X: Floats, y: Floats, bold: bool = True) -> None:
     ax.plot(*curve_grid(), color="black", linewidth=2.4 if bold else 0.8, label="True curve")
     ax.plot(X, y, "+", color="black", markersize=8 if bold else 5, label="Training rows", zorder=5)
-    ax.set(xlabel="x", ylabel="y", xlim=(-1.05, 1.05), ylim=(-2, 2))
+    reach = max(2, 1.1 * abs(y).max())
+    ax.set(xlabel="x", ylabel="y", xlim=(-1.05, 1.05), ylim=(-reach, reach))
 
 
 def draw_fits(ax: Any, models: Mapping[str, Any], grid: Floats, truth: Floats) -> None:

@@ -235,14 +235,20 @@ def mean_correlation(errors: Floats) -> float:
     return (np.sum(np.corrcoef(errors)) - count) / (count * (count - 1))
 
 
-def two_siblings(task: Task, arm: Any, seed: int, generation: int = 2) -> tuple[Ints, Floats, Ints]:
-    """From a real run: two children's parents' rows, their errors on those, and their own rows."""
-    check_whole("generation", generation, low=2, high=arm.n_generations)
+def two_siblings(
+    task: Task, arm: Any, seed: int, shown_generation: int = 1
+) -> tuple[Ints, Floats, Ints]:
+    """Two of this generation's children: their parents' rows, their errors on those, their own."""
     (X, y, _), rng = task.scaled(), np.random.default_rng(seed)
-    state = list(evolve(X[: len(y)], y, arm.plan(len(y), rng), rng))[generation - 1]
-    if state.inherited is None:
-        raise ValueError(f"Generation {generation} inherits no rows: it uses all of the data.")
-    return state.inherited[0][-2:], state.inherited[1][-2:], state.subsets[-2:]
+    generations = evolve(X[: len(y)], y, arm.plan(len(y), rng), rng)
+    crossed = [(*g.inherited, g.subsets) for g in generations if g.inherited]
+    if not 1 <= shown_generation <= len(crossed):
+        raise ValueError(
+            f"shown_generation is {shown_generation}, but only the first {len(crossed)} "
+            "generations cross their data: then each tree has all the rows, or the run is over."
+        )
+    before, errors, after = crossed[shown_generation - 1]
+    return before[-2:], errors[-2:], after[-2:]
 
 
 def row_roles(before: Ints, errors: Floats, after: Ints) -> pd.DataFrame:
