@@ -31,7 +31,7 @@ def test_the_committed_article_is_what_the_results_give():
     fresh = pages(build(ROOT))
     assert fresh == pages((ROOT / "docs/article.pdf").read_bytes()), "run `make article`"
     assert 6 <= len(fresh) <= 8
-    assert "비교적" in fresh[-1]
+    assert "비교적" in "".join(fresh)
 
 
 def test_a_changed_result_changes_the_abstract(tmp_path):

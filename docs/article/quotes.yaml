@@ -38,8 +38,8 @@ DVSG:
     english: That is, DVSG is somewhat sensitive to noise, which we put down to its learning the noisy data in dense places more exactly than VSG does.
     claims: [DVSG is more sensitive to noise than VSG, DVSG fits dense noisy rows more closely than VSG]
   - section: §6
-    korean: 그러나 합성 데이터에 대한 실험 결과에 의해 VSG보다 DVSG의 성능 향상이 유의함을 입증하지는 못했다.
-    english: However, the results on synthetic data did not prove DVSG's improvement over VSG to be significant.
+    korean: 그러나 합성 데이터에 대한 실험 결과에 의해 VSG보다 DVSG의 성능 향상이 유의함을 입증하지는 못했다. 하지만 입력 데이터의 분포를 고려하는 것이 일반화 성능을 향상시키지 않는다고 단정할 수도 없다.
+    english: However, the results on synthetic data did not prove DVSG's improvement over VSG to be significant. But nor can it be concluded that taking the input distribution into account does not improve generalisation.
     claims: []
 committee:
   - section: §3.1

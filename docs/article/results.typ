@@ -37,7 +37,6 @@
   if low == high { mean } else [#mean (#low to #high)]
 }
 #let textbook(row) = effect(row, suffix: "_textbook")
-#let share(row) = percent(row.share_of_readings)
 
 #let is-inside(row) = float(row.low) <= float(row.published) and float(row.published) <= float(row.high)
 #let tally(rows) = [#rows.filter(is-inside).len() of #rows.len()]

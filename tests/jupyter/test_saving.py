@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -21,7 +22,8 @@ def test_saving_leaves_out_widgets_and_this_pythons_details_in_our_notebooks_onl
     notebook.cells[1].outputs = [new_output("display_data", {tidy.WIDGET: {"model_id": "a"}})]
     if not ours:
         del notebook.metadata["vsgcore"]
-    files = FileContentsManager(root_dir=str(tmp_path), pre_save_hook=tidy.before_saving)
+    files = FileContentsManager(root_dir=str(tmp_path))
+    tidy._load_jupyter_server_extension(SimpleNamespace(contents_manager=files))
     files.save({"type": "notebook", "content": notebook}, "it.ipynb")
     assert ((tmp_path / "it.ipynb").read_bytes() == EXPLORER.read_bytes()) == ours
 

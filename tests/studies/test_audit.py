@@ -102,7 +102,7 @@ def test_the_readme_quotes_the_committed_results(audit):
         expected = row[["effect", "effect_textbook", "paper_effect"]]
         assert ratios == [f"{value:.2f}".replace("nan", "") for value in expected]
     assert all(count in text for count in summary.inside(audit.published()).head(2))
-    assert summary.by_unit(audit.published(), 105.7).set_index("unit").inside[100] == 6  # see docs
+    assert summary.by_unit(audit.published(), 105.7)[100] == 6  # see docs
 
 
 def test_a_published_number_is_set_against_the_central_90_percent():

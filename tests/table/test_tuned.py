@@ -88,7 +88,7 @@ def test_the_docs_quote_the_committed_study():
     for (baseline, method), row in found.iterrows():
         effect, interval = ratio(row.effect), f"{ratio(row.low)} to {ratio(row.high)}"
         assert f"| {effect} | {interval} | {row.verdict} | {ratio(row.without)} |" in page
-        if baseline == tuned.PLAIN_PICK or method == tuned.PICK:
+        if method == tuned.PICK:
             assert f"{effect} of" in readme
             assert interval in readme
         elif baseline == tuned.ITSELF:

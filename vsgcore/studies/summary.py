@@ -45,15 +45,13 @@ def inside(numbers: pd.DataFrame) -> pd.Series:
     return within_range(numbers).groupby(table, sort=False).agg(lambda x: f"{x.sum()} of {len(x)}")
 
 
-def by_unit(numbers: pd.DataFrame, matched: float) -> pd.DataFrame:
+def by_unit(numbers: pd.DataFrame, used: float) -> pd.Series:
     """How many of the sunspot table's numbers would be inside, had we taken each other unit."""
-    spots, units = (
-        numbers[numbers["name"].str.startswith("Sunspots")],
-        readings.CHOICES["committee"]["unit"],
-    )
-    theirs = {unit: spots["published"] * (unit / matched) ** 2 for unit in sorted(units)}
-    counts = [within_range(spots.assign(published=values)).sum() for values in theirs.values()]
-    return pd.DataFrame({"unit": list(theirs), "inside": counts})
+    spots, counts = numbers[numbers["name"].str.startswith("Sunspots")], {}
+    for unit in sorted(readings.CHOICES["committee"]["unit"]):
+        rescaled = spots.assign(published=spots["published"] * (unit / used) ** 2)
+        counts[unit] = within_range(rescaled).sum()
+    return pd.Series(counts).rename_axis("unit")
 
 
 def of_paper(paper: str, board: pd.DataFrame, numbers: pd.DataFrame) -> str:
