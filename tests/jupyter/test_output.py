@@ -59,7 +59,7 @@ def test_parameters_are_guarded_however_they_are_spread_over_cells(run, cells, d
 def test_a_record_holds_the_parameters_of_all_cells(run):
     run(PARAMETERS, 'out_dir: str = "mine"', MAKE, 'out.save("a.txt", b"")')
     record = json.loads(Path("mine/parameters/dvsg_data.json").read_text())
-    assert record["parameters"] == {"draw": 0, "figure_format": "png"}
+    assert record["parameters"] == {"draw": 0, "reading": "matched", "figure_format": "png"}
 
 
 def test_an_empty_record_still_guards(run):
