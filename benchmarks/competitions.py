@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.measure import ask_peer, report
 from vsgcore import Forecaster
-from vsgcore.series.forecaster import FEWEST
+from vsgcore.apps.series.forecaster import FEWEST
 from vsgcore.studies.jobs import run_jobs
 
 

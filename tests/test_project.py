@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # What each part may import. The papers' side never imports that for a user's data.
-SHARED = {"arrays", "checks", "wording", "files", "base", "options"}
+SHARED = {"arrays", "checks", "wording", "files", "base"}
 PAPERS = {"compiled", "datasets", "networks", "committee", "studies", "plots"}
 MAY_IMPORT = {
     **{name: set() for name in SHARED},
@@ -30,12 +30,10 @@ MAY_IMPORT = {
     "studies": {"datasets", "networks", "committee"},
     "plots": PAPERS,
     "jupyter": {"plots"},
-    "reading": set(),
     "bayes": {"compiled", "networks"},
-    "table": PAPERS | {"reading", "bayes", "jupyter"},
-    "series": PAPERS | {"reading", "jupyter"},
-    "trials": PAPERS | {"reading", "bayes", "jupyter", "table"},
-    "cli": {"jupyter"},
+    "table": PAPERS | {"bayes"},
+    "apps": PAPERS | {"bayes", "table", "jupyter"},
+    "cli": {"jupyter", "apps"},
     "__main__": {"cli"},
     "__init__": set(),
 }

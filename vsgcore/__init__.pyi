@@ -1,5 +1,8 @@
 # The top-level names. Type checkers read this file, and so does the lazy loader.
 from . import datasets as datasets
+from .apps.reading.file import read_table as read_table
+from .apps.series.forecaster import Forecaster as Forecaster
+from .apps.trials.batch import suggest as suggest
 from .bayes.estimator import BayesianEnsembleRegressor as BayesianEnsembleRegressor
 from .committee.estimator import EvolvedCommitteeRegressor as EvolvedCommitteeRegressor
 from .networks.bagging import BaggedNetRegressor as BaggedNetRegressor
@@ -8,9 +11,6 @@ from .networks.boosting import BoostedNetRegressor as BoostedNetRegressor
 from .networks.virtual import DVSGRegressor as DVSGRegressor
 from .networks.virtual import OLARegressor as OLARegressor
 from .networks.virtual import VSGRegressor as VSGRegressor
-from .reading.file import read_table as read_table
-from .series.forecaster import Forecaster as Forecaster
 from .table.augment import AugmentedRegressor as AugmentedRegressor
 from .table.augment import VirtualSamples as VirtualSamples
 from .table.comparison import compare as compare
-from .trials.batch import suggest as suggest

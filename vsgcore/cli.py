@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from vsgcore.options import COMMANDS
+from vsgcore.apps.options import COMMANDS
 
 
 class Joined(argparse.Action):
@@ -59,7 +59,7 @@ def run(given: argparse.Namespace) -> list[Path]:
         if sys.stderr.isatty():
             os.environ["VSGCORE_TERMINAL"] = "1"  # tells the notebooks' studies to show progress
         return reproduce(given.names, dict(given.p), given.out)
-    from vsgcore.jupyter.commands import report_on
+    from vsgcore.apps.commands import report_on
 
     return report_on(given.command, COMMANDS[given.command].among(vars(given)), given.out)
 

@@ -1,1 +1,1 @@
-"""From a user's table to effects, predictions and a report."""
+"""The papers' ideas on real tables: virtual rows for any model, and how to test them."""

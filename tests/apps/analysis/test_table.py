@@ -1,0 +1,239 @@
+import io
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.neighbors import KNeighborsRegressor
+
+from vsgcore import BayesianEnsembleRegressor, compare, datasets
+from vsgcore.apps.analysis import findings, formula, plots, results
+from vsgcore.apps.analysis.effects import Effects
+from vsgcore.apps.analysis.leak import leak_demonstration
+from vsgcore.apps.analysis.profiler import Profiler
+from vsgcore.apps.loading import parse_bounds
+from vsgcore.apps.prepare import prepare
+from vsgcore.apps.reading.columns import find_column, find_columns
+from vsgcore.apps.report import as_csv
+from vsgcore.plots.style import render
+from vsgcore.studies import rivals
+from vsgcore.table import comparison
+from vsgcore.table.taught import TaughtNetwork
+
+HEAT, MIX = "=heat $\\x$", "<b>mix</b>"
+
+
+@pytest.fixture(scope="module")
+def data():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            "Sample ID": np.arange(1.0, 41),
+            "day": pd.date_range("2024-01-01", periods=40),
+            HEAT: rng.uniform(1e9, 1e9 + 100, 40),
+            MIX: rng.choice(["=a", 'b"', "B"], 40),
+            "aged": rng.choice([0.0, 1.0], 40),
+            "rig": 3.0,
+            "comment": [f"note {i}" for i in range(40)],
+        }
+    )
+    table["Strength (MPa)"] = (
+        (table[HEAT] - 1e9) / 10 + 5 * (table[MIX] == "B") + rng.normal(0, 0.3, 40)
+    )
+    table.loc[3, "Strength (MPa)"] = table.loc[5, "aged"] = np.nan
+    return prepare(table, "strength")
+
+
+@pytest.fixture(scope="module")
+def model(data):
+    return BayesianEnsembleRegressor(random_state=0).fit(data.X, data.y)
+
+
+def test_every_column_and_row_is_accounted_for(data):
+    roles = [
+        "left out",
+        "left out",
+        "number",
+        "category",
+        "number",
+        "left out",
+        "left out",
+        "target",
+    ]
+    assert list(data.columns["used as"]) == roles
+    assert "fills row 7" in data.columns.note[4]
+    assert data.notes == ["Not learned from, having no Strength (MPa): row 5."]
+    assert list(data.planned.index) == [5]
+    assert data.X.shape == (39, 5)
+
+
+def test_names_are_matched_kindly_and_wrong_ones_list_the_right_ones():
+    table = pd.DataFrame(columns=["T", "t", "Load, kN", "Yield (%)"])
+    assert [find_column(table, name) for name in ["t", "T", "YIELD"]] == ["t", "T", "Yield (%)"]
+    assert find_columns(table, "t, Load, kN,yield") == ["t", "Load, kN", "Yield (%)"]
+    with pytest.raises(ValueError, match="'T', 't', 'Load, kN'"):
+        find_column(table, "mass")
+
+
+def test_effects_recover_the_truth_and_new_rows_are_flagged(data, model):
+    effects = Effects(data, model)
+    assert_allclose(effects.inputs.span, [10, 5, 0], atol=0.7)
+    assert all(render(figure) for figure, _ in plots.each_input(effects))
+    new = pd.DataFrame({HEAT: 1e9 + np.array([50, 500, 50]), MIX: ["B", "B", "z"], "AGED": 1.0})
+    predicted = results.predict_new(data, model, new)
+    assert predicted["low (90%)"].iloc[0] < 10 < predicted["high (90%)"].iloc[0]
+    assert [text.split(" is ")[0] for text in predicted.caution] == ["", HEAT, MIX]
+
+
+def test_virtual_rows_are_valid_and_marked(data, model):
+    rows = results.virtual_rows(data, TaughtNetwork(model, data.X, 0))
+    parents = data.filled(data.table).loc[rows["parent row in file"]]
+    assert len(rows) == 8 * 39
+    assert rows.virtual.all()
+    assert (rows[[MIX, "aged"]].to_numpy() == parents[[MIX, "aged"]].to_numpy()).all()
+    assert not data.cautions(rows).str.contains("outside").any()
+    assert rows[HEAT].nunique() > 200
+    exported = pd.read_csv(io.BytesIO(as_csv(rows)))
+    assert exported.columns[0] == f"'{HEAT}"
+    assert "'=a" in set(exported[MIX])
+
+
+def test_compare_on_the_sample_table():
+    table = datasets.concrete()
+    result = compare(table.iloc[:, :-1], table.iloc[:, -1], random_state=0, n_repeats=1, n_jobs=1)
+    scores, rows = result.scores, result.predictions
+    assert scores.rmse["Ridge"] == pytest.approx(
+        np.sqrt(np.mean((rows.Ridge - rows.measured) ** 2))
+    )
+    assert scores.r2["Mean"] < 0 < 0.6 < scores.r2["Bayesian"] < 0.95
+    assert scores.rmse["Taught network"] < 1.25 * scores.rmse["Bayesian"]
+    assert 0.78 < result.coverage < 0.99
+    assert result.skill.helps() == "helps"
+
+
+@pytest.fixture
+def quick_methods(monkeypatch):
+    def methods(*_, **__):
+        nearest = KNeighborsRegressor(1)
+        cheap = {
+            "Mean": comparison.DummyRegressor(),
+            "Bayesian": BayesianEnsembleRegressor(2, 3, 3),
+        }
+        return cheap | {"Bagging": rivals.ridge(), "VSG": nearest, "DVSG": nearest}
+
+    monkeypatch.setattr(comparison, "standard_methods", methods)
+
+
+def test_replicates_stay_in_one_fold_unless_groups_say_otherwise(quick_methods):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(20, 2)).repeat(4, axis=0), rng.normal(size=20).repeat(4)
+    y += rng.normal(0, 0.1, 80)
+    honest, leaky = (compare(X, y, groups, 0, n_jobs=1) for groups in (None, range(80)))
+    assert honest.scores.r2["VSG"] < 0 < 0.9 < leaky.scores.r2["VSG"]
+    assert leaky.verdict == "helps"
+    assert findings.virtual_samples(leaky).startswith("They help.")
+    assert re.search(r"error by -\d+%", findings.virtual_samples(leaky))
+    assert honest.skill.helps() != "helps"
+    linear = compare(X, X[:, 0] + y / 50, None, 0, n_jobs=1)
+    assert linear.verdict == "hurts"
+    assert findings.virtual_samples(linear).startswith("They hurt.")
+    with pytest.raises(ValueError, match="label for each of the 80 rows"):
+        compare(X, y, [1, 2, 3])
+    with pytest.raises(ValueError, match="needs 3 groups"):
+        compare(X, y, [0, 1] * 40)
+
+
+def test_virtual_rows_made_before_the_split_leak():
+    r2 = leak_demonstration(seed=1)
+    assert r2["inside each fold"] < 0.1 < 0.6 < r2["before splitting"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_input"),
+    [
+        ("octane no", np.arange(80, 92), True),
+        ("day", np.arange(1, 13), True),
+        ("Mix no", np.arange(1, 13), False),
+        ("RunOrder", np.random.default_rng(0).permutation(12) + 1, False),
+        ("Sample #", 7 * np.arange(101, 113), False),
+        ("PtType", np.arange(12) % 3 - 1, False),
+        ("reaction order", np.arange(12) % 3, True),
+    ],
+)
+def test_only_bookkeeping_is_left_out(name, values, is_input):
+    table = pd.DataFrame({name: values, "x": np.arange(12.0) ** 2, "y": np.arange(12.0)})
+    assert (name in prepare(table, "y").inputs) == is_input
+
+
+def test_other_responses_are_pointed_out():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(3, size=(20, 2)), columns=["a", "b"])
+    table[["wear", "hardness (HB)"]] = rng.random((20, 2))
+    assert "--ignore 'hardness (HB)'" in findings.responses(prepare(table, "wear"))[0]
+    assert prepare(table, "hardness").likely_responses == ["wear"]
+    assert findings.responses(prepare(table, "wear", ignore="hardness")) == []
+    assert prepare(table.iloc[:, ::-1], "hardness").likely_responses == []
+
+
+def test_bounds_as_an_option():
+    found = map(parse_bounds, ["", "none", "0,100", "0,", ",1.5"])
+    assert list(found) == ["auto", (None, None), (0, 100), (0, None), (None, 1.5)]
+    with pytest.raises(ValueError, match="bounds must look like"):
+        parse_bounds("0 to 5")
+
+
+def test_the_profiler_follows_its_sliders(data, model):
+    profiler = Profiler(data, model)
+    for control, value in zip(profiler.controls.values(), [1e9 + 50, "B", 1], strict=True):
+        control.value = value
+    value, low, high = map(float, re.findall(r"\d+\.\d+", profiler.answer.value))
+    assert 9 < low < value < high < 11
+
+
+def wide_table():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.random((40, 40))).add_prefix("x")
+    for k in range(8):
+        table[f"c{k}"] = [f'="a long level" {i}' for i in rng.permutation(40) % 20]
+    return table.assign(y=5 * table.x0 + table.x1)
+
+
+def decades():
+    x = np.linspace(1, 9, 30)
+    return pd.DataFrame(
+        {"x": x, "y": 10 ** (x / 2) * np.random.default_rng(0).lognormal(0, 0.1, 30)}
+    )
+
+
+def yields():
+    table = decades()
+    return pd.DataFrame({"x": table.x, "y (%)": 100 - 90 / table.y**0.5})
+
+
+@pytest.mark.parametrize("make", [wide_table, decades, yields])
+def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
+    if not shutil.which("soffice"):
+        pytest.skip("needs LibreOffice")
+    data = prepare(make(), "y")
+    steps = (2, 6, 3) if make is wide_table else ()
+    model = BayesianEnsembleRegressor(*steps, random_state=0).fit(data.X, data.measured)
+    taught = TaughtNetwork(model, data.X, 0)
+    book = openpyxl.load_workbook(io.BytesIO(formula.formula_workbook(data, taught)))
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert max(len(cell.value) for cell in cells if cell.data_type == "f") < 600
+    book["Formula"]["A2"] = -1
+    book.save(tmp_path / "in.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "csv", "in.xlsx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    sheet = pd.read_csv(tmp_path / "in.csv").fillna("")
+    assert sheet.caution[0] == f"{sheet.columns[0]} is outside its valid range"
+    value, low, high, caution, check = (column for _, column in sheet.iloc[1:, -5:].items())
+    assert (caution == "").all()
+    assert_allclose([value, check], [taught.predict(data.X)[1:]] * 2, rtol=1e-6, atol=1e-9)
+    assert ((low >= 0) & (low <= value) & (value <= high) & (high <= model.bounds_[1])).all()
+    assert np.mean((low <= data.y[1:]) & (data.y[1:] <= high)) > 0.8

@@ -1,0 +1,251 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.signal import lfilter
+from sklearn.neighbors import KNeighborsRegressor
+
+from vsgcore import Forecaster, datasets
+from vsgcore.apps.series import backtest, findings
+from vsgcore.apps.series.nonlinear import surely_helps
+from vsgcore.apps.series.prepare import prepare
+from vsgcore.committee.lags import baselines, lagged
+
+
+def seasonal(n=60, period=12, seed=0):
+    t = np.arange(n)
+    return (
+        100 + t + 15 * np.sin(2 * np.pi * t / period) + np.random.default_rng(seed).normal(0, 2, n)
+    )
+
+
+def error_over_autoregression(series):
+    n, (X, y) = int(0.8 * len(series)), lagged(series, 5)
+    ours = Forecaster(5, random_state=0).fit(series[:n]).one_step(series)[n - 5 :]
+    linear = baselines(X[: n - 5], y[: n - 5], X[n - 5 :])["Autoregression"]
+    return np.sum((ours - y[n - 5 :]) ** 2) / np.sum((linear - y[n - 5 :]) ** 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_is_safe_on_a_trend(seed):
+    walk = np.random.default_rng(seed).normal(0.3, 1, 120).cumsum()
+    assert error_over_autoregression(walk) < 1.15
+
+
+def test_one_step_follows_a_season_that_keeps_changing():
+    t = np.arange(160)
+    series = 100 + 20 * np.sin(np.pi * t / 2 + t / 100) + np.random.default_rng(0).normal(size=160)
+    predicted = Forecaster(5, 4, random_state=0).fit(series[:60]).one_step(series)
+    assert np.std(predicted[-40:] - series[-40:]) < 2
+
+
+def test_it_keeps_the_gain_on_a_nonlinear_series():
+    x = [0.3]
+    for _ in range(200):
+        x.append(3.9 * x[-1] * (1 - x[-1]))
+    assert error_over_autoregression(np.array(x)) < 0.01
+
+
+def test_on_sunspots_the_committee_earns_a_share():
+    assert error_over_autoregression(datasets.sunspots().to_numpy()) < 0.65
+
+
+def test_any_regressor_can_stand_in_for_the_committee():
+    x = [0.3]
+    for _ in range(200):
+        x.append(3.9 * x[-1] * (1 - x[-1]))
+    model = Forecaster(1, committee=KNeighborsRegressor(2), random_state=0).fit(x[:-2])
+    assert model.share_ > 0.9
+    assert_allclose(model.forecast(2), x[-2:], atol=0.05)
+    assert np.diff(model.forecast_interval(1)) < 0.1
+
+
+@pytest.mark.parametrize("series", [datasets.sunspots().to_numpy()[:200], seasonal(100)])
+def test_one_step_agrees_with_forecast_and_never_sees_the_future(series):
+    model = Forecaster(5, random_state=0).fit(series[:-20])
+    whole = model.one_step(series)
+    assert whole[-20] == pytest.approx(model.forecast(1)[0], rel=1e-3)
+    assert_array_equal(model.one_step(np.r_[series[:-1], 999]), whole)
+    assert_allclose(model.one_step(series[-25:]), whole[-20:])  # starting within the fitted series
+    assert_allclose(model.one_step(series[-20:]), whole[-15:])  # and following it
+
+
+@pytest.mark.parametrize("series", [np.full(30, 2.5), 1e9 + np.arange(30.0), 1e-9 * np.arange(12)])
+def test_constants_and_lines_continue(series):
+    step = series[1] - series[0]
+    expected = series[-1] + step * np.arange(1, 4)
+    assert_allclose(
+        Forecaster(3, random_state=0).fit(series).forecast(3),
+        expected,
+        rtol=1e-12,
+        atol=1e-3 * step,
+    )
+
+
+@pytest.mark.parametrize(
+    ("series", "cause"),
+    [([1, 2, 3], "needs 8 values"), ([np.nan] * 30, "NaN"), (np.ones((30, 2)), "one column")],
+)
+def test_bad_series_are_refused(series, cause):
+    with pytest.raises(ValueError, match=cause):
+        Forecaster().fit(series)
+
+
+def test_bands_have_the_width_of_the_noise():
+    walk = np.random.default_rng(0).normal(size=800).cumsum()
+    low, high = Forecaster().fit(walk - walk.mean()).forecast_interval(6).T
+    assert_allclose((high - low) / 2, 1.645 * np.arange(1, 7) ** 0.5, rtol=0.12)
+
+
+def test_bands_from_eight_values_are_honest():
+    inside = []
+    for walk in np.random.default_rng(0).normal(0.3, 1, (60, 11)).cumsum(axis=1):
+        low, high = Forecaster().fit(walk[:8]).forecast_interval(3).T
+        inside.append((low < walk[8:]) & (walk[8:] < high))
+    assert 0.82 < np.mean(inside) < 0.98
+
+
+@pytest.mark.parametrize("last", [44.0, 0, -500, 1e7])
+def test_an_odd_last_value_is_named_and_set_aside_but_widens_the_band(last):
+    clean = pd.Series(seasonal(), pd.date_range("2018", periods=60, freq="MS", name="month"))
+    series = clean.where(clean.index < "2022-12", last)
+    expected, model = Forecaster().fit(clean), Forecaster().fit(series)
+    assert_allclose(model.forecast(12), expected.forecast(12), rtol=0.03)
+    assert (
+        np.diff(model.forecast_interval(12)) > 3 * np.diff(expected.forecast_interval(12))
+    ).all()
+    assert findings.oddities(clean, expected) == []
+    assert "at 2022-12-01, is unlike any before it" in findings.oddities(series, model)[0]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_forecast_runs_away_whatever_the_last_values_are(seed):
+    rng = np.random.default_rng(seed)
+    series = seasonal(rng.integers(8, 70))
+    series[-3:] *= rng.choice([0, 0.3, 1, 10, -1], 3)
+    model = Forecaster().fit(series)
+    ahead, (low, high) = model.forecast(12), model.forecast_interval(12).T
+    assert (abs(ahead - series.mean()) < 5 * np.ptp(series)).all()
+    assert ((low <= ahead) & (ahead <= high) & np.isfinite(high - low)).all()
+    assert low.min() >= 0 or series.min() < 0
+
+
+def test_a_decline_stops_at_zero_and_a_cycle_returns_to_its_mean():
+    noise = np.random.default_rng(0).normal(size=200)
+    assert Forecaster().fit(np.linspace(100, 4, 48) + noise[:48]).forecast(24).min() == 0
+    cycle = lfilter([1], [1, -1.4, 0.75], noise)
+    assert abs(Forecaster().fit(cycle).forecast(60)[-1] - cycle.mean()) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("freq", "period", "n"),
+    [("MS", 12, 36), ("QS", 4, 20), ("W", 52, 160), ("D", 7, 40), ("B", 5, 40), ("h", 24, 168),
+     ("15min", 96, 300), (None, 9, 60), (None, 24, 168)],
+)  # fmt: skip
+def test_the_season_is_found_from_the_times_or_the_values(freq, period, n):
+    values = seasonal(n + period, period)
+    index = pd.date_range("2020", periods=n, freq=freq) if freq else None
+    model = Forecaster().fit(pd.Series(values[:n], index))
+    assert (model.period_, model.seasonal_) == (period, True)
+    assert abs(model.forecast(period) - values[n:]).mean() < 5
+
+
+def test_noise_and_walks_have_no_season():
+    noise = np.random.default_rng(0).normal(size=(4, 90))
+    assert {Forecaster().fit(series).period_ for series in [*noise, *noise.cumsum(axis=1)]} == {1}
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [
+        "when.dt.day_of_week < 6 and when.dt.hour == 0",
+        "when.dt.day_of_week in [0, 2, 4] and when.dt.hour == 9",
+        "8 <= when.dt.hour < 17 and when.dt.day_of_week < 5",
+    ],
+)
+def test_the_calendar_that_the_data_keep_is_followed(keep):
+    table = pd.DataFrame({"when": pd.date_range("2024-01-03", periods=2400, freq="h"), "y": 1.0})
+    table = table.query(keep)
+    data = prepare(table.iloc[:-12], "y", 12)
+    assert list(data.future) == list(table.when.iloc[-12:])
+    assert data.notes == []
+
+
+@pytest.mark.parametrize("freq", ["MS", "ME", "QS", "YS", "D", "B", "W", "15min"])
+def test_unsorted_repeated_and_missing_times_are_repaired_and_named(freq):
+    times = pd.date_range("2001-01-01", periods=62, freq=freq)
+    clean = pd.DataFrame({"when": times[:60], "y": np.arange(60.0)})
+    messy = pd.concat([clean.drop([7, 8]), clean.iloc[[20]]]).sample(frac=1, random_state=0)
+    data = prepare(messy, "Y", 2)
+    assert data.series.to_dict() == dict(zip(clean.when, clean.y, strict=True))
+    assert list(data.future) == list(times[60:])
+    assert all(word in " ".join(data.notes) for word in ["sorted", "averaged", "filled in"])
+
+
+def test_months_as_decimal_years_or_as_two_columns():
+    k = np.arange(48)
+    decimal = prepare(pd.DataFrame({"time": (1949 + k / 12).round(3), "y": k}), "y", 1)
+    split = prepare(pd.DataFrame({"Year": 1949 + k // 12, "Month": k % 12 + 1, "y": k}), "y", 1)
+    assert [Forecaster().fit(data.series).period_ for data in (decimal, split)] == [12, 12]
+    assert split.future[0] == pd.Timestamp("1953-01-01")
+
+
+@pytest.mark.parametrize(
+    ("times", "cause"),
+    [
+        (np.arange(60) // 2, "more than one series"),
+        (np.r_[:30, 30.5:60], "not evenly spaced"),
+        (np.r_[:30, 200:230], "longest gap follows 29"),
+    ],
+)
+def test_times_beyond_repair_are_named(times, cause):
+    with pytest.raises(ValueError, match=cause):
+        prepare(pd.DataFrame({"t": times, "y": np.arange(60)}), "y", 1)
+
+
+def test_one_lucky_row_earns_the_committee_no_share():
+    errors = np.random.default_rng(0).normal(size=40)
+    assert not surely_helps(errors, errors * (np.arange(40) == 0))
+    assert surely_helps(errors, 2 * errors)
+
+
+def test_the_backtest_never_sees_the_future():
+    series = seasonal(100)
+    changed = np.r_[series[:85], series[85:] + np.arange(1, 16)]
+    a, b = (backtest.backtest(Forecaster(period=12).fit(s), 3) for s in (series, changed))
+    forecasts = [backtest.OURS, *backtest.RIVALS]
+    assert_array_equal(a.loc[:85, forecasts], b.loc[:85, forecasts])
+    assert (a.loc[86:, backtest.OURS] != b.loc[86:, backtest.OURS]).all()
+    assert a.loc[(60, 2), ["Seasonal naive", "measured"]].tolist() == pytest.approx(
+        series[[49, 61]]
+    )
+
+
+def test_a_method_that_clearly_wins_the_replay_is_used():
+    model = Forecaster(period=12).fit(series := seasonal())
+    tested = backtest.backtest(model, 6)
+    assert backtest.clear_winner(tested) == ""
+    tested["Seasonal naive"] = tested["measured"] + 0.1
+    assert backtest.clear_winner(tested) == "Seasonal naive"
+    assert_allclose(
+        backtest.forecast(model, pd.RangeIndex(6), "Seasonal naive").forecast, series[48:54]
+    )
+    assert "typical error was 0.1, against" in findings.replay(tested, "Seasonal naive")
+    assert findings.method(model, "Seasonal naive").startswith("The forecast is by seasonal naive")
+
+
+def test_the_summary_says_when_the_bands_failed():
+    steady, shifted = (
+        findings.replay(backtest.backtest(Forecaster(period=1).fit(series), 8), "")
+        for series in np.random.default_rng(0).normal(size=30) + np.c_[[0, 50]] * (np.r_[:30] > 23)
+    )
+    assert steady.endswith("% of what followed.")
+    assert shifted.endswith("% of what followed, so expect surprises.")
+
+
+def test_eight_values_are_too_few_to_replay():
+    tested = backtest.backtest(Forecaster().fit(seasonal(8)), 3)
+    assert (
+        findings.replay(tested, backtest.clear_winner(tested))
+        == "The series is too short to replay."
+    )

@@ -1,0 +1,107 @@
+import re
+from contextlib import closing
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from vsgcore.apps import commands
+from vsgcore.apps.options import COMMANDS, TableOptions
+from vsgcore.cli import main
+from vsgcore.jupyter import parameters, runner
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [("analyze", "your_table"), ("suggest", "your_trials"), ("forecast", "your_series")],
+)
+def test_the_committed_notebooks_are_their_templates(command, name):
+    """If not, run `make own-notebooks`."""
+    committed = nbformat.read(*runner.find([name]), 4)
+    made = commands.notebook_for(command, COMMANDS[command]())
+    assert [cell.source for cell in committed.cells] == [cell.source for cell in made.cells]
+
+
+def test_any_text_survives_the_parameters_cell():
+    options = TableOptions(file="C:\\내 폴더\\a.csv", target='say "x"\n# = 😀')
+    declared = parameters.declared(commands.parameters_cell(options))
+    assert TableOptions.among({name: p.default for name, p in declared.items()}) == options
+
+
+def test_a_command_reads_no_notebook_and_delivers_one_that_runs(monkeypatch):
+    Path("a.csv").write_text("y\n" + "".join(f"{i % 4 + i}\n" for i in range(40)))
+    with monkeypatch.context() as patch:
+        patch.delattr(nbformat, "read")
+        assert main(["forecast", "a.csv", "--horizon", "3"]) == 0
+    with closing(runner.Kernel()) as kernel:
+        files, _ = runner.execute(Path("a-forecast/forecast.ipynb"), {}, kernel)
+    assert files[Path("forecast.csv")] == Path("a-forecast/forecast.csv").read_bytes()
+
+
+def test_a_folder_that_cannot_be_made_is_refused_before_the_work(monkeypatch, capsys):
+    Path("taken").touch()
+    monkeypatch.delattr(commands, "run_here")
+    assert main(["analyze", "--out", "taken/here"]) == 1
+    assert "Cannot write to" in capsys.readouterr().err
+
+
+def test_analyze_writes_a_report_in_which_text_stays_text():
+    rows = "".join(f"{i % 4};{i % 4 * 2 + i % 3},5\n" for i in range(12))
+    Path("a.csv").write_text(text := f"<script>;$y$\n{rows}")
+    Path("b.csv").write_text("<script>\n2\n9\n")
+    assert main(["analyze", "a.csv", "--target", "$Y$", "--predict", "b.csv"]) == 0
+    page = Path("a-analysis/report.html").read_text(encoding="utf-8")
+    assert "<script" not in page
+    assert "&lt;script&gt; is outside the training range" in page
+    assert pd.read_csv("a-analysis/predictions.csv").predicted[0] == pytest.approx(5.5, abs=1)
+    assert Path("a.csv").read_text() == text
+
+
+def test_forecast_never_replaces_the_users_file(capsys):
+    Path("forecast.csv").write_text(text := "y\n" + "".join(f"{i % 4 + i}\n" for i in range(40)))
+    assert main(["forecast", "forecast.csv", "--column", "x"]) == 1
+    assert "The columns are: 'y'" in capsys.readouterr().err
+    assert main(["forecast", "forecast.csv", "--horizon", "3", "--out", "."]) == 1
+    assert "would replace your file" in capsys.readouterr().err
+    assert Path("forecast.csv").read_text() == text
+
+
+def test_a_typo_comes_first_and_planned_rows_are_predicted():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"cure": rng.integers(150, 180, 24), "filler": rng.integers(10, 40, 24)})
+    table["strength"] = (table.cure / 10 + table.filler / 2 + rng.normal(0, 0.4, 24)).round(1)
+    truth = table.strength.copy()
+    table.loc[13, "strength"], table.loc[23, "strength"] = 10 * truth[13], None
+    table.to_csv("a.csv", index=False)
+    assert main(["analyze", "a.csv", "--target", "strength"]) == 0
+    page = Path("a-analysis/report.html").read_text(encoding="utf-8")
+    first, *others = re.findall("<li>(.*?)</li>", page)
+    assert first.startswith(f"Check row 15: its strength is {10 * truth[13]:g}, where about")
+    assert float(re.search(r"about ([\d.]+)", first)[1]) == pytest.approx(truth[13], abs=1.2)
+    assert re.search(r"R² = 0\.9\d", "".join(others))
+    assert "The file is a.csv." in others
+    rows = pd.read_csv("a-analysis/out_of_fold.csv")
+    assert list(rows["row in file"][rows.suspect]) == [15]
+    assert pd.read_csv("a-analysis/predictions.csv").predicted[0] == pytest.approx(
+        truth[23], abs=1.2
+    )
+    pairs = pd.read_csv("a-analysis/interactions.csv")
+    assert list(pairs) == ["first", "second", "size", "low", "high"]
+
+
+def test_near_copies_of_a_random_target_earn_no_claim():
+    rng = np.random.default_rng(0)
+    specimens = pd.DataFrame(rng.uniform(0, 10, (10, 4)).repeat(3, axis=0), columns=list("abcy"))
+    (specimens + rng.normal(0, 0.03, (30, 4))).to_csv("a.csv", index=False)
+    assert main(["analyze", "a.csv", "--target", "y"]) == 0
+    page = Path("a-analysis/report.html").read_text(encoding="utf-8")
+    assert "<li>These inputs show no sure effect on y" in page
+    assert "raises" not in page
+    assert "That is no sure gain." in page

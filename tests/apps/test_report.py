@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from vsgcore.apps.report import InputError, Report, plain_errors
+from vsgcore.jupyter.output import captured
+from vsgcore.plots.style import distinct_labels
+from vsgcore.wording import interval, number
+
+
+def run(folder, *names, sources=()):
+    report = Report(str(folder), sources)
+    with captured() as shown:
+        for _ in range(2):  # the cell is run twice
+            report.section("Results")
+            report.show(pd.DataFrame({"n": range(60)}))
+            for name in names:
+                report.attach(name, name.encode(), "has more.")
+        report.finish("Title", [])
+    return str(shown)
+
+
+def test_a_rerun_leaves_no_stale_file_or_doubled_section_and_loses_nothing(tmp_path):
+    run(tmp_path, "stale.csv", "edited.csv", "reused.csv", "kept.csv")
+    (tmp_path / "edited.csv").write_text("my notes")
+    (tmp_path / "mine.csv").touch()
+    run(tmp_path, "kept.csv", sources=[str(tmp_path / "reused.csv")])
+    assert {path.stem for path in tmp_path.iterdir()} == {
+        "edited",
+        "reused",
+        "kept",
+        "mine",
+        "report",
+    }
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert page.count("<h2>") == page.count("These are the first 50 of 60 rows.") == 1
+    assert "stale.csv" not in page
+
+
+def test_files_that_are_not_written_are_not_mentioned(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "a.csv" not in run("", "a.csv")
+    assert not list(Path().iterdir())
+    assert "a.csv has more." in run("out", "a.csv")
+
+
+def test_a_users_mistake_is_one_line_in_jupyter():
+    with pytest.raises(InputError) as caught, plain_errors():
+        raise FileNotFoundError("There is no file 'a.csv'.")
+    assert caught.value._render_traceback_() == ["There is no file 'a.csv'."]
+
+
+def test_numbers_have_the_digits_that_matter():
+    assert interval(120.01552, 120.01091, 120.0198) == ("120.0155", "120.0109", "120.0198")
+    assert interval(713.2, 0.42, 2183.3) == ("713", "0.42", "2,183")
+    found = map(number, [1.7e6, 0.000012345, -0.0, 13.04, 999.9])
+    assert list(found) == ["1,700,000", "0.0000123", "0", "13", "1,000"]
+
+
+def test_cut_labels_stay_distinct():
+    for names in [
+        ["Polypropylene grade GF20", "Polypropylene grade GF30"],
+        ["x" * 20 + k + "y" * 20 for k in "ab"],
+    ]:
+        labels = distinct_labels(names)
+        assert len(set(labels)) == 2
+        assert max(map(len, labels)) < 24

@@ -1,0 +1,1 @@
+"""What matters in a table, and what to expect."""

@@ -1,0 +1,160 @@
+"""The report's sentences on the data and on the predictions, for a reader who does not code."""
+
+import shlex
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vsgcore.apps.prepare import TableData
+from vsgcore.studies.effects import HELPS, HURTS
+from vsgcore.table.comparison import Comparison
+from vsgcore.wording import counted, exact, interval, listed, number
+
+TOO_FEW = 0.8  # coverage, below which the intervals are called too narrow
+MAIN_SCALE = 0.7  # the weight at which a curved scale is worth a mention
+_KINDS = {
+    "Mean": "always the average: the score to beat",
+    "Ridge": "a straight-line fit",
+    "Random forest": "an average of decision trees",
+    "Gaussian process": "a smooth surface through the points",
+    "MLP": "one small neural network",
+    "Bagging": "an average of many networks",
+    "Boosting": "networks that focus on hard rows",
+    "VSG": "bagging with virtual samples",
+    "DVSG": "the same, adjusted for density",
+    "Evolved committee": "formulas found by evolution",
+    "Bayesian": "a committee of networks and smooth surfaces",
+    "Taught network": "one network that imitates the Bayesian",
+}
+
+
+def suspects(data: TableData, odd: pd.DataFrame) -> list[str]:
+    lines = []
+    for row, (*expected, measured) in odd.iterrows():
+        value, low, high = interval(*expected)
+        lines.append(
+            f"Check row {row}: its {data.target} is {exact(measured)}, where about {value} was "
+            f"expected ({low} to {high}). It was left out of the model and of all scores."
+        )
+    return lines
+
+
+def responses(data: TableData) -> list[str]:
+    if not (names := data.likely_responses):
+        return []
+    return [
+        f"Also used to predict {data.target}: {listed(names)}. If other results are among these, "
+        "and not things that you set or know beforehand, leave them out: "
+        f"--ignore {shlex.quote(','.join(names))}."
+    ]
+
+
+def assumptions(data: TableData, model: Any) -> list[str]:
+    """What the model took the data to be."""
+    low, high = model.bounds_
+    ends = [
+        f"{side} {exact(end)}"
+        for side, end in [("below", low), ("above", high)]
+        if np.isfinite(end)
+    ]
+    lines = []
+    if ends:
+        how = ". If that is wrong, set --bounds" if model.bounds == "auto" else ", as asked"
+        lines.append(f"{data.target} is taken never to be {' or '.join(ends)}{how}.")
+    if model.warp_.power != 1 and model.scales_[model.warp_.name] > MAIN_SCALE:
+        end = "upper bound" if model.warp_.reach < 0 else "lower bound"
+        lines.append(f"{data.target} scatters less near its {end}, and so do the intervals.")
+    for names, total in data.mixtures:
+        lines.append(
+            f"{listed(names)} always sum to {exact(total)}, and the effects keep that sum."
+        )
+    return lines
+
+
+def how_compared(data: TableData, result: Comparison) -> str:
+    together = f"the same {data.groups}" if data.groups else "the same or nearly the same inputs"
+    n = len(result.predictions)
+    sample = f" To save time, this used {n:,} of the rows, at random." if n < len(data.y) else ""
+    return (
+        f"The rows were split into {result.n_folds} parts, and each part was predicted "
+        f"from the others. Rows with {together} stayed together.{sample} R² is 1 for perfect "
+        "predictions, and 0 or less for useless ones."
+    )
+
+
+def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
+    rmse, r2 = result.scores.loc["Bayesian", ["rmse", "r2"]]
+    text = (
+        f"At settings that it has not seen, the model's typical error in {data.target} is "
+        f"{number(rmse)} (R² = {r2:.2f}), against {number(result.scores.loc['Mean', 'rmse'])} for "
+        "guessing the average."
+    )
+    if result.skill.helps() == HELPS:
+        return text
+    if matter:
+        return (
+            f"{text} That test is too hard, or too small, to show a sure gain: leaving out a "
+            "setting can mean predicting beyond all the others. Confirm a new setting by a trial."
+        )
+    return f"{text} That is no sure gain."
+
+
+def trust(result: Comparison) -> str:
+    text = f"The 90% intervals held {result.coverage:.0%} of the measurements that it had not seen."
+    return (
+        f"{text} That is too few: take them as too narrow." if result.coverage < TOO_FEW else text
+    )
+
+
+def new_rows(predicted: pd.DataFrame) -> str:
+    flagged = (predicted.iloc[:, -1] != "").sum()
+    text = f"Predicted: {counted(len(predicted), 'row')}"
+    if flagged:
+        return f"{text}, {flagged:,} with a caution. Trust those less than their intervals suggest."
+    return f"{text}, none with a caution."
+
+
+def formula(result: Comparison, n_virtual: int) -> str:
+    rmse = result.scores["rmse"]
+    return (
+        "The model is hundreds of functions. Virtual rows let it teach one small network, which "
+        f"fits in a spreadsheet. After {n_virtual:,} of them, that network's typical error is "
+        f"{number(rmse['Taught network'])}, against the model's {number(rmse['Bayesian'])}."
+    )
+
+
+def score_table(result: Comparison) -> pd.DataFrame:
+    scores = result.scores
+    standing = ["clearly worse" if low > 1 else "could be as good" for low in scores["low"]]
+    columns = {"method": [f"{name}: {_KINDS[name]}" for name in scores.index]}
+    columns |= {"typical error": list(scores["rmse"]), "R²": [f"{r2:.2f}" for r2 in scores["r2"]]}
+    return pd.DataFrame({**columns, "against the best": ["best", *standing[1:]]})
+
+
+def best_method(result: Comparison) -> str:
+    scores, best = result.scores, result.scores.index[0]
+    if best == "Bayesian":
+        return "The Bayesian model, which this report uses, had the lowest error."
+    lead = "is more than chance" if scores.loc["Bayesian", "low"] > 1 else "could be chance"
+    return (
+        f"{best} had the lowest error. Its lead over the Bayesian model, which this report uses, "
+        f"{lead}."
+    )
+
+
+def virtual_samples(result: Comparison) -> str:
+    answer = {HELPS: "They help", HURTS: "They hurt"}.get(result.verdict, "We cannot tell")
+    change, low, high = (f"{ratio - 1:+.0%}" for ratio in result.effect)
+    return (
+        f"{answer}. Adding virtual rows to bagging (VSG and DVSG) changed its squared "
+        f"error by {change}; with 95% confidence, the true change is between {low} and {high}."
+    )
+
+
+def leak(r2: dict[str, float]) -> str:
+    return (
+        "We make virtual rows only after the test rows are set aside. On pure noise, where an "
+        f"honest R² is 0 or less, that gives {r2['inside each fold']:.2f}. Making them first gives "
+        f"a false {r2['before splitting']:.2f}, as near copies of the test rows end up in training."
+    )

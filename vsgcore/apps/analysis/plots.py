@@ -1,0 +1,95 @@
+"""Figures for a user's table, each with its caption."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from vsgcore.apps.analysis.effects import N_POINTS, Effects
+from vsgcore.apps.prepare import Number
+from vsgcore.bayes.estimator import centre
+from vsgcore.plots.style import BLUE, GREEN, GREY, ORANGE, card, distinct_labels, log_axis, styled
+from vsgcore.wording import exact
+
+MAX_PANELS = 9
+SPANS_DECADES = 100  # positive values that differ by this factor get logarithmic axes
+_LINES = [(BLUE, "-", "o"), (ORANGE, "--", "s"), (GREEN, ":", "^")]
+
+
+@styled
+def against_measurements(rows: pd.DataFrame, target: str) -> tuple[Figure, str]:
+    figure, ax = card(3.3)
+    ax.vlines(rows["measured"], rows["low"], rows["high"], BLUE, alpha=0.3)
+    ax.plot(rows["measured"], rows["Bayesian"], "o", color=BLUE, markersize=4)
+    ends = rows["measured"].agg(["min", "max"])
+    ax.plot(ends, ends, color="black", linewidth=0.8)
+    ax.set(xlabel="Measured", ylabel="Predicted without seeing the row")
+    if 0 < SPANS_DECADES * min(ends["min"], rows["Bayesian"].min()) < ends["max"]:
+        for axis in (ax.xaxis, ax.yaxis):
+            log_axis(axis, (1,))
+            axis.set_major_formatter(lambda value, _: exact(value))
+    return figure, f"{target}, with 90% intervals. The black line is a perfect prediction."
+
+
+def _axes_for(effects: Effects, name: str, n_keys: int = 0) -> tuple[Figure, Any, bool]:
+    """An input runs along the bottom or, if it is a category, down the side."""
+    kind = effects.data.inputs[name]
+    is_number = isinstance(kind, Number)
+    figure, ax = card((2.2 if is_number else 0.9 + 0.25 * len(kind)) + 0.2 * n_keys)
+    if isinstance(kind, Number):
+        seen = effects.data.table[name].dropna().unique()[:100]
+        ax.plot(seen, [0.02] * len(seen), "|", color=GREY, transform=ax.get_xaxis_transform())
+        ax.locator_params(axis="x", nbins=3 if len(exact(round(kind.high))) > 5 else 5)
+    else:
+        ax.set_yticks(range(len(kind)), distinct_labels(kind))
+        ax.set_ylim(len(kind) - 0.5, -0.5)
+        ax.locator_params(axis="x", nbins=2)
+    return figure, ax, is_number
+
+
+@styled
+def _effect(effects: Effects, name: str, limits: tuple[float, float]) -> tuple[Figure, str]:
+    curve = effects.curves[effects.curves["input"] == name]
+    figure, ax, is_number = _axes_for(effects, name)
+    if is_number:
+        x = curve["value"].astype(float)
+        ax.fill_between(x, curve["low"], curve["high"], color=BLUE, alpha=0.2, linewidth=0)
+        ax.plot(x, curve["mean"], color=BLUE)
+        ax.set_ylim(limits)
+    else:
+        ax.hlines(range(len(curve)), curve["low"], curve["high"], BLUE, alpha=0.3, linewidth=6)
+        ax.plot(curve["mean"].to_numpy(), range(len(curve)), "o", color=BLUE)
+        ax.set_xlim(limits)
+    return figure, name
+
+
+def each_input(effects: Effects) -> Iterator[tuple[Figure, str]]:
+    """The strongest inputs' curves, all on one scale."""
+    low, high = effects.curves["low"].min(), effects.curves["high"].max()
+    margin = 0.06 * (high - low) or 1
+    for name in effects.inputs.index[:MAX_PANELS]:
+        yield _effect(effects, name, (low - margin, high + margin))
+
+
+@styled
+def interaction(effects: Effects, pair: Any) -> tuple[Figure, str]:
+    """One input's curve at up to three levels of the other, or the line between two parts."""
+    if pair.blend:
+        amounts, samples = effects.trade(pair.first, pair.second, N_POINTS)
+        figure, ax = card(2.2)
+        ax.plot(amounts, centre(samples), color=BLUE)
+        ax.plot(amounts[[0, -1]], centre(samples[[0, -1]]), "--", color=GREY)
+        return figure, f"{pair.first} in place of {pair.second}. Plain blending is the dashed line."
+    values, levels = effects.values(pair.varied, N_POINTS), effects.levels(pair.held)
+    levels = levels if len(levels) <= len(_LINES) else list(pair.at)
+    curves = centre(effects.samples((pair.held, levels), (pair.varied, values)).mean(axis=2))
+    labels = distinct_labels([v if isinstance(v, str) else exact(v) for v in levels], 30)
+    figure, ax, is_number = _axes_for(effects, pair.varied, len(levels))
+    handles = []
+    for curve, (colour, line, marker) in zip(curves, _LINES, strict=False):
+        points = (values, curve, line) if is_number else (curve, np.arange(len(values)), marker)
+        handles += ax.plot(*points, color=colour)
+    figure.legend(handles, labels, loc="outside upper left")
+    return figure, f"{pair.varied}, at each value of {pair.held} in the key"

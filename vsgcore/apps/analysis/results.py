@@ -1,0 +1,88 @@
+"""Tables of results, in the user's own rows, units and categories."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vsgcore.apps.prepare import Number, TableData
+from vsgcore.apps.reading.columns import by_file_row
+from vsgcore.table.comparison import Comparison
+from vsgcore.table.taught import TaughtNetwork
+from vsgcore.wording import exact, interval
+
+RESULTS = ["predicted", "low (90%)", "high (90%)"]
+ROOM = 24  # letters of inputs that fit beside the answers on a phone
+
+
+def beside(table: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:
+    """The table with result columns after its own; a clash of names loses neither."""
+    return pd.concat([table, pd.DataFrame(results, index=table.index)], axis=1)
+
+
+def predicted(data: TableData, model: Any, table: pd.DataFrame) -> pd.DataFrame:
+    X = data.encode(data.filled(table))
+    return pd.DataFrame(np.c_[model.predict(X), model.predict_interval(X)], table.index, RESULTS)
+
+
+def suspects(data: TableData, model: Any) -> pd.DataFrame:
+    """The rows that the model left out: what was measured, and what it expected."""
+    rows = data.table[model.suspect_]
+    if rows.empty:
+        return pd.DataFrame(columns=[*RESULTS, "measured"])
+    return predicted(data, model, rows).assign(measured=rows[data.target])
+
+
+def out_of_fold(data: TableData, comparison: Comparison, odd: pd.DataFrame) -> pd.DataFrame:
+    """The user's rows, each with what was predicted for it by models that had not seen it."""
+    found, best = comparison.predictions, comparison.scores.index[0]
+    names = dict(zip(["Bayesian", "low", "high"], RESULTS, strict=True))
+    names.setdefault(best, f"predicted by {best}")
+    found = found[list(names)].rename(columns=names)
+    found = found.set_axis(data.table.index.drop(odd.index)[found.index])
+    found = pd.concat([found, odd[RESULTS].astype(float)]).sort_index()
+    results = {"row in file": found.index, **found, "suspect": found.index.isin(odd.index)}
+    return beside(data.table.loc[found.index], results)
+
+
+def predict_new(data: TableData, model: Any, table: pd.DataFrame) -> pd.DataFrame:
+    """Predictions with 90% intervals, and a caution where a row is unlike the training rows."""
+    return beside(table, {**predicted(data, model, table), "caution": data.cautions(table)})
+
+
+def rows_to_predict(data: TableData, new: pd.DataFrame | None) -> pd.DataFrame:
+    """The table's own rows without a target, then the new ones."""
+    if new is None:
+        return data.planned.drop(columns=data.target)
+    if data.planned.empty:
+        return by_file_row(new)
+    return pd.concat([data.planned.drop(columns=data.target), by_file_row(new)], ignore_index=True)
+
+
+def laid_out(
+    answers: pd.DataFrame, inputs: pd.DataFrame, notes: Any
+) -> tuple[pd.DataFrame, list[str]]:
+    """For `Report.show`: the answers first, then the inputs, beside them or, if many, below."""
+    inputs = inputs.map(lambda v: v if isinstance(v, str) else exact(v))
+    widths = [max(map(len, [name, *inputs[name]])) + 2 for name in inputs]
+    if sum(widths) <= ROOM:
+        return pd.concat([answers, inputs], axis=1), list(notes)
+    lines = ["; ".join(f"{k} = {v}" for k, v in row.items()) for _, row in inputs.iterrows()]
+    return answers, [f"{note} {line}".strip() for note, line in zip(notes, lines, strict=True)]
+
+
+def for_the_page(data: TableData, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """What `predict_new` gave, as text."""
+    texts = [interval(*row) for row in rows.iloc[:, -4:-1].to_numpy()]
+    notes = [caution and f"Caution: {caution}." for caution in rows.iloc[:, -1]]
+    return laid_out(pd.DataFrame(texts, rows.index, RESULTS), data.filled(rows.iloc[:, :-4]), notes)
+
+
+def virtual_rows(data: TableData, taught: TaughtNetwork) -> pd.DataFrame:
+    """The taught network's virtual rows."""
+    rows = data.filled(data.table).iloc[taught.parents].reset_index(drop=True)
+    for j, (name, _) in enumerate(data.features):
+        if isinstance(data.inputs[name], Number):
+            rows[name] = taught.virtual_X[:, j]
+    rows[data.target] = taught.virtual_y
+    return beside(rows, {"virtual": True, "parent row in file": data.table.index[taught.parents]})

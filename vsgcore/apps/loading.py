@@ -1,0 +1,81 @@
+"""From a command's options to a user's table, and to other rows that are read by its rules."""
+
+from typing import Any
+
+import pandas as pd
+
+from vsgcore.apps.options import TableOptions
+from vsgcore.apps.prepare import TableData, prepare
+from vsgcore.apps.reading.columns import base_name, find_column, find_columns
+from vsgcore.apps.reading.file import read_table
+from vsgcore.datasets import concrete
+
+SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
+
+
+def parse_bounds(text: str) -> Any:
+    """The model's `bounds`, from the option of that name."""
+    if text.strip().casefold() in ("", "auto", "none"):
+        return (None, None) if text.strip().casefold() == "none" else "auto"
+    try:
+        low, high = (float(end) if end.strip() else None for end in text.split(","))
+    except ValueError:
+        raise ValueError(f"bounds must look like '0,100', '0,' or 'none'; got {text!r}.") from None
+    return low, high
+
+
+def read_main(options: Any, *loose: str) -> pd.DataFrame:
+    """The user's table, or the sample. `loose` names columns that need not hold numbers."""
+    if not options.file:
+        table = concrete()
+        table.attrs["notes"] = [SAMPLE]
+        return table
+    table = read_table(
+        options.file,
+        **options.reading,
+        dates="any",  # they are not inputs
+        lenient=lambda named: [name for names in loose for name in find_columns(named, names)],
+    )
+    table.attrs["notes"].insert(0, f"The file is {table.attrs['file']}.")
+    return table
+
+
+def read_alike(
+    options: Any, file: str, sheet: str, table: pd.DataFrame, data: TableData
+) -> pd.DataFrame:
+    """More rows, with the inputs of `data` under their names in `table`."""
+    wanted = {base_name(name).casefold() for name in data.inputs}
+    try:
+        new = read_table(
+            file,
+            **options.reading | {"sheet": sheet, "cells": ""},
+            dates="any",
+            like=table,
+            lenient=lambda named: [n for n in named if base_name(n).casefold() not in wanted],
+        )
+        for name in data.inputs:
+            alike = [
+                other for other in new if base_name(other).casefold() == base_name(name).casefold()
+            ]
+            new = new.rename(
+                columns={alike[0] if len(alike) == 1 else find_column(new, name): name}
+            )
+        data.filled(new)
+    except ValueError as error:
+        raise ValueError(f"In {sheet or file}: {error}") from None
+    new.attrs["alerts"] = [
+        f"In {sheet or new.attrs['file']}: {text}" for text in new.attrs["alerts"]
+    ]
+    return new
+
+
+def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
+    """The table to learn from, and any rows to predict."""
+    table = read_main(options, options.groups, options.ignore, options.categories)
+    target = options.target or ("" if options.file else "compressive_strength")
+    data = prepare(table, target, options.groups, options.ignore, options.categories)
+    if not (options.predict or options.predict_sheet):
+        return data, None
+    new = read_alike(options, options.predict or options.file, options.predict_sheet, table, data)
+    data.alerts.extend(new.attrs["alerts"])
+    return data, new

@@ -1,0 +1,97 @@
+"""A column of dates, or of times of day, in one format."""
+
+import datetime
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vsgcore.apps.reading.cells import CLOCK, as_text, date_parts
+from vsgcore.apps.reading.grid import Log
+
+ORDERS = {"dmy": ["%d-%m-%Y", "%d-%m-%y"], "mdy": ["%m-%d-%Y", "%m-%d-%y"], "ymd": ["%y-%m-%d"]}
+PLAIN = ["%Y-%m-%d", "%Y-%m", "%m-%Y", "%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%b-%Y", "%Y-%b"]
+PLAIN += ["%d-%b-%y", "%b-%d-%y"]
+SHORT = ["%b-%y", "%y-%b"]  # Jan-24 is a month, if the column goes by months
+EVEN = 4.5  # the longest step over the shortest, with weekends and holidays
+
+
+def time_of_day(cell: Any) -> pd.Timedelta:
+    if isinstance(cell, datetime.timedelta):
+        return pd.Timedelta(cell)
+    if not (match := CLOCK.fullmatch(str(cell))):
+        return pd.Timedelta(0)
+    hours, half = int(match[1]), (match[4] or "").lower()
+    hours = hours % 12 + (12 if half == "p" else 0) if half else hours
+    return pd.Timedelta(hours=hours, minutes=int(match[2]), seconds=float(match[3] or 0))
+
+
+def _tidy(date: str) -> str:
+    """Parts joined by dashes, months cut to three letters, and a quarter as its first month."""
+    if quarter := re.search(r"q([1-4])", date, re.IGNORECASE):
+        year = max(re.findall(r"\d+", date), key=len)
+        return f"{year}-{3 * int(quarter[1]) - 2}"
+    return "-".join(
+        part if part.isdigit() else part[:3] for part in re.findall(r"\d+|[A-Za-z]+", date)
+    )
+
+
+def _read(texts: pd.Series, formats: list[str]) -> pd.Series:
+    dates = pd.Series(pd.NaT, texts.index, dtype="datetime64[us]")
+    for form in formats:
+        found = pd.to_datetime(texts[dates.isna()], format=form, errors="coerce")
+        if "%y" in form:  # measurements lie in the past
+            found = found.mask(
+                found.dt.year > datetime.date.today().year + 1, found - pd.DateOffset(years=100)
+            )
+        dates = dates.fillna(found)
+    return dates
+
+
+def _steps(dates: pd.Series) -> Any:
+    return np.diff(np.unique(dates.dropna())) / np.timedelta64(1, "D")
+
+
+def _is_even(dates: pd.Series) -> bool:
+    steps = _steps(dates)
+    return bool(len(steps) and steps.max() <= EVEN * steps.min())
+
+
+def read_dates(cells: pd.Series, order: str, log: Log) -> pd.Series:
+    """`order` settles 01/02/2024. It is "dmy", "mdy", "ymd", "any", or "" to refuse doubt."""
+    parts = [date_parts(as_text(cell)) or ("", "") for cell in cells]
+    texts = pd.Series([_tidy(date) for date, _ in parts], cells.index, dtype=object)
+    times = pd.Series([time_of_day(time) for _, time in parts], cells.index, "timedelta64[us]")
+    known = _read(texts, PLAIN)
+    months = _read(texts[known.isna()], SHORT)
+    if months.notna().any() and np.median(np.r_[_steps(months), 31]) < 100:
+        known = known.fillna(months)
+    open_texts = texts[known.isna()]
+    readings = {name: known.fillna(_read(open_texts, forms)) for name, forms in ORDERS.items()}
+    best = max(dates.count() for dates in readings.values())
+    fits = (
+        [order]
+        if order in ORDERS
+        else [k for k, dates in readings.items() if dates.count() == best]
+    )
+    if all("." in date for (date, _), text in zip(parts, known.isna(), strict=True) if text):
+        fits = [name for name in fits if name != "mdy"] or fits  # no country writes that with dots
+    if len({tuple(readings[name]) for name in fits}) > 1:
+        even = [name for name in fits if _is_even(readings[name])]
+        usual = [name for name in even or fits if name != "ymd"] or even
+        if len({tuple(readings[name]) for name in usual}) > 1 and order != "any":
+            raise ValueError(
+                f"Column {cells.name!r}: {cells[open_texts.index[0]]!r} could have the day or the "
+                "month first, and the other dates do not say. Set `dates` to dmy or mdy."
+            )
+        fits = usual
+        log.note(f"Column {cells.name!r}: dates were read in the order {fits[0]}.")
+    dates = readings[fits[0]]
+    if dates.isna().any() and order != "any":
+        row = dates.isna().idxmax()
+        raise ValueError(
+            f"Column {cells.name!r}, row {row}: {cells[row]!r} is not a date in the same format as "
+            "the others. Write them all alike, with their years."
+        )
+    return dates + times

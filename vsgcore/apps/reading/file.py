@@ -1,0 +1,105 @@
+"""Reading a table as people save it, with a note of every decision."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+import pandas as pd
+
+from vsgcore.apps.reading.columns import base_name, find_column
+from vsgcore.apps.reading.dates import ORDERS
+from vsgcore.apps.reading.extent import table_in
+from vsgcore.apps.reading.grid import LIMIT, MAX_BYTES, Log
+from vsgcore.apps.reading.kinds import Format, Rules, as_levels, marks_shown, typed
+from vsgcore.apps.reading.text import decoded, delimited
+from vsgcore.apps.reading.workbook import SUFFIXES, worksheet
+from vsgcore.checks import check_choice
+
+
+def read_table(
+    path: str | Path,
+    *,
+    sheet: str = "",
+    cells: str = "",
+    encoding: str = "",
+    decimal: str = "",
+    dates: str = "",
+    like: pd.DataFrame | None = None,
+    lenient: Callable[[pd.DataFrame], Collection[str]] = lambda table: (),
+) -> pd.DataFrame:
+    """The table in a CSV, TSV, XLSX, XLS or ODS file, with columns of numbers, dates or text.
+
+    `sheet`, `cells` (such as "A3:F20"), `encoding`, `decimal` and `dates` ("dmy", "mdy" or "ymd")
+    override detection. Columns that are also in `like`, a table read earlier, are read by its
+    rules. `lenient` picks the columns that may stay text if they cannot be read as anything else.
+
+    `attrs["notes"]` lists what was decided, `attrs["alerts"]` those notes that could change a
+    result, and `attrs["rows"]` each row's number in the file.
+    """
+    path, log, separator, doubt = Path(path), Log(), "", ""
+    check_choice("decimal", decimal, ["", ".", ","])
+    check_choice("dates", dates, ["", *ORDERS, "any"])
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"There is no file {str(path)!r}; looked in {path.resolve().parent}."
+        )
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path.name} is too large: the limit is {LIMIT}.")
+    if path.suffix.lower() in SUFFIXES:
+        rows = worksheet(path, sheet, log)
+    elif sheet:
+        raise ValueError(f"{path.name} has no sheets, so it has none called {sheet!r}.")
+    else:
+        text, doubt = decoded(path, encoding, log)
+        rows, separator = delimited(text, decimal, log)
+    if not any(any(cell != "" for cell in row) for row in rows.values()):
+        raise ValueError(f"{path.name} holds no data.")
+    body = table_in(rows, cells, log)
+    shown = sum((marks_shown(column) for _, column in body.items()), Counter())
+    rules = Rules(
+        decimal,
+        next(iter(shown)) if len(shown) == 1 else "",
+        separator == ";" and body.shape[1] > 1,
+        dates,
+    )
+    named = body.head(0)
+    named.attrs = {"doubt": doubt}
+    loose, columns, formats = lenient(named), {}, {}
+    for name, column in body.items():
+        earlier, own = _earlier_format(like, name), Log()
+        try:
+            values, formats[name] = typed(column, rules, earlier, own)
+            _check_unit(name, values, formats[name], earlier)
+        except ValueError:
+            if name not in loose:
+                raise
+            values, formats[name] = as_levels(column, (), own := Log())
+        columns[name] = values.reindex(body.index)
+        log.notes += own.notes
+        log.alerts += [] if name in loose else own.alerts
+    table = pd.DataFrame(columns).reset_index(drop=True)
+    table.attrs = {"notes": list(dict.fromkeys(log.notes)), "alerts": log.alerts, "doubt": doubt}
+    table.attrs |= {"rows": body.index.tolist(), "file": path.name, "formats": formats}
+    table.attrs["separator"] = separator
+    return table
+
+
+def _earlier_format(like: pd.DataFrame | None, name: str) -> Format | None:
+    formats = like.attrs.get("formats", {}) if like is not None else {}
+    for wanted in (name, base_name(name)):
+        try:
+            return formats[find_column(pd.DataFrame(columns=list(formats)), wanted)]
+        except ValueError:
+            continue
+    return None
+
+
+def _check_unit(name: str, values: pd.Series, own: Format, earlier: Format | None) -> None:
+    """A bare number takes the earlier table's unit, unless 0.25 could be meant as 25%."""
+    if not earlier or own.unit.replace(" ", "") == earlier.unit.replace(" ", ""):
+        return
+    if own.unit or (earlier.fractions_unclear and len(values) and values.abs().max() <= 1):
+        raise ValueError(
+            f"Column {name!r} is in {own.unit or 'no unit'} here, but in "
+            f"{earlier.unit or 'no unit'} in the training table. Give both the same unit."
+        )

@@ -1,0 +1,195 @@
+"""One type and one format for each column."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import pandas as pd
+
+from vsgcore.apps.reading import cells as cell_kinds
+from vsgcore.apps.reading.cells import (
+    MISSING,
+    NO_NUMBER,
+    UNSAVED,
+    Number,
+    as_number,
+    as_text,
+    folded,
+)
+from vsgcore.apps.reading.dates import read_dates, time_of_day
+from vsgcore.apps.reading.grid import Log
+
+MAX_LEVELS = 20
+SAMPLED = 2000  # cells that settle a long column's kind and mark; all must then agree
+_DATE_NAME = re.compile(r"\b((?<!to[ -])date|datum|날짜|일자)\b", re.IGNORECASE)
+_IN_NAME = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
+
+
+class Format(NamedTuple):
+    """How a column was read, so that the same column of another file can be read alike."""
+
+    kind: str  # "number", "date", "clock" or "text"
+    mark: str = ""
+    unit: str = ""
+    levels: tuple[str, ...] = ()
+    fractions_unclear: bool = False  # it holds percentages of which none is as small as 1
+
+
+class Rules(NamedTuple):
+    decimal: str = ""  # given by the user
+    usual: str = ""  # what the table's other columns show
+    wary: bool = False  # the file may come from where 1.234 is a whole number
+    dates: str = ""
+
+
+def unit_in_name(name: str) -> str:
+    return match[1].strip() if (match := _IN_NAME.search(name)) else ""
+
+
+def marks_shown(column: pd.Series) -> Counter[str]:
+    """How many of the cells only one decimal mark can read, for each mark."""
+    numbers = filter(None, map(as_number, column.head(SAMPLED)))
+    return Counter(next(iter(n.values)) for n in numbers if len(n.values) == 1)
+
+
+def is_category_like(said: pd.Series) -> bool:
+    return said.nunique() <= min(MAX_LEVELS, 0.6 * len(said))
+
+
+def _mark(numbers: dict[int, Number], said: pd.Series, rules: Rules) -> str:
+    """The column's own cells decide, then the table's. 1,234 with neither is refused."""
+    shown = marks_shown(said).most_common(1)
+    if mark := rules.decimal or (shown[0][0] if shown else rules.usual):
+        return mark
+    doubtful = [said[row] for row, n in numbers.items() if len(set(n.values.values())) > 1]
+    if not rules.wary and all(re.match(r"\W*[$£¥₩][^.]*$", text) for text in doubtful):
+        return "."  # as in $97,960
+    has_hundreds = any(
+        len(set(n.values.values())) == 1 and abs(n.values["."]) >= 100 for n in numbers.values()
+    )
+    if doubtful and ("," in doubtful[0] or rules.wary or has_hundreds):
+        raise ValueError(
+            f"Column {said.name!r}: {doubtful[0]!r} could hold a decimal mark or a thousands "
+            "separator, and no other cell says which. Set `decimal` to ',' or '.'."
+        )
+    return "."
+
+
+def _unit(numbers: dict[int, Number], said: pd.Series) -> str:
+    """The one unit in the cells and the name. A bare number takes it, unless 0.3 may mean 30%."""
+    rows = {n.unit: row for row, n in reversed(numbers.items())}
+    units = sorted(filter(None, rows), key=rows.__getitem__)
+    bare = [abs(n.values.get(".", 0)) for n in numbers.values() if not n.unit]
+    if len(units) > 1 or (units == ["%"] and any(0 < value <= 1 for value in bare)):
+        first, second = (rows[unit] for unit in [*units, ""][:2])
+        raise ValueError(
+            f"Column {said.name!r} mixes units: {_shown(said, first)} and {_shown(said, second)}. "
+            "Write them all in one unit."
+        )
+    return units[0] if units else unit_in_name(str(said.name))
+
+
+def _shown(cells: pd.Series, row: int) -> str:
+    percent = "%" if isinstance(cells[row], cell_kinds.Percent) else ""
+    return f"{as_text(cells[row]) + percent!r} in row {row}"
+
+
+def _examples(cells: pd.Series) -> str:
+    more = f" and {len(cells) - 5} more" if len(cells) > 5 else ""
+    return ", ".join(_shown(cells, row) for row in cells.index[:5]) + more
+
+
+def _numbers(said: pd.Series, rules: Rules, log: Log) -> tuple[pd.Series, Format]:
+    numbers = {row: n for row, cell in said.items() if (n := as_number(cell))}
+    words, name = said.drop(list(numbers)), said.name
+    mark, unit = _mark(numbers, said, rules), _unit(numbers, said)
+    unclear = [row for row, n in numbers.items() if mark not in n.values]
+    if unclear:
+        raise ValueError(
+            f"Column {name!r}: {_shown(said, unclear[0])} does not use the decimal mark {mark!r} "
+            "of the other numbers. Make them agree."
+        )
+    garbled = [row for row, word in words.items() if re.search(r"(?<!DIV/)\d", as_text(word))]
+    labelled = [row for row, n in numbers.items() if n.may_be_label]
+    if garbled := garbled or (labelled if 2 * len(labelled) < len(numbers) else []):
+        raise ValueError(
+            f"Column {name!r} holds numbers, but also {_shown(said, garbled[0])}. Correct it, or "
+            "name the column in `categories` or `ignore`."
+        )
+    if limits := [row for row, n in numbers.items() if n.is_limit]:
+        log.alert(f"Column {name!r}: the limit itself stands in for {_examples(said[limits])}.")
+    if len(words):
+        log.alert(f"Column {name!r}: taken as missing: {_examples(words)}.")
+    if mark == ",":
+        log.note("Commas in numbers were read as decimal marks.")
+    if any(n.unit for n in numbers.values()):
+        log.note(f"Column {name!r} is in {unit}.")
+    values = pd.Series({row: n.values[mark] for row, n in numbers.items()}, dtype=float)
+    return values, Format(
+        "number", mark, unit, fractions_unclear=unit == "%" and values.abs().min() > 1
+    )
+
+
+def as_levels(cells: pd.Series, known: tuple[str, ...], log: Log) -> tuple[pd.Series, Format]:
+    """Spellings that differ in letter case or spacing become the known, or the commonest, one."""
+    texts = cells.map(as_text)
+    texts = texts[~texts.str.lower().isin(MISSING)]
+    spellings = {folded(text): text for text, _ in reversed(Counter(texts).most_common())}
+    spellings |= {folded(text): text for text in known}
+    levels = texts.map(lambda text: spellings[folded(text)])
+    if (changed := levels != texts).any():
+        log.note(
+            f"Column {cells.name!r}: matched to another spelling: {_examples(texts[changed])}."
+        )
+    return levels.astype("str"), Format("text", levels=tuple(spellings.values()))
+
+
+def _kind(said: pd.Series, has_na: bool) -> str:
+    """That of most cells. Numbers that share a few repeated values with labels are labels too."""
+    said = said.iloc[:: 1 + len(said) // SAMPLED]
+    if said.map(cell_kinds.is_date).mean() >= 0.5:
+        return "date"
+    if said.map(cell_kinds.is_clock).all():
+        return "clock"
+    numbers = [as_number(cell) for cell in said]
+    others = said[[n is None for n in numbers]]
+    if len(others) > len(said) / 2 or all(n.is_limit for n in numbers if n):  # age groups, say
+        return "text"
+    endings = {n.unit for n in numbers if n}
+    is_mixed = len(endings) > 1 or has_na or said.nunique() == 1 < len(said)
+    has_labels = is_mixed and any(n.may_be_label for n in numbers if n)
+    repeats_a_word = others.duplicated().any() and not others.map(str).str.startswith("#").all()
+    all_labels = all(n.may_be_label for n in numbers if n)
+    return (
+        "text"
+        if (has_labels and all_labels)
+        or ((has_labels or repeats_a_word) and is_category_like(said))
+        else "number"
+    )
+
+
+def typed(
+    cells: pd.Series, rules: Rules, like: Format | None, log: Log
+) -> tuple[pd.Series, Format]:
+    """The column's values, for the rows that have one, and how they were read."""
+    if (unsaved := cells == UNSAVED).any():
+        raise ValueError(
+            f"Column {cells.name!r} has formulas with no saved values, from row "
+            f"{unsaved.idxmax()}. Open the workbook in a spreadsheet program, and save it again."
+        )
+    said = cells[[str(cell).lower() not in NO_NUMBER for cell in cells]]
+    has_na = any(str(cell).lower() == "na" for cell in cells)
+    kind = like.kind if like else _kind(said, has_na) if len(said) else "number"
+    if kind == "text":
+        return as_levels(cells, like.levels if like else (), log)
+    if kind == "date":
+        return read_dates(said, rules.dates, log), Format("date")
+    if kind == "clock":
+        return pd.to_timedelta(said.map(time_of_day)), Format("clock")
+    if len(blank := cells[cells != ""].drop(said.index)):
+        log.note(f"Column {cells.name!r}: no value: {_examples(blank)}.")
+    values, form = _numbers(said, rules._replace(usual=like.mark) if like else rules, log)
+    if _DATE_NAME.search(str(cells.name)) and len(values) and values.between(2e4, 8e4).all():
+        log.note(f"Column {cells.name!r}: its numbers were read as a spreadsheet's dates.")
+        return pd.to_datetime(values, unit="D", origin="1899-12-30").dt.round("s"), Format("date")
+    return values, form

@@ -1,0 +1,144 @@
+"""Where the trials lie, and the trade-off between two goals. Each figure has its caption."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from scipy.spatial.distance import cdist
+
+from vsgcore.apps.trials.best import Best
+from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.plots.style import BLUE, GREY, ORANGE, RED, SKY, card, distinct_labels, styled
+from vsgcore.wording import exact
+
+N_POINTS, MAX_MAPS = 21, 4
+_SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", SKY])
+
+
+def _grid(campaign: Campaign, centre: pd.DataFrame, names: list[str], size: int) -> pd.DataFrame:
+    """`centre` with these inputs over their ranges. A mixture's other free parts fill the rest."""
+    space = campaign.space
+    values = [np.linspace(space.low[name], space.high[name], size) for name in names]
+    rows = centre.iloc[[0] * size ** len(names)].reset_index(drop=True)
+    rows[names] = list(product(*values))
+    for parts, total in campaign.data.mixtures:
+        rest = [k for k in parts if k not in names and space.high[k] > space.low[k]]
+        spare = rows[rest] - space.low[rest] + 1e-9 * total
+        left = total - rows[parts].drop(columns=rest).sum(axis=1) - space.low[rest].sum()
+        rows[rest] = spare.mul(left / spare.sum(axis=1), axis=0) + space.low[rest]
+    return rows
+
+
+def _predicted(campaign: Campaign, rows: pd.DataFrame, name: str) -> Any:
+    """Masked where a mixture cannot be made."""
+    space, impossible = campaign.space, np.zeros(len(rows), bool)
+    for parts, total in campaign.data.mixtures:
+        beyond = np.maximum(space.low[parts] - rows[parts], rows[parts] - space.high[parts])
+        impossible |= (beyond.max(axis=1) > 1e-6 * total).to_numpy()
+    return np.ma.masked_array(campaign.models[name].predict(campaign.data.encode(rows)), impossible)
+
+
+def strongest(campaign: Campaign, centre: pd.DataFrame) -> list[str]:
+    """The two free numbers that move the responses most; one, if it settles the other."""
+    space = campaign.space
+    free = list(space.low.index[space.high > space.low])
+
+    def effect(name: str) -> float:
+        rows = _grid(campaign, centre, [name], 7)
+        sizes = [
+            np.ma.ptp(_predicted(campaign, rows, k)) / (y.std() or 1)
+            for k, y in campaign.results.items()
+        ]
+        return float(np.ma.filled(sum(sizes), 0))
+
+    for parts, _ in campaign.data.mixtures:
+        if len(movable := [name for name in parts if name in free]) <= 2:
+            free = [name for name in free if name not in movable[-1:]]
+    return sorted(free, key=effect, reverse=True)[:2]
+
+
+def _mark(ax: Any, measured: Any, trials: Any, best: Any) -> None:
+    """Each is a table of two columns: across and up."""
+    ax.plot(*np.transpose(measured), "o", color=GREY, markersize=3, alpha=0.7)
+    star = {"color": "white", "markeredgecolor": "black", "markersize": 20, "clip_on": False}
+    ax.plot(*np.transpose(best), "*", **star, zorder=4)
+    ax.update_datalim(trials)
+    ax.use_sticky_edges = False
+    ax.autoscale()
+    places = ax.transLimits.transform(trials)  # trials that would overlap share a label
+    leaders = (cdist(places, places, "chebyshev") < 0.05).argmax(axis=1)
+    box = {"boxstyle": "round,pad=0.15,rounding_size=0.5", "color": ORANGE}
+    for k in np.unique(leaders):
+        text = ",".join(map(str, np.flatnonzero(leaders == k) + 1))
+        ax.text(*trials[k], text, ha="center", va="center", size=8, bbox=box, zorder=5)
+
+
+@styled
+def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> tuple[Figure, str]:
+    campaign, star = best.campaign, best.rows[: int(best.campaign.has_aim)]
+    rows = _grid(campaign, star if len(star) else trials, names, N_POINTS)
+    values, (figure, ax) = _predicted(campaign, rows, response), card(3.0)
+    limits = [end for end in campaign.goals[response][1:] if np.isfinite(end)]
+    ax.set_xlabel(distinct_labels(names, 40)[0])
+    if len(names) == 1:
+        ax.plot(rows[names[0]], values, color=BLUE)
+        for end in limits:
+            ax.axhline(end, color=RED, linestyle="--")
+        model, encode = campaign.models[response], campaign.data.encode
+        at = np.c_[
+            pd.concat([trials, star])[names], model.predict(encode(pd.concat([trials, star])))
+        ]
+        _mark(
+            ax,
+            np.c_[campaign.rows[names], campaign.results[response]],
+            at[: len(trials)],
+            at[len(trials) :],
+        )
+        return figure, f"Predicted {response}"
+    x, y, z = (np.ma.reshape(v, (N_POINTS, -1)) for v in (*rows[names].to_numpy(float).T, values))
+    if z.count() and np.ma.ptp(z) > 0:
+        shades = ax.contourf(x, y, z, 6, cmap=_SHADES)
+        figure.colorbar(shades, format=lambda value, _: exact(round(value, 12) + 0.0))
+        if crossed := sorted({end for end in limits if z.min() < end < z.max()}):
+            ax.contour(x, y, z, crossed, colors=RED, linestyles="--")
+    ax.set_ylabel(distinct_labels(names, 40)[1])
+    _mark(ax, *(part[names].to_numpy(float) for part in (campaign.rows, trials, star)))
+    return figure, f"Predicted {response}"
+
+
+def maps(best: Best, trials: pd.DataFrame) -> Iterator[tuple[Figure, str]]:
+    """Each response over the strongest inputs. With categories alone there are none."""
+    names = strongest(best.campaign, best.rows if best.campaign.has_aim else trials)
+    for response in list(best.campaign.goals)[: MAX_MAPS if names else 0]:
+        yield _map(best, trials, names, response)
+
+
+def key(campaign: Campaign) -> str:
+    star = "; the star is the best setting" * campaign.has_aim
+    held = "the star" if campaign.has_aim else "trial 1"
+    return (
+        f"Numbered points are the next trials and grey ones your rows{star}. "
+        + "Red dashes are limits. " * campaign.has_limits
+        + f"Any other inputs are held as at {held}; the other points may differ in those."
+    )
+
+
+@styled
+def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
+    campaign, (figure, ax) = best.campaign, card(3.0)
+    names = campaign.directed
+    ax.plot(*best.front()[names].to_numpy().T, color=BLUE)
+    expected = campaign.described(trials)[[f"predicted {name}" for name in names]]
+    _mark(
+        ax, *(t.to_numpy() for t in (campaign.results[names], expected, best.predicted[names][:1]))
+    )
+    ax.set(**dict(zip(["xlabel", "ylabel"], distinct_labels(names, 40), strict=True)))
+    within = ", within the limits" * campaign.has_limits
+    return figure, (
+        f"The line is the best that the model expects of both together{within}. Grey points are "
+        "your rows, numbers the next trials, and the star the balance."
+    )

@@ -1,0 +1,133 @@
+"""The settings that can really be run."""
+
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import qmc
+
+from vsgcore.apps.prepare import EMPTY, Number, TableData
+from vsgcore.apps.reading.cells import as_text, folded
+from vsgcore.apps.reading.columns import find_column
+from vsgcore.apps.trials.goals import as_range
+from vsgcore.arrays import Floats
+from vsgcore.table.layout import rounded
+
+MOST_DIGITS = 6  # of a range; values that a program wrote have no precision of their own
+OVERSHOOT = 0.08  # of a range: draws reach past each end and are clipped, so that ends get tried
+
+
+def _step(values: Floats, span: float) -> float:
+    """The last decimal place that these values use."""
+    most = max(MOST_DIGITS - int(np.log10(span or 1)), 0)
+    used = (
+        k for k in range(most) if np.allclose(values.round(k), values, rtol=1e-7 / 10**k, atol=0)
+    )
+    return 10.0 ** -next(used, most)
+
+
+class Space:
+    """Each number's `low`, `high` and `steps`, and each category's `levels`."""
+
+    def __init__(self, data: TableData, limits: Mapping[str, Any]) -> None:
+        self.data, given = data, {find_column(data.table, k): v for k, v in limits.items()}
+        if unusable := given.keys() - data.inputs.keys():
+            raise ValueError(
+                f"{unusable.pop()!r} is not an input that varies, so it can have no limits."
+            )
+        self.limited, self.levels, ends = list(given), dict[str, list[str]](), {}
+        for name, kind in data.inputs.items():
+            if isinstance(kind, Number):
+                ends[name] = self._ends(name, kind, given.get(name, (None, None)))
+            else:
+                self.levels[name] = self._levels(name, kind, given.get(name))
+        table = pd.DataFrame(ends, ["low", "high", "step"], dtype=float).T
+        self.low, self.high, self.steps = table["low"], table["high"], table["step"].copy()
+        for names, total in data.mixtures:
+            self.steps[names] = self.steps[names].min()
+            if not self.low[names].sum() - 1e-9 <= total <= self.high[names].sum() + 1e-9:
+                raise ValueError(
+                    f"The limits of {', '.join(names)} do not let them sum to {total:g}."
+                )
+
+    def _ends(self, name: str, kind: Number, given: Any) -> tuple[float, float, float]:
+        """An end that is not given is the measured one."""
+        asked = as_range(name, (given, given) if isinstance(given, Real) else given)
+        low, high = np.where(np.isfinite(asked), asked, np.array([kind.low, kind.high], float))
+        if low > high:
+            raise ValueError(
+                f"{name!r} was measured from {kind.low:g} to {kind.high:g}. "
+                "To go beyond that, give both limits."
+            )
+        span, seen = (
+            float(kind.high) - float(kind.low),
+            self.data.table[name].dropna().to_numpy(float),
+        )
+        step = _step(seen, span)
+        inner = np.ceil(low / step - 1e-6) * step, np.floor(high / step + 1e-6) * step
+        if inner[0] > inner[1] + step / 2:  # the limits are finer than the user's own values
+            return low, high, _step(np.array([low, high]), span)
+        return max(round(inner[0], 12), low) + 0.0, min(round(inner[1], 12), high), step
+
+    @staticmethod
+    def _levels(name: str, known: list[str], given: Any) -> list[str]:
+        if given is None:
+            return [level for level in known if level != EMPTY]
+        spelling = {folded(level): level for level in known}
+        asked = [folded(as_text(level)) for level in np.atleast_1d(np.array(given, dtype=object))]
+        if not asked or not set(asked) <= spelling.keys():
+            raise ValueError(f"{name!r} must be among {', '.join(known)}; got {given!r}.")
+        return [spelling[level] for level in dict.fromkeys(asked)]
+
+    def allows(self, rows: pd.DataFrame, names: list[str]) -> pd.Series:
+        """Whether each row is within the limits of these inputs."""
+        inside = pd.Series(True, rows.index)
+        for name in names:
+            if name in self.levels:
+                inside &= rows[name].isin(self.levels[name])
+            else:
+                inside &= rows[name].between(self.low[name], self.high[name])
+        return inside
+
+    def edges(self, rows: pd.DataFrame) -> Floats:
+        """How many of each row's numbers are at an end. One that is near an end counts in part."""
+        places = (2 * rows[self.low.index] - self.low - self.high) / (self.high - self.low)
+        return (places.loc[:, self.high > self.low] ** 4).sum(axis=1).to_numpy(float)
+
+    def _settled(self, numbers: Floats, levels: dict[str, Any]) -> pd.DataFrame:
+        """Rows within the limits, with their sums right, at the user's own precision."""
+        low, high = self.low.to_numpy(), self.high.to_numpy()
+        numbers = numbers.clip(low, high)
+        for names, total in self.data.mixtures:  # each part gives or takes as much as it can spare
+            j = self.low.index.get_indexer(names)
+            excess = numbers[:, j].sum(axis=1, keepdims=True) - total
+            room = np.where(excess > 0, numbers[:, j] - low[j], high[j] - numbers[:, j])
+            numbers[:, j] -= excess * room / (room.sum(axis=1, keepdims=True) + 1e-300)
+        rows = rounded(
+            pd.DataFrame(numbers, columns=self.low.index), self.steps, self.data.mixtures
+        )
+        rows = pd.DataFrame(rows.to_numpy().clip(low, high) + 0.0, columns=rows.columns)
+        return rows.assign(**levels)[list(self.data.inputs)]
+
+    def spread(self, count: int, rng: np.random.Generator) -> pd.DataFrame:
+        """Settings all over the space."""
+        unit = (
+            qmc.LatinHypercube(len(self.low), rng=rng).random(count) * (1 + 2 * OVERSHOOT)
+            - OVERSHOOT
+        )
+        levels = {name: rng.choice(allowed, count) for name, allowed in self.levels.items()}
+        return self._settled(self.low.to_numpy() + unit * (self.high - self.low).to_numpy(), levels)
+
+    def near(
+        self, rows: pd.DataFrame, count: int, reach: float, rng: np.random.Generator
+    ) -> pd.DataFrame:
+        """Settings around these rows, by about this share of each range."""
+        rows, other = rows.iloc[np.arange(count) % len(rows)], self.spread(count, rng)
+        noise = rng.normal(0, reach, (count, len(self.low))) * (self.high - self.low).to_numpy()
+        stays = self.allows(rows, list(self.levels)).to_numpy()
+        levels = {
+            k: np.where(stays & (rng.random(count) > reach), rows[k], other[k]) for k in self.levels
+        }
+        return self._settled(rows[self.low.index].to_numpy(float) + noise, levels)
