@@ -10,7 +10,10 @@ import pytest
 from vsgcore.files import RESOURCES
 from vsgcore.jupyter import output
 
-PARAMETERS = 'draw: int = 0\nreading: str = "matched"\nfigure_format: str = "png"\nout_dir: str = "../figures"'
+PARAMETERS = """draw: int = 0
+reading: str = "matched"
+figure_format: str = "png"
+out_dir: str = '../figures'"""
 MAKE = 'out = Output(out_dir, figure_format, "dvsg_data")'
 
 

@@ -1,1 +1,1 @@
-"""Everything for a user's files, from reading to report. The rest of the library never imports it."""
+"""Everything for a user's files, from reading to report. Only the command line imports it."""
