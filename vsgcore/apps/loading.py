@@ -13,17 +13,6 @@ from vsgcore.datasets import concrete
 SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
 
 
-def parse_bounds(text: str) -> Any:
-    """The model's `bounds`, from the option of that name."""
-    if text.strip().casefold() in ("", "auto", "none"):
-        return (None, None) if text.strip().casefold() == "none" else "auto"
-    try:
-        low, high = (float(end) if end.strip() else None for end in text.split(","))
-    except ValueError:
-        raise ValueError(f"bounds must look like '0,100', '0,' or 'none'; got {text!r}.") from None
-    return low, high
-
-
 def read_main(options: Any, *loose: str) -> pd.DataFrame:
     """The user's table, or the sample. `loose` names columns that need not hold numbers."""
     if not options.file:

@@ -13,11 +13,23 @@ def option(default: Any, metavar: str, meaning: str, **flag: str) -> Any:
     return field(default=default, metadata={"metavar": metavar, "help": meaning, **flag})
 
 
+def parse_bounds(text: str) -> Any:
+    """The model's `bounds`, from the option of that name."""
+    if text.strip().casefold() in ("", "auto", "none"):
+        return (None, None) if text.strip().casefold() == "none" else "auto"
+    try:
+        low, high = (float(end) if end.strip() else None for end in text.split(","))
+    except ValueError:
+        raise ValueError(f"bounds must look like '0,100', '0,' or 'none'; got {text!r}.") from None
+    return low, high
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """What every command takes."""
 
     file: str = option("", "FILE", "a CSV file or a workbook; without it, sample data")
+    bounds: str = option("", "LOW,HIGH", "what the result can be, as in '0,100', '0,' or 'none'")
     sheet: str = option("", "NAME", "the worksheet; by default the first with a table")
     cells: str = option("", "RANGE", "where the table is, as in A3:F20; found unless given")
     encoding: str = option("", "NAME", "the text encoding; detected unless given")
@@ -59,7 +71,6 @@ class TableOptions(Options):
     groups: str = option("", "COLUMN", "rows that share this column's value stay in one fold")
     ignore: str = option("", "COLUMNS", "columns to leave out, separated by commas")
     categories: str = option("", "COLUMNS", "columns to take as categories, even if numbers")
-    bounds: str = option("", "LOW,HIGH", "what the target can be, as in '0,100', '0,' or 'none'")
 
 
 @dataclass(frozen=True, kw_only=True)

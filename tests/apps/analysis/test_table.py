@@ -15,7 +15,7 @@ from vsgcore.apps.analysis import findings, formula, plots, results
 from vsgcore.apps.analysis.effects import Effects
 from vsgcore.apps.analysis.leak import leak_demonstration
 from vsgcore.apps.analysis.profiler import Profiler
-from vsgcore.apps.loading import parse_bounds
+from vsgcore.apps.options import parse_bounds
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.reading.columns import find_column, find_columns
 from vsgcore.apps.report import as_csv
