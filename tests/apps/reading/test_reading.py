@@ -8,6 +8,7 @@ from pandas.testing import assert_frame_equal
 
 from vsgcore import read_table
 from vsgcore.apps.prepare import prepare
+from vsgcore.apps.reading.columns import numbers_in
 
 CLEAN = "Temp (°C),mix,strength\n20.5,a,1234.5\n-3,b,40.25\n25,a,38\n"
 EXPECTED = pd.DataFrame(
@@ -297,3 +298,9 @@ def test_a_comma_after_a_dollar_sign_marks_thousands(read):
     assert read(text, decimal=",").y.tolist() == [97.96, -101.2]
     with pytest.raises(ValueError, match="thousands"):
         read(text.replace("$", "€"))
+
+
+def test_digits_with_leading_zeros_stay_as_typed(read):
+    table = read("lot,y\n007,0\n012,0.5\n120,10\n")
+    assert table.to_dict("list") == {"lot": ["007", "012", "120"], "y": [0, 0.5, 10]}
+    assert list(numbers_in(table, "lot")) == [7, 12, 120]

@@ -38,10 +38,11 @@ def find_columns(table: pd.DataFrame, names: str) -> list[str]:
 
 
 def numbers_in(table: pd.DataFrame, column: str) -> pd.Series:
+    """Labels of digits, such as month 01, count as numbers here."""
     values = table[column]
     if is_timedelta64_dtype(values):
         return values / pd.Timedelta(hours=1)
-    if not is_numeric_dtype(values):
+    if not (is_numeric_dtype(values) or values.dropna().astype(str).str.isdecimal().all()):
         raise ValueError(
             f"Column {column!r} must hold numbers; it has {values.dropna().iloc[0]!r}."
         )

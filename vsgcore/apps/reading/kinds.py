@@ -151,6 +151,9 @@ def _kind(said: pd.Series, has_na: bool) -> str:
         return "date"
     if said.map(cell_kinds.is_clock).all():
         return "clock"
+    texts = said.map(as_text)
+    if texts.str.isdecimal().all() and texts.str.match(r"0\d").any():  # lot 007 is not lot 7
+        return "text"
     numbers = [as_number(cell) for cell in said]
     others = said[[n is None for n in numbers]]
     if len(others) > len(said) / 2 or all(n.is_limit for n in numbers if n):  # age groups, say
