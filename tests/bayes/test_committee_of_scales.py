@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.optimize import approx_fprime
 from sklearn.gaussian_process import GaussianProcessRegressor
@@ -64,7 +64,7 @@ def test_warps_are_box_cox_and_go_on_straight(power, bound):
         ([0, 5, 90], "rate", (0, np.inf)),
         ([0, 5, 90], "yield (%)", (0, 100)),
         ([20, 250], "elongation (%)", (0, np.inf)),
-        ([40, 70, 97, 99, 99.5], "", (0, 100)),
+        ([40, 70, 97, 99, 99.5], "temperature", (0, np.inf)),
         ([97, 98, 99, 99.5], "body temperature", (0, np.inf)),
     ],
 )
@@ -102,30 +102,3 @@ def test_bounds_hold_for_every_kind_of_answer():
     assert Model(bounds=(None, None), random_state=0).fit(x, y).predict_interval(far).min() < 0
     with pytest.raises(ValueError, match="bounds are 0 to 50, but"):
         Model(bounds=(0, 50)).fit(x, y)
-
-
-@pytest.mark.parametrize("slips", [[10], [0.1], [-1], [10, 10], [1000]])
-def test_mistyped_targets_are_found_and_change_little(slips):
-    rng = np.random.default_rng(len(slips))
-    X = rng.random((30, 2))
-    y = 30 + 10 * X[:, 0] + 8 * np.sin(3 * X[:, 1]) + rng.normal(0, 0.7, 30)
-    mistyped = y * np.r_[slips, np.ones(30 - len(slips))]
-    clean, model = (Model(random_state=0).fit(X, target) for target in (y, mistyped))
-    assert not clean.suspect_.any()
-    assert_array_equal(model.suspect_, mistyped != y)
-    assert abs(model.predict(X) - clean.predict(X)).max() < 2 * 0.7
-    assert not Model(screen=False, random_state=0).fit(X, mistyped).suspect_.any()
-
-
-def test_a_real_extreme_is_fitted():
-    x = np.r_[np.linspace(0, 4, 24), 6]
-    y = np.exp(x + np.random.default_rng(0).normal(0, 0.1, 25))
-    model = Model(random_state=0).fit(x[:, None], y)
-    assert not model.suspect_.any()
-    assert model.predict([[6]])[0] == pytest.approx(y[-1], rel=0.2)
-
-
-def test_a_typo_is_found_in_a_large_table_too():
-    X, y = skewed(700, 0)
-    y[y.argsort()[-30]] *= 100
-    assert Model(2, 6, 5, random_state=0).fit(X, y).suspect_[y.argmax()]

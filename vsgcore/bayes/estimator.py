@@ -1,6 +1,7 @@
 """The recommended model: networks and Gaussian processes, on the scales that the data support."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from numbers import Real
 from typing import Any, NamedTuple, Self
 
@@ -10,13 +11,14 @@ from scipy import stats
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Regressor, one_thread, snap
-from vsgcore.bayes import evidence
+from vsgcore.bayes import doubt, evidence
 from vsgcore.bayes.chains import Networks, run_chains
 from vsgcore.bayes.posterior import TAIL
 from vsgcore.bayes.process import Paths
 from vsgcore.bayes.scales import Bounds, View, Warp, natural_bounds
 from vsgcore.checks import check_choice, check_real, check_whole
 from vsgcore.compiled.lanes import WIDTH
+from vsgcore.wording import some
 
 PROCESS_ODDS, FEW_INPUTS = 0.8, 15  # Gaussian processes per network, up to this many inputs
 TRIM = 0.2  # of the samples at each end, left out of a prediction: a few extrapolate wildly
@@ -59,7 +61,8 @@ class BayesianEnsembleRegressor(Regressor):
     """A committee of sampled networks and Gaussian processes, with prediction intervals.
 
     Its members see the target on plain, square-root and logarithmic scales, and the inputs as given
-    or as logarithms, in proportion to the evidence. Rows that look mistyped are left out.
+    or as logarithms, in proportion to the evidence. A lone value that looks mistyped does not bend
+    the whole fit, but near its setting the intervals allow for its being real.
 
     Parameters
     ----------
@@ -67,14 +70,14 @@ class BayesianEnsembleRegressor(Regressor):
     n_iterations : trajectories per chain. A third are warm-up; half of the rest are kept.
     n_steps : leapfrog steps in a trajectory.
     bounds : (low, high) for the target, either of which may be None. With "auto", a target that is
-        never negative stays so, and a percentage stays at most 100.
-    screen : False keeps every row, however it looks.
+        never negative stays so, and one whose name says percent stays at most 100.
+    screen : False takes every row as real, however it looks; `fit(keep=)` does so for some.
     random_state : seed.
 
     Attributes
     ----------
     bounds_ : the bounds in force.
-    suspect_ : True for each training row that was left out.
+    suspect_ : True for each training row that looks mistyped. `fit` warns of these.
     scales_ : the weight of each scale of the target, by name.
     noise_ : the typical scale of the measurement noise, in the target's units.
     """
@@ -97,55 +100,88 @@ class BayesianEnsembleRegressor(Regressor):
         self.random_state = random_state
 
     @one_thread()
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit to rows X and targets y, in any units. Zero should mean none of the quantity."""
+    def fit(self, X: ArrayLike, y: ArrayLike, keep: ArrayLike | None = None) -> Self:
+        """Fit to rows X and targets y, in any units. Zero should mean none of the quantity.
+
+        `keep` has True for each row that is real, however it looks.
+        """
         inputs, target, rng = self._checked(X, y)
-        name = getattr(y, "name", "")
+        name, is_real = getattr(y, "name", ""), self._real_rows(keep, len(target))
         self._bounds_of(target, name)  # refuses values outside bounds that were given
         rows = evidence.some_rows(target, rng)
-        found, suspects = evidence.screened(
-            inputs[rows], target[rows], lambda kept: self._bounds_of(kept, name), self.screen
+        found, suspects = doubt.screened(
+            inputs[rows], target[rows], lambda kept: self._bounds_of(kept, name), is_real[rows]
         )
         self.suspect_ = np.isin(np.arange(len(target)), rows[suspects])
-        inputs, target = inputs[~self.suspect_], target[~self.suspect_]
-        self.bounds_, weights = self._bounds_of(target, name), evidence.weights(found)
+        self.bounds_ = self._bounds_of(target[~self.suspect_], name)
+        self._sample(inputs[~self.suspect_], target[~self.suspect_], found, len(rows), rng)
+        self._ends = min(self.bounds_[0], target.min()), max(self.bounds_[1], target.max())
+        seen = inputs[rows], target[rows]
+        outputs = self._outputs(inputs[rows])
+        means = self._means(outputs)
+        noise = (self._measurements(outputs)[0] - means) * rng.choice([-1, 1], means.shape[1])
+        self._bumps = doubt.bumps(*seen, means, noise, self.suspect_[rows], is_real[rows], rng)
+        if suspects:
+            places = some(np.flatnonzero(self.suspect_).tolist())
+            warnings.warn(
+                f"The target looks mistyped at index {places}, "
+                "so it counts only near its own setting. If it is real, pass keep= to fit.",
+                doubt.SuspectRowWarning,
+                stacklevel=3,
+            )
+        return self
+
+    def _real_rows(self, keep: ArrayLike | None, n_rows: int) -> np.ndarray:
+        mask = np.zeros(n_rows, bool) if keep is None else np.asarray(keep)
+        if mask.dtype != bool or mask.shape != (n_rows,):
+            raise ValueError(f"keep must have True or False for each of the {n_rows} rows.")
+        return mask | (not self.screen)
+
+    def _sample(
+        self,
+        inputs: Floats,
+        target: Floats,
+        found: list[evidence.Candidate],
+        n_seen: int,
+        rng: np.random.Generator,
+    ) -> None:
+        weights = evidence.weights(found)
         self._members = self._networks(inputs, target, found, weights, rng)
         n_networks = sum(len(member.functions.noise) for member in self._members)
-        n_pairs = round(n_networks * _process_odds(len(rows), *inputs.shape) / 2)
+        n_pairs = round(n_networks * _process_odds(n_seen, *inputs.shape) / 2)
         for k, count in zip(*np.unique_counts(_shared_out(weights, n_pairs)), strict=True):
             paths = found[k].process.draw(count, rng)
             self._members.append(
                 Member(found[k].view, found[k].warp, paths, _errors(paths.noise, rng))
             )
         self._describe(target, found, weights)
-        return self
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
         """The prediction and, if asked, the standard deviation of a new measurement."""
-        prediction = np.concatenate([centre(self._means(part)) for part in self._outputs(X)])
+        prediction = np.concatenate([centre(part) for part in self._parts(X, self._means)])
         if not return_std:
             return prediction
         unit = self.noise_ or 1  # so that no square overflows
-        spreads = [(self._measurements(part) / unit).std(axis=(1, 2)) for part in self._outputs(X)]
+        spreads = [(part / unit).std(axis=(0, 2)) for part in self._parts(X, self._measurements)]
         return prediction, unit * np.concatenate(spreads)
 
     def predict_interval(self, X: ArrayLike, coverage: float = 0.9) -> Floats:
         """Bounds, shape (rows, 2), that should hold this share of new measurements."""
         check_real("coverage", coverage, 0.01, 0.999)
         ends = [(1 - coverage) / 2, (1 + coverage) / 2]
-        parts = map(self._measurements, self._outputs(X))
-        return np.vstack([np.quantile(part, ends, axis=(1, 2)).T for part in parts])
+        parts = self._parts(X, self._measurements)
+        return np.vstack([np.quantile(part, ends, axis=(0, 2)).T for part in parts])
 
     def predict_samples(self, X: ArrayLike) -> Floats:
         """Each sampled function's output, without noise: shape (rows, samples).
 
         A column is the same function in every call.
         """
-        return np.vstack([self._means(part) for part in self._outputs(X)])
+        return np.vstack(list(self._parts(X, self._means)))
 
     def predict_measurements(self, X: ArrayLike) -> Floats:
         """What might be measured, noise included: shape (rows, 8, samples)."""
-        return np.vstack([self._measurements(part) for part in self._outputs(X)])
+        return np.hstack(list(self._parts(X, self._measurements))).swapaxes(0, 1)
 
     def _check_settings(self) -> None:
         for name in ["n_hidden", "n_iterations", "n_steps"]:
@@ -199,12 +235,15 @@ class BayesianEnsembleRegressor(Regressor):
         sizes = [m.functions.noise * np.exp(-m.warp.log_slope(middle)) for m in self._members]
         self.noise_ = float(np.median(np.concatenate(sizes))) if np.ptp(y) else 0.0
 
-    def _outputs(self, X: ArrayLike) -> Iterator[list[Floats]]:
-        """For some rows at a time: each member's functions, on its own scale."""
+    def _parts(self, X: ArrayLike, values: Callable[[list[Floats]], Floats]) -> Iterator[Floats]:
+        """`_means` or `_measurements` for some rows at a time, with the local corrections."""
         inputs = self._checked_inputs(X)
-        for start in range(0, len(inputs), _ROWS):
-            rows = inputs[start : start + _ROWS]
-            yield [member.functions.outputs(member.view.apply(rows)) for member in self._members]
+        for rows in np.split(inputs, range(_ROWS, len(inputs), _ROWS)):
+            yield (values(self._outputs(rows)) + self._bumps.at(rows)).clip(*self._ends)
+
+    def _outputs(self, X: Floats) -> list[Floats]:
+        """Each member's functions, on its own scale."""
+        return [member.functions.outputs(member.view.apply(X)) for member in self._members]
 
     def _means(self, outputs: list[Floats]) -> Floats:
         """On a curved scale noise moves the mean, so average a value above and a value below."""
@@ -218,5 +257,5 @@ class BayesianEnsembleRegressor(Regressor):
 
     def _measurements(self, outputs: list[Floats]) -> Floats:
         pairs = zip(self._members, outputs, strict=True)
-        parts = [member.warp.undo(z[:, None] + member.errors) for member, z in pairs]
+        parts = [member.warp.undo(z + member.errors[:, None]) for member, z in pairs]
         return np.concatenate(parts, axis=2).clip(*self.bounds_)

@@ -12,16 +12,14 @@ from vsgcore.base import Scale
 Bounds = tuple[float, float]
 NAMES = {1.0: "plain", 0.5: "square root", 0.0: "logarithmic"}
 WIDE = 1.5  # below this ratio of farthest to nearest, a curved scale is as good as a plain one
-NEAR_FULL, CROWD = 0.95, 0.15  # this share of the values so near 100, and none above, is a ceiling
 _PERCENT = re.compile(r"%|percent|prozent|\bpct\b|퍼센트", re.IGNORECASE)
 
 
 def natural_bounds(y: Floats, name: Any = "") -> Bounds:
-    """Zero if no value is negative; and 100 for a percentage, known by its name or its values."""
+    """Zero if no value is negative; and 100 if the name says percent, and no value is above."""
     if y.min() < 0:
         return -np.inf, np.inf
-    crowded = np.sum(y >= 100 * NEAR_FULL) >= max(3, CROWD * len(y)) and y.min() < 100 / WIDE
-    is_percentage = y.max() <= 100 and (crowded or _PERCENT.search(str(name)))
+    is_percentage = y.max() <= 100 and _PERCENT.search(str(name))
     return 0.0, 100.0 if is_percentage else np.inf
 
 

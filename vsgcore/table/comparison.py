@@ -1,5 +1,6 @@
 """Repeated, paired cross-validation on a user's table, and the verdict on virtual samples."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -13,10 +14,11 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.validation import check_X_y
+from sklearn.utils.validation import check_X_y, has_fit_parameter
 
 from vsgcore.arrays import Ints
 from vsgcore.base import Scale, generator, seeded
+from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
 from vsgcore.checks import check_choice, check_size, check_whole
 from vsgcore.committee.estimator import EvolvedCommitteeRegressor
@@ -90,11 +92,22 @@ def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any
 
 
 def _fold(
-    methods: Mapping[str, Any], X: Any, y: pd.Series, X_test: Any, seed: int, taught: bool
+    methods: Mapping[str, Any],
+    X: Any,
+    y: pd.Series,
+    keep: Any,
+    X_test: Any,
+    seed: int,
+    taught: bool,
 ) -> pd.DataFrame:
     """Every method learns, and makes its virtual rows, from the training part alone."""
-    with config_context(skip_parameter_validation=taught):  # a forest would check each of its trees
-        models = {name: seeded(method, seed).fit(X, y) for name, method in methods.items()}
+    models = {name: seeded(method, seed) for name, method in methods.items()}
+    with (
+        config_context(skip_parameter_validation=taught),  # a forest would check each of its trees
+        warnings.catch_warnings(action="ignore", category=SuspectRowWarning),
+    ):
+        for model in models.values():
+            model.fit(X, y, **{"keep": keep} if has_fit_parameter(model, "keep") else {})
     if taught:
         models["Taught network"] = TaughtNetwork(models["Bayesian"], X, seed)
     columns = {name: np.ravel(model.predict(X_test)) for name, model in models.items()}
@@ -159,6 +172,7 @@ def compare(
     methods: Mapping[str, Any] | None = None,
     baseline: str | None = None,
     bounds: Any = "auto",
+    keep: ArrayLike | None = None,
     n_repeats: int = 1,
     n_jobs: int | None = -1,
     scheduler: str = "",
@@ -166,7 +180,7 @@ def compare(
     """Cross-validate the papers' methods and the Bayesian model against standard ones.
 
     `methods`, a dict of regressors, replaces those. `baseline` names the one that the others are
-    judged against. `bounds` goes to the standard Bayesian model.
+    judged against. `bounds` and `keep` go to the standard Bayesian model.
 
     Rows with the same or nearly the same inputs stay in one fold, unless `groups` gives labels to
     use instead. Up to 200 rows and 3,000 cells get 10 folds. More get 6, and the standard ensembles
@@ -193,8 +207,12 @@ def compare(
     check_choice("baseline", baseline, [None, *entrants, *names])
     measured = pd.Series(target, name=getattr(y, "name", None), dtype=float)
     table = inputs if frame is None else frame.iloc
+    is_real, standard = (
+        np.zeros(len(target), bool) if keep is None else np.asarray(keep),
+        methods is None,
+    )
     tasks = [
-        (entrants, table[a], measured[a], table[b], int(rng.integers(2**31)), methods is None)
+        (entrants, table[a], measured[a], is_real[a], table[b], int(rng.integers(2**31)), standard)
         for a, b in splits
     ]
     folds = run_jobs(_fold, tasks, "Cross-validating", n_jobs, scheduler)
