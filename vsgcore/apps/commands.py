@@ -12,8 +12,9 @@ from typing import Any
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from vsgcore.apps.folder import Folder
 from vsgcore.apps.options import Options
-from vsgcore.files import PACKAGE, check_writable, write_whole
+from vsgcore.files import PACKAGE
 from vsgcore.jupyter.output import captured
 from vsgcore.jupyter.tidy import as_bytes, tidy
 
@@ -29,10 +30,12 @@ def parameters_cell(options: Options) -> str:
     lines = []
     for option in options.declared():
         value = json.dumps(getattr(options, option.name), ensure_ascii=False)
+        if value == '""' and option.metadata["metavar"] == "FILE":
+            value = 'r""'  # so that a Windows path can be pasted in
         kind = type(option.default).__name__
         lines.append(f"{option.name}: {kind} = {value}  # {option.metadata['help']}")
     lines.append("n_jobs: int = -1  # processes; the results do not depend on it")
-    lines.append('out_dir: str = ""  # folder for the report and its files; empty writes nothing')
+    lines.append('out_dir: str = r""  # folder for the report and its files; empty writes nothing')
     return "\n".join(lines)
 
 
@@ -72,8 +75,7 @@ def report_on(command: str, options: Options, out: Path | None) -> list[Path]:
     if out is None:
         stem = f"{Path(options.file or 'sample').stem}-{noun}"
         out = next(filter(_is_free, (Path(stem if n == 1 else f"{stem}-{n}") for n in count(1))))
-    check_writable(out)
+    folder = Folder(out, noun, options.sources)
     notebook = notebook_for(command, options)
     written = run_here(notebook, str(out))
-    write_whole({out / f"{noun}.ipynb": as_bytes(tidy(notebook, {}))})
-    return [*written, out / f"{noun}.ipynb"]
+    return written + folder.write({f"{noun}.ipynb": as_bytes(tidy(notebook, {}))})

@@ -4,17 +4,19 @@ from typing import Any
 
 import pandas as pd
 
-from vsgcore.apps.options import TableOptions
+from vsgcore.apps.options import RoleOptions, TableOptions
 from vsgcore.apps.prepare import TableData, prepare
 from vsgcore.apps.reading.columns import base_name, find_column, find_columns
 from vsgcore.apps.reading.file import read_table
+from vsgcore.apps.roles import Said
 from vsgcore.datasets import concrete
 
 SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
 
 
-def read_main(options: Any, *loose: str) -> pd.DataFrame:
-    """The user's table, or the sample. `loose` names columns that need not hold numbers."""
+def read_main(options: RoleOptions, groups: str = "") -> pd.DataFrame:
+    """The user's table, or the sample."""
+    loose = [groups, options.ignore, options.categories]  # these need not hold numbers
     if not options.file:
         table = concrete()
         table.attrs["notes"] = [SAMPLE]
@@ -27,6 +29,11 @@ def read_main(options: Any, *loose: str) -> pd.DataFrame:
     )
     table.attrs["notes"].insert(0, f"The file is {table.attrs['file']}.")
     return table
+
+
+def said_in(options: RoleOptions, table: pd.DataFrame) -> Said:
+    texts = options.results, options.settings, options.categories, options.ignore
+    return Said(*(find_columns(table, names) for names in texts))
 
 
 def read_alike(
@@ -52,19 +59,20 @@ def read_alike(
         data.filled(new)
     except ValueError as error:
         raise ValueError(f"In {sheet or file}: {error}") from None
-    new.attrs["alerts"] = [
-        f"In {sheet or new.attrs['file']}: {text}" for text in new.attrs["alerts"]
-    ]
+    alerts = [f"In {sheet or new.attrs['file']}: {text}" for text in new.attrs["alerts"]]
+    data.about["alerts"] = data.about["alerts"] + alerts
     return new
 
 
 def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
     """The table to learn from, and any rows to predict."""
-    table = read_main(options, options.groups, options.ignore, options.categories)
+    table = read_main(options, options.groups)
     target = options.target or ("" if options.file else "compressive_strength")
-    data = prepare(table, target, options.groups, options.ignore, options.categories)
+    target, said = find_column(table, target), said_in(options, table)
+    groups = [find_column(table, options.groups)] if options.groups else []
+    said = said._replace(results=[target, *said.results], groups=groups)
+    data = prepare(table, said, options.kept_rows)
     if not (options.predict or options.predict_sheet):
         return data, None
     new = read_alike(options, options.predict or options.file, options.predict_sheet, table, data)
-    data.alerts.extend(new.attrs["alerts"])
     return data, new

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from typing import Any, Self
 
+from vsgcore.apps.errors import plain_errors
 from vsgcore.checks import check_whole
 
 MAX_TRIALS = 50  # in one batch
@@ -42,10 +43,11 @@ class Options:
     @classmethod
     def declared(cls) -> list[Field[Any]]:
         """The file, the command's own options, then the other shared ones."""
-        file, *shared = fields(Options)
-        return [file, *fields(cls)[len(fields(Options)) :], *shared]
+        file, *others = fields(cls)
+        return [file, *sorted(others, key=lambda option: option.name not in vars(cls))]
 
     @classmethod
+    @plain_errors()
     def among(cls, names: Mapping[str, Any]) -> Self:
         """The options, picked from a notebook's variables or a parsed command line."""
         return cls(**{option.name: names[option.name] for option in fields(cls)})
@@ -62,15 +64,31 @@ class Options:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableOptions(Options):
+class RoleOptions(Options):
+    """What the user can say of a table's columns and rows. Commas separate them."""
+
+    settings: str = option("", "COLUMNS", "columns that you set or know beforehand, as in 'a, b'")
+    results: str = option("", "COLUMNS", "columns that you measure afterwards")
+    ignore: str = option("", "COLUMNS", "columns to leave out")
+    categories: str = option("", "COLUMNS", "settings to take as categories, even if numbers")
+    keep: str = option("", "ROWS", "rows that are real, however they look, as in '7, 14'")
+
+    @property
+    def kept_rows(self) -> list[int]:
+        try:
+            return [int(row) for row in self.keep.replace(",", " ").split()]
+        except ValueError:
+            raise ValueError(f"--keep takes row numbers, as in 7,14; got {self.keep!r}.") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions(RoleOptions):
     """Find what predicts a column of your table."""
 
     target: str = option("", "COLUMN", "the column to predict")
     predict: str = option("", "FILE", "a second table, of rows to predict")
     predict_sheet: str = option("", "NAME", "their sheet; without `predict`, in the same workbook")
     groups: str = option("", "COLUMN", "rows that share this column's value stay in one fold")
-    ignore: str = option("", "COLUMNS", "columns to leave out, separated by commas")
-    categories: str = option("", "COLUMNS", "columns to take as categories, even if numbers")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,15 +104,13 @@ class SeriesOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrialOptions(Options):
+class TrialOptions(RoleOptions):
     """Find the best settings so far, and the trials to run next."""
 
     goal: str = option("", "GOAL", "as in 'max yield; 60 <= hardness <= 75'", nargs="+")
     n: int = option(3, "N", "how many trials")
-    limit: str = option("", "LIMIT", "on inputs, as in 'time = 30; temp <= 180'", nargs="+")
+    limit: str = option("", "LIMIT", "more of the same, as in 'time = 30; temp <= 180'", nargs="+")
     candidates: str = option("", "FILE", "a second table, of the trials to choose from")
-    ignore: str = option("", "COLUMNS", "columns to leave out, separated by commas")
-    categories: str = option("", "COLUMNS", "columns to take as categories, even if numbers")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -3,7 +3,7 @@
 import base64
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from html import escape
 
 from vsgcore.plots.style import HANGUL_FONT
@@ -18,17 +18,13 @@ figure, tr { break-inside: avoid }
 svg { max-width: 100%; height: auto }
 table { border-collapse: collapse; font-size: 14px; margin: 1em 0 }
 th, td { padding: .25em .4em; text-align: left; vertical-align: top;
-  border-bottom: 1px solid #e4e4e4 }
-th, td { overflow-wrap: normal }
-.long { overflow-wrap: anywhere }
-td[colspan] { color: #555; border-bottom-color: #999 }
+  border-bottom: 1px solid #e4e4e4; min-width: 5.8em }
 footer { margin-top: 3em; color: #555; font-size: 14px }
 @media (max-width: 480px) { table { font-size: 12px } ul { padding-left: 1.2em } }
 @page { size: A4; margin: 12mm }
 @media print { body { font-size: 13px; margin: 0; padding: 0 } table { font-size: 11px } }
 """
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]")
-_WRITTEN = re.compile(r'<meta name="written" content="([\w.]+) (\w+)">')
 
 
 def bullets(lines: Iterable[str]) -> str:
@@ -53,18 +49,11 @@ def _hangul_font(text: str) -> str:
     return f"@font-face {{ font-family: NanumGothic; font-display: swap; {source} }}"
 
 
-def page(title: str, body: str, written: Mapping[str, str]) -> bytes:
-    """`written` gives the checksum of each file that comes with the page."""
+def page(title: str, body: str) -> bytes:
     body = f"<h1>{escape(title)}</h1>\n{body}"
     head = [
         '<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        *(f'<meta name="written" content="{name} {digest}">' for name, digest in written.items()),
         f"<title>{escape(title)}</title><style>{_CSS}{_hangul_font(body)}</style>",
     ]
     return "\n".join(['<!doctype html>\n<html lang="en">', *head, body, "</html>\n"]).encode()
-
-
-def written_with(old_page: bytes) -> dict[str, str]:
-    """What `page` was given as `written`."""
-    return dict(_WRITTEN.findall(old_page.decode(errors="replace")))

@@ -1,17 +1,16 @@
-"""From a user's table to a matrix of inputs, with a reason for everything that is left out."""
+"""From a user's table to a matrix of its settings."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+from pandas.api.types import is_numeric_dtype
 
-from vsgcore.apps.reading.columns import by_file_row, find_column, find_columns, numbers_in
-from vsgcore.apps.reading.kinds import MAX_LEVELS
+from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
+from vsgcore.apps.roles import RESULT, SETTING, Role, Said, roles_of
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
 from vsgcore.table.layout import Mixture, far_from, mixtures
@@ -19,12 +18,6 @@ from vsgcore.wording import exact, listed, rows_named
 
 MIN_ROWS = 5
 EMPTY = "(empty)"
-FEW_LEVELS = 5  # an input with at most this many values looks planned
-# Words in the name of a column that numbers the rows. The weak ones are also in "octane no".
-_ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
-_ID |= {"experiment", "index", "order", "std", "standard", "unnamed", "column", "실험", "시료"}
-_WEAK_ID = {"no", "nr", "number", "번호"}
-_BOOKKEEPING = {"pttype", "centerpt"}  # what design programs add
 
 
 def _labels(values: pd.Series) -> pd.Series:
@@ -40,38 +33,42 @@ class Number(NamedTuple):
 
 @dataclass
 class TableData:
-    table: pd.DataFrame  # the rows used, indexed by their number in the file
+    whole: pd.DataFrame  # every row, indexed by its number in the file
     target: str
-    inputs: dict[str, Number | list[str]]  # a category is its list of levels
+    roles: dict[str, Role]
+    inputs: dict[str, Number | list[str]]  # the settings that vary; a category is its levels
     groups: str
-    columns: pd.DataFrame  # what became of each column, and why
-    notes: list[str]
-    alerts: list[str]  # those notes that belong in a summary
-    unit: str  # the target's
-    planned: pd.DataFrame  # the rows without a target
+    keep: Sequence[int]  # rows that are real, however they look
+    about: dict[str, Any]  # what `read_table` noted
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The rows that have a target."""
+        return self.whole[self.whole[self.target].notna()]
+
+    @property
+    def planned(self) -> pd.DataFrame:
+        return self.whole.drop(self.table.index).dropna(how="all", subset=list(self.inputs))
+
+    def columns(self, kind: str) -> list[str]:
+        return [name for name, role in self.roles.items() if role.kind == kind]
 
     @cached_property
     def mixtures(self) -> list[Mixture]:
         numbers = [name for name, kind in self.inputs.items() if isinstance(kind, Number)]
         return mixtures(self.table[numbers].dropna())
 
-    @property
-    def likely_responses(self) -> list[str]:
-        """Inputs that look like results: right of the target, or after a design's factors."""
-        order, counts = list(self.table), self.table[list(self.inputs)].nunique()
-        if order.index(next(iter(self.inputs))) > order.index(self.target):
-            return []  # the target comes first, so the order says nothing
-        planned = list(takewhile(lambda name: counts[name] <= FEW_LEVELS, self.inputs))
-        last = (
-            planned[-1]
-            if len(planned) > 1 and counts[len(planned) :].min() > FEW_LEVELS
-            else self.target
-        )
-        later = order[min(order.index(last), order.index(self.target)) + 1 :]
-        return [name for name in later if isinstance(self.inputs.get(name), Number)]
+    def without(self, rows: pd.Index) -> "TableData":
+        return replace(self, whole=self.whole.drop(rows))
 
-    def without(self, rows: np.ndarray) -> "TableData":
-        return replace(self, table=self.table[~rows])
+    def of(self, result: str) -> "TableData":
+        """The same table, with this result as its target."""
+        values = numbers_in(self.whole, result)
+        if values.count() < MIN_ROWS:
+            raise ValueError(
+                f"Only {values.count()} rows have a {result!r}; at least {MIN_ROWS} must."
+            )
+        return replace(self, target=result)
 
     @cached_property
     def X(self) -> Floats:
@@ -84,7 +81,12 @@ class TableData:
     @property
     def measured(self) -> pd.Series:
         """The target under its name and unit, which can say that it is a percentage."""
-        return self.table[self.target].rename(f"{self.target} {self.unit}".strip())
+        form = self.about.get("formats", {}).get(self.target)
+        return self.table[self.target].rename(f"{self.target} {form.unit if form else ''}".strip())
+
+    @property
+    def kept(self) -> np.ndarray:
+        return self.table.index.isin(self.keep)
 
     @property
     def group_labels(self) -> pd.Series | None:
@@ -136,83 +138,31 @@ class TableData:
         return text.str.removesuffix("; ")
 
 
-def _numbers_the_rows(name: str, values: pd.Series) -> bool:
-    if not (values.is_unique and (values % 1 == 0).all()):
-        return False
-    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-    if set(words) <= _ID | _WEAK_ID or words[-1] == "id":
-        return True
-    return words[-1] in _ID | _WEAK_ID and values.min() <= 1 and values.max() <= 1.5 * len(values)
-
-
-def _reason_to_leave_out(name: str, values: pd.Series, as_category: bool) -> str:
-    distinct, present = values.nunique(), values.dropna()
-    is_number = is_numeric_dtype(values) and not as_category
-    if present.empty or (is_number and len(present) < len(values) / 2):
-        return "more than half of it is empty"
-    if values.nunique(dropna=is_number) == 1:
-        return "it never changes"
-    if name.casefold() in _BOOKKEEPING and not as_category:
-        return "it describes the design, not the trial"
-    if is_datetime64_any_dtype(values) and not as_category:
-        return "it is a date"
-    if is_number:
-        return "it numbers the rows" if _numbers_the_rows(name, present) else ""
-    if distinct > min(MAX_LEVELS, len(values) * 0.6):
-        return f"its {distinct} different values are too many for a category"
-    return ""
-
-
-def prepare(
-    table: pd.DataFrame, target: str, groups: str = "", ignore: str = "", categories: str = ""
-) -> TableData:
-    """Decide each column's part. `ignore` and `categories` are names separated by commas."""
-    about, table = table.attrs, by_file_row(table)
-    notes, alerts = list(about.get("notes", [])), list(about.get("alerts", []))
+def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
+    """The target is the first result that the user named, or else the first in the table."""
+    about, table = {"notes": [], "alerts": [], **table.attrs}, by_file_row(table)
     for name in table.select_dtypes("timedelta"):
         table[name] = numbers_in(table, name)
-        notes.append(f"Column {name!r} holds times, taken as hours.")
-    target, groups = find_column(table, target), groups and find_column(table, groups)
-    ignored, forced = find_columns(table, ignore), find_columns(table, categories)
-    if (unmeasured := numbers_in(table, target).isna()).any():
-        notes.append(
-            f"Not learned from, having no {target}: {rows_named(table.index[unmeasured])}."
-        )
-    table, planned = table[~unmeasured], table[unmeasured]
-    if groups and (unknown := table[groups].isna()).any():
-        raise ValueError(f"{groups!r} is empty in {rows_named(table.index[unknown])}. Fill it in.")
-    if len(table) < MIN_ROWS:
-        raise ValueError(f"Only {len(table)} rows have a {target!r}; at least {MIN_ROWS} must.")
-    if table[target].nunique() == 1:
+        about["notes"] = [*about["notes"], f"Column {name!r} holds times, taken as hours."]
+    if absent := [row for row in keep if row not in table.index]:
+        raise ValueError(f"Cannot keep {rows_named(absent)}: the table has no such row.")
+    roles, inputs = roles_of(table, said), dict[str, Number | list[str]]()
+    named = [*said.aims, *said.goals, *said.results, *table]
+    target = next(name for name in named if roles[name].kind == RESULT)
+    data = TableData(table, target, roles, inputs, next(iter(said.groups), ""), keep, about)
+    rows = data.of(target).table
+    if data.groups and len(unknown := rows.index[rows[data.groups].isna()]):
+        raise ValueError(f"{data.groups!r} is empty in {rows_named(unknown)}. Fill it in.")
+    if rows[target].nunique() == 1:
         raise ValueError(f"{target!r} is the same in every row, so there is nothing to predict.")
-    fixed = dict.fromkeys(ignored, ("left out", "as asked"))
-    fixed |= {groups: ("groups", "keeps rows in one fold"), target: ("target", "")}
-    inputs: dict[str, Number | list[str]] = {}
-    roles = {}
-    for name in table:
-        values = table[name]
-        if name in fixed:
-            roles[name] = fixed[name]
-        elif reason := _reason_to_leave_out(name, values, name in forced):
-            roles[name] = "left out", reason
-        elif is_numeric_dtype(values) and name not in forced:
-            kind = inputs[name] = Number(values.median(), values.min(), values.max())
-            gaps = values.index[values.isna()]
-            filling = (
-                f"; its median, {exact(kind.fill)}, fills {rows_named(gaps)}" if len(gaps) else ""
-            )
-            roles[name] = "number", f"from {exact(kind.low)} to {exact(kind.high)}{filling}"
-        else:
-            levels = inputs[name] = sorted(set(_labels(values)))
-            roles[name] = "category", ", ".join(levels)
-    columns = pd.DataFrame(
-        [(k, *v) for k, v in roles.items()], columns=["column", "used as", "note"]
-    )
+    for name, values in rows[data.columns(SETTING)].items():
+        if is_numeric_dtype(values) and name not in said.categories:
+            if values.nunique() > 1:
+                inputs[name] = Number(values.median(), values.min(), values.max())
+        elif len(levels := sorted(set(_labels(values)))) > 1:
+            inputs[name] = levels
     if not inputs:
-        reasons = "; ".join(f"{k!r}: {why}" for k, (use, why) in roles.items() if use == "left out")
-        raise ValueError(f"No column is left to predict {target!r} from. {reasons}")
-    planned = planned.dropna(how="all", subset=list(inputs))
-    unit = about["formats"][target].unit if target in about.get("formats", {}) else ""
-    prepared = TableData(table, target, inputs, groups, columns, notes, alerts, unit, planned)
-    check_size(len(table), len(prepared.features))
-    return prepared
+        reasons = "; ".join(f"{name!r}: {role.why}" for name, role in roles.items() if role.why)
+        raise ValueError(f"No setting varies, to predict {target!r} from. {reasons}")
+    check_size(len(rows), len(data.features))
+    return data

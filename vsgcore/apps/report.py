@@ -1,10 +1,8 @@
 """A notebook's findings, shown as it runs and gathered into one page for a non-coder."""
 
-import contextlib
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from hashlib import sha256
+from collections.abc import Callable, Iterable
 from html import escape
 from importlib.metadata import version
 from pathlib import Path
@@ -14,30 +12,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from vsgcore.apps import page
-from vsgcore.files import refuse_to_replace, write_whole
-from vsgcore.jupyter.output import Output, has_kernel, show_html
+from vsgcore.apps.errors import plain_errors, without_flags
+from vsgcore.apps.folder import Folder
+from vsgcore.apps.options import Options
+from vsgcore.jupyter.output import Output, as_html, has_kernel, show_html
 from vsgcore.plots.style import render
 from vsgcore.wording import listed, number
 
-PAGE = "report.html"
 MAX_SHOWN = 50  # rows of a table
-LONGEST_WORD = 14  # a longer one may be broken to fit a phone
 _RUNNABLE = re.compile(r"(?!-\d+([.,]\d+)?(e[-+]\d+)?%?\Z)[=+\-@\t\r]")  # a negative number is not
-
-
-class InputError(ValueError):
-    """A fault in the user's file or settings, which Jupyter shows as one line."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]
-
-
-@contextlib.contextmanager
-def plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, OSError) as error:
-        raise InputError(str(error)) from None
 
 
 def as_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
@@ -51,18 +34,19 @@ def as_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
     return text.encode("utf-8-sig")
 
 
-def _cell(value: Any, tag: str = "td") -> str:
-    text = "" if pd.isna(value) else number(value) if isinstance(value, float) else str(value)
-    may_break = max(map(len, text.split()), default=0) > LONGEST_WORD
-    return f"<{tag}{' class=long' if may_break else ''}>{escape(text)}</{tag}>"
+def _advice(text: str) -> str:
+    return without_flags(text) if has_kernel() else text
 
 
 class Report:
-    """Takes plain text only. Nothing is written before `finish`, and never over `sources`."""
+    """Takes plain text only. Nothing is written before `finish`."""
 
-    def __init__(self, folder: str, sources: Iterable[str]) -> None:
+    @plain_errors()
+    def __init__(self, out_dir: str, options: Options) -> None:
         Output()  # checks what papermill injected
-        self.folder, self.sources, self.written = folder, list(sources), list[Path]()
+        writer = type(options).__name__
+        self.folder = Folder(Path(out_dir), writer, options.sources) if out_dir else None
+        self.written: list[Path] = []
         self._sections: dict[str, tuple[list[str], dict[str, bytes]]] = {}
 
     def section(self, title: str) -> None:
@@ -71,19 +55,14 @@ class Report:
 
     def say(self, text: str) -> None:
         if text:
-            self._add(f"<p>{escape(text)}</p>")
+            self._add(f"<p>{escape(_advice(text))}</p>")
 
     def points(self, lines: Iterable[str]) -> None:
-        self._add(page.bullets(lines))
+        self._add(page.bullets(map(_advice, lines)))
 
-    def show(self, table: pd.DataFrame, below: Sequence[str] = ()) -> None:
-        """The table's first rows, without its index. `below` has a line to go under each."""
-        rows = ["".join(_cell(name, "th") for name in table.columns)]
-        for k, row in enumerate(table.head(MAX_SHOWN).itertuples(index=False)):
-            rows.append("".join(map(_cell, row)))
-            if below and below[k]:
-                rows.append(f'<td class=long colspan="{len(row)}">{escape(below[k])}</td>')
-        self._add(f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>")
+    def show(self, table: pd.DataFrame) -> None:
+        """The table's first rows, without its index."""
+        self._add(as_html(table.head(MAX_SHOWN).reset_index(drop=True), number))
         if len(table) > MAX_SHOWN:
             self.say(f"These are the first {MAX_SHOWN} of {len(table):,} rows.")
 
@@ -107,6 +86,7 @@ class Report:
     def attach(self, name: str, content: bytes | pd.DataFrame, about: str = "") -> None:
         """Add a file, and say what it holds if it is going to be written."""
         if self.folder:
+            name = self.folder.free_name(name)
             self._files[name] = content if isinstance(content, bytes) else as_csv(content)
             self.say(about and f"{name} {about}")
 
@@ -114,34 +94,22 @@ class Report:
         """A widget, if there is a kernel to drive it."""
         return make_widget() if has_kernel() else None
 
+    @plain_errors()
     def finish(self, title: str, summary: list[str]) -> None:
         """Show the summary, and write the files and the page, with the summary at its top."""
+        summary = list(map(_advice, summary))
         show_html(page.bullets(summary))
         if not self.folder:
+            show_html("<p>No report was saved. To get one, type a folder's name after out_dir.</p>")
             return
         body, files = [page.bullets(summary)], dict[str, bytes]()
         for heading, (parts, attached) in self._sections.items():
             body += [f"<h2>{escape(heading)}</h2>", *parts]
             files |= attached
         body.append(f"<footer>Made by vsgcore {version('vsgcore')}, with {listed(files)}.</footer>")
-        digests = {name: sha256(data).hexdigest() for name, data in files.items()}
-        files[PAGE] = page.page(title, "\n".join(body), digests)
-        contents = {Path(self.folder, name): data for name, data in files.items()}
-        refuse_to_replace(self.sources, contents)
-        stale = [path for path in self._earlier_files() if path not in contents]
-        write_whole(contents)
-        for path in stale:
-            path.unlink()
-        self.written = list(contents)
-
-    def _earlier_files(self) -> Iterator[Path]:
-        """What the last report in this folder wrote, unless it has since been changed or read."""
-        if (old := Path(self.folder, PAGE)).is_file():
-            for name, digest in page.written_with(old.read_bytes()).items():
-                path = Path(self.folder, name)
-                untouched = path.is_file() and sha256(path.read_bytes()).hexdigest() == digest
-                if untouched and not any(map(path.samefile, filter(None, self.sources))):
-                    yield path
+        self.written = self.folder.write(files | {"report.html": page.page(title, "\n".join(body))})
+        if has_kernel():
+            show_html(f"<p>The report is {escape(str(self.written[-1].resolve()))}.</p>")
 
     def _add(self, html: str) -> None:
         self._parts.append(html)

@@ -4,7 +4,7 @@ import contextlib
 import io
 import sys
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -45,15 +45,11 @@ def say(text: str) -> None:
     publish("text/markdown", text)
 
 
-def as_html(table: pd.DataFrame, digits: int = 3) -> str:
-    """Every row, with text escaped and numbers cut to a few significant digits."""
-
-    def number(value: float) -> str:
-        return f"{value:,.0f}" if 10**digits <= abs(value) < 1e15 else f"{value:.{digits}g}"
-
-    named = any(name is not None for name in table.index.names)
+def as_html(table: pd.DataFrame, number: Callable[[float], str], **layout: Any) -> str:
+    """Every row, with text escaped. An index without a name is left out."""
+    layout.setdefault("index", any(name is not None for name in table.index.names))
     with pd.option_context("display.max_colwidth", None):
-        return table.to_html(index=named, float_format=number, na_rep="", border=0)
+        return table.to_html(float_format=number, na_rep="", border=0, **layout)
 
 
 def as_latex(table: pd.DataFrame, form: str = ".4g") -> str:
@@ -73,7 +69,17 @@ def show_html(html: str) -> None:
 
 def show(table: pd.DataFrame, digits: int = 3) -> None:
     """Display a table in full, so that nbval compares all of it."""
-    show_html(as_html(table, digits))
+
+    def number(value: float) -> str:
+        return f"{value:,.0f}" if 10**digits <= abs(value) < 1e15 else f"{value:.{digits}g}"
+
+    show_html(as_html(table, number))
+
+
+def come_into_view() -> None:
+    """Scroll to the running cell: Run All has gone to the end of the notebook."""
+    if has_kernel():
+        publish("application/javascript", 'element.scrollIntoView({block: "center"})')
 
 
 def has_kernel() -> bool:
@@ -126,6 +132,5 @@ class Output:
 
     def paper_table(self, table: pd.DataFrame, name: str, form: str = ".4g") -> None:
         """Show a table that is laid out as in the paper, and save it as LaTeX (with booktabs)."""
-        style = {"na_rep": "", "border": 0, "sparsify": False}  # each column says whose it is
-        show_html(table.to_html(float_format=lambda x: format(x, form), **style))
+        show_html(as_html(table, lambda x: format(x, form), index=True, sparsify=False))
         self.save(f"{name}.tex", as_latex(table, form).encode())

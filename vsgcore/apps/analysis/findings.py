@@ -1,6 +1,5 @@
 """The report's sentences on the data and on the predictions, for a reader who does not code."""
 
-import shlex
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from vsgcore.apps.prepare import TableData
 from vsgcore.studies.effects import HELPS, HURTS
 from vsgcore.table.comparison import Comparison
-from vsgcore.wording import counted, exact, interval, listed, number
+from vsgcore.wording import counted, exact, listed, number, rows_named
 
 TOO_FEW = 0.8  # coverage, below which the intervals are called too narrow
 MAIN_SCALE = 0.7  # the weight at which a curved scale is worth a mention
@@ -29,27 +28,6 @@ _KINDS = {
 }
 
 
-def suspects(data: TableData, odd: pd.DataFrame) -> list[str]:
-    lines = []
-    for row, (*expected, measured) in odd.iterrows():
-        value, low, high = interval(*expected)
-        lines.append(
-            f"Check row {row}: its {data.target} is {exact(measured)}, where about {value} was "
-            f"expected ({low} to {high}). It was left out of the model and of all scores."
-        )
-    return lines
-
-
-def responses(data: TableData) -> list[str]:
-    if not (names := data.likely_responses):
-        return []
-    return [
-        f"Also used to predict {data.target}: {listed(names)}. If other results are among these, "
-        "and not things that you set or know beforehand, leave them out: "
-        f"--ignore {shlex.quote(','.join(names))}."
-    ]
-
-
 def assumptions(data: TableData, model: Any) -> list[str]:
     """What the model took the data to be."""
     low, high = model.bounds_
@@ -58,7 +36,9 @@ def assumptions(data: TableData, model: Any) -> list[str]:
         for side, end in [("below", low), ("above", high)]
         if np.isfinite(end)
     ]
-    lines = []
+    lines = [f"Rows used: {len(data.y):,}."]
+    if len(empty := data.whole.index.difference(data.table.index)):
+        lines.append(f"Not learned from, having no {data.target}: {rows_named(empty)}.")
     if ends:
         how = ". If that is wrong, set --bounds" if model.bounds == "auto" else ", as asked"
         lines.append(f"{data.target} is taken never to be {' or '.join(ends)}{how}.")
@@ -105,6 +85,20 @@ def trust(result: Comparison) -> str:
     return (
         f"{text} That is too few: take them as too narrow." if result.coverage < TOO_FEW else text
     )
+
+
+def with_suspects(result: Comparison, odd: pd.DataFrame) -> list[str]:
+    """The scores if the doubtful rows are real: each is then a miss."""
+    if odd.empty:
+        return []
+    rows = result.predictions
+    measured = np.r_[rows["measured"], odd["measured"]]
+    squared = np.mean((measured - np.r_[rows["Bayesian"], odd["predicted"]]) ** 2)
+    return [
+        f"Those scores leave out {rows_named(odd.index)}. With every row, the typical error is "
+        f"{number(squared**0.5)} (R² = {1 - squared / measured.var():.2f}), and the intervals held "
+        f"{result.coverage * len(rows) / len(measured):.0%}."
+    ]
 
 
 def new_rows(predicted: pd.DataFrame) -> str:

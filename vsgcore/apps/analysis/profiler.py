@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from vsgcore.apps.analysis.results import predicted
+from vsgcore.apps.analysis.predictions import predicted
 from vsgcore.apps.prepare import Number, TableData
 from vsgcore.wording import interval
 

@@ -1,32 +1,40 @@
 """The next trials as rows of the user's own table."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
+from vsgcore.apps import account
+from vsgcore.apps.errors import without_flags
 from vsgcore.apps.options import MAX_TRIALS
+from vsgcore.apps.reading.columns import by_file_row, find_column
+from vsgcore.apps.roles import RESULT, SETTING, Said
 from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.apps.trials.goals import given_as
+from vsgcore.apps.trials.loading import understood
+from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.checks import check_whole
 
 
 def as_given(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
-    """The settings in the table's own types, with the columns that never change."""
-    if campaign.candidates is not None:
-        return campaign.candidates.iloc[trials.index].drop(
-            columns=[*campaign.goals], errors="ignore"
-        )
+    """Every setting, in the table's own types, and no result."""
     data, columns = campaign.data, {}
-    for name, own in data.table.items():
+    for name, own in data.table[data.columns(SETTING)].items():
         if name in campaign.space.levels:
             originals = dict(zip(data.filled(data.table)[name], own, strict=True))
             columns[name] = trials[name].map(originals).astype(own.dtype)
         elif name in data.inputs:
             is_whole = own.dtype.kind in "iub" and (trials[name] % 1 == 0).all()
             columns[name] = trials[name].astype(own.dtype if is_whole else float)
-        elif name not in campaign.goals and own.nunique() == 1 and own.notna().all():
-            columns[name] = pd.Series(own.iloc[0], trials.index)
-    return pd.DataFrame(columns).reset_index(drop=True)
+        else:
+            columns[name] = pd.Series(own.bfill().iloc[0], trials.index)
+    if campaign.candidates is None:
+        return pd.DataFrame(columns).reset_index(drop=True)
+    rows = campaign.candidates.iloc[trials.index].drop(columns=data.columns(RESULT), errors="ignore")
+    held = [name for name in columns if name not in data.inputs and name not in rows]
+    return rows.assign(**{name: columns[name].to_numpy() for name in held})
 
 
 def explained(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
@@ -42,17 +50,39 @@ def suggest(
     *,
     candidates: pd.DataFrame | None = None,
     limits: Mapping[str, Any] | None = None,
+    settings: Sequence[str] = (),
+    results: Sequence[str] = (),
+    keep: Sequence[Any] = (),
+    bounds: Any = "auto",
     random_state: Any = None,
 ) -> pd.DataFrame:
-    """The next `n` trials: their settings, each response's prediction, and a reason.
+    """The next `n` trials: their settings, each result's prediction, and a reason.
 
-    table : inputs and responses. Rows that lack a result are under way.
-    goals : maps each response to "max", "min", (low, high) with None for no end, or None to learn
-        about it. With no goals, the last column of numbers is the response to learn about.
+    table : settings on the left, and results on the right. Rows that lack a result are under way.
+    goals, limits : map a column to "max", "min", (low, high) with None for no end, or None to learn
+        about it; a setting also to one value, or to a list of levels. With no goal, the last column
+        of numbers is the result to learn about.
     candidates : rows to choose from, which keep their index. Otherwise trials lie within the
         measured ranges, and keep categories, whole numbers, precision and constant sums.
-    limits : maps an input to (low, high), to one value to hold, or to a list of allowed levels.
+    settings, results : columns that have these roles, wherever they stand.
+    keep : the index labels of rows that are real, however they look.
+    bounds : (low, high), what the first goal's result can be.
     """
     check_whole("n", n, high=MAX_TRIALS)
-    campaign = Campaign(table.rename(columns=str), goals, candidates, limits, random_state)
+    table = table.rename(columns=str)
+    labels = dict(zip(by_file_row(table).index, table.index.tolist(), strict=True))
+    if absent := [label for label in keep if label not in table.index]:
+        raise ValueError(f"keep has {absent}, which the table's index does not.")
+    kept = [row for row, label in labels.items() if label in keep]
+    try:
+        said = Said(*([find_column(table, str(k)) for k in names] for names in (results, settings)))
+        data, asked = understood(table, given_as(goals, table), given_as(limits, table), said, kept)
+    except ValueError as error:
+        raise ValueError(without_flags(str(error))) from None
+    campaign = Campaign(data, asked, candidates, bounds, random_state)
+    for name, model in campaign.models.items():
+        for row, doubt in account.suspects(data.of(name), model).items():
+            advice = f"If it is real, pass keep={[labels[row]]}."
+            text = f"Check the row with index {labels[row]!r}: {doubt} {advice}"
+            warnings.warn(text, SuspectRowWarning, stacklevel=2)
     return explained(campaign, campaign.next_trials(n))

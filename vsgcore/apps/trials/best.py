@@ -49,7 +49,7 @@ class Best:
         gains = self.gains
         if gains.empty or gains.shape[1] < 2:
             return {}
-        noise = pd.Series({name: self.campaign.models[name].noise_ for name in gains})
+        noise = pd.Series({name: self.campaign.noise(name) for name in gains})
         suits_all = (gains >= gains.max() - noise).all(axis=1).any()
         return {} if suits_all else dict(gains.idxmax())
 

@@ -1,6 +1,5 @@
 """A model of each response, the best settings known, and the trials to run next."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -8,14 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.prepare import MIN_ROWS, prepare
-from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
+from vsgcore.apps import account
+from vsgcore.apps.prepare import TableData
+from vsgcore.apps.reading.columns import find_column
+from vsgcore.apps.roles import RESULT
 from vsgcore.apps.trials import choice
-from vsgcore.apps.trials.goals import Goal, as_goal
+from vsgcore.apps.trials.goals import Goal
 from vsgcore.apps.trials.space import Space
 from vsgcore.arrays import Floats
 from vsgcore.base import generator, one_thread
-from vsgcore.bayes.estimator import BayesianEnsembleRegressor
+from vsgcore.bayes.estimator import centre
 from vsgcore.checks import check_size
 from vsgcore.table.layout import settings as distinct
 
@@ -25,64 +26,46 @@ MAX_SCORED = 5000  # of a larger list of candidates, the most promising by a qui
 PENALTY = 10  # for missing a limit, against the gain from as large a move towards a goal
 TIE_BREAK = 0.05  # the worth of the other gains, beside the least
 LIKELY = 0.5  # the chance from which we call something so
-PROMISING, UNCERTAIN = "promising", "uncertain"
-# Columns of ours that come back when suggestions are pasted into the table.
-_PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|column \d+")
-
-
-def pasted_columns(table: pd.DataFrame) -> list[str]:
-    return [name for name in table if _PASTED.fullmatch(name) and table[name].head(1).isna().all()]
-
-
-def responses(table: pd.DataFrame, goals: Mapping[str, Any] | None) -> dict[str, Goal]:
-    """The goals under their columns' names; with none, to learn about the last numbers."""
-    if goals:
-        return {find_column(table, str(name)): as_goal(name, goals[name]) for name in goals}
-    numbers = table.drop(columns=pasted_columns(table)).select_dtypes("number")
-    if numbers.empty:
-        raise ValueError("The table has no column of numbers to take as the response.")
-    return {numbers.columns[-1]: Goal()}
+PROMISING, UNCERTAIN, REPEAT = "promising", "uncertain", "repeat"
+SAME = 1e-4  # of each range: settings this near are one
 
 
 class Campaign:
-    """`settings` are all that were considered, `samples` each response's functions there."""
+    """`settings` are all that were considered, `samples` each goal's functions there.
+
+    `bounds` are those of the table's target.
+    """
 
     @one_thread()
     def __init__(
         self,
-        table: pd.DataFrame,
-        goals: Mapping[str, Any] | None,
+        data: TableData,
+        asked: Mapping[str, Goal],
         candidates: pd.DataFrame | None = None,
-        limits: Mapping[str, Any] | None = None,
+        bounds: Any = "auto",
         random_state: Any = None,
-        ignore: str = "",
-        categories: str = "",
     ) -> None:
-        self.rng, self.table = generator(random_state), by_file_row(table)
-        self.goals, pasted = responses(table, goals), pasted_columns(table)
-        self.results = pd.DataFrame({name: numbers_in(self.table, name) for name in self.goals})
-        if (counts := self.results.count()).min() < MIN_ROWS:
-            raise ValueError(
-                f"Only {counts.min()} rows have a {counts.idxmin()!r}; at least {MIN_ROWS} must."
-            )
-        self.data = prepare(
-            table, counts.idxmax(), "", ",".join([ignore, *pasted, *self.goals]), categories
-        )
-        has_inputs = self.table[list(self.data.inputs)].notna().any(axis=1)
-        self.rows, self.results = self.data.filled(self.table[has_inputs]), self.results[has_inputs]
-        self.space, self.X = Space(self.data, limits or {}), self.data.encode(self.rows)
+        self.data, self.candidates, self.rng = data, candidates, generator(random_state)
+        results = [name for name in asked if name in data.columns(RESULT)] or [data.target]
+        self.space = Space(data, {k: goal for k, goal in asked.items() if k not in results})
+        self.goals = {name: asked.get(name, Goal()) for name in results}
+        for name in data.inputs:
+            if name in asked and asked[name].direction:
+                self.goals[name] = Goal(asked[name].direction)
+        self.models = {
+            name: account.fitted(data.of(name), bounds if name == data.target else "auto", self.rng)
+            for name in results
+        }
+        table = data.whole.dropna(how="all", subset=list(data.inputs))
+        self.rows, self.results = data.filled(table), table[results].astype(float)
         self.under_way = self.results.isna().any(axis=1).to_numpy()
-        self.models, self.formats = {}, table.attrs.get("formats", {})
-        self.separator = table.attrs.get("separator") or ","
-        for name, results in self.results.items():
-            known = results.notna().to_numpy()
-            unit = self.formats[name].unit if name in self.formats else ""
-            model = BayesianEnsembleRegressor(random_state=self.rng)
-            self.models[name] = model.fit(self.X[known], results[known].rename(f"{name} {unit}"))
         self.known = self.sampled(self.rows)
-        self.candidates, self._weights = candidates, self._random_weights()
+        self._weights = self._random_weights()
         self.settings = self._searched() if candidates is None else self._listed(candidates)
         self.samples = self.sampled(self.settings)
+
+    def noise(self, name: str) -> float:
+        return self.models[name].noise_ if name in self.models else 0.0
 
     @property
     def directed(self) -> list[str]:
@@ -100,7 +83,9 @@ class Campaign:
         X = self.data.encode(rows)
         found = {name: model.predict_samples(X) for name, model in self.models.items()}
         count = min(samples.shape[1] for samples in found.values())
-        return {name: samples[:, :count] for name, samples in found.items()}
+        for name in self.goals.keys() - found.keys():  # a setting is known exactly
+            found[name] = np.tile(rows[[name]].to_numpy(float), count)
+        return {name: found[name][:, :count] for name in self.goals}
 
     def _random_weights(self) -> Floats:
         """Each sample strikes its own balance between the goals, so a batch spans the trade-off."""
@@ -115,7 +100,7 @@ class Campaign:
         gains, room = [], []
         for name, goal in self.goals.items():
             fitted, values = self.known[name].mean(axis=1), samples[name]
-            noise = self.models[name].noise_
+            noise = self.noise(name)
             span = np.ptp(fitted) + noise or 1
             if goal.direction:
                 gains.append((goal.direction * values - (goal.direction * fitted).min()) / span)
@@ -181,9 +166,8 @@ class Campaign:
         return rows.iloc[np.sort(self.rng.permutation(len(rows))[:MAX_SCORED])]
 
     def _scaled(self, rows: pd.DataFrame) -> Floats:
-        return self.data.encode(rows) / np.where(
-            np.ptp(self.X, axis=0) > 0, np.ptp(self.X, axis=0), 1
-        )
+        spans = np.ptp(self.data.X, axis=0)
+        return self.data.encode(rows) / np.where(spans > 0, spans, 1)
 
     def chance(self, rows: pd.DataFrame) -> Floats:
         """That one trial's measurements meet every limit, the responses being independent."""
@@ -204,13 +188,41 @@ class Campaign:
             found["chance"] = self.chance(rows)
         return pd.DataFrame(found, rows.index)
 
+    def _repeats(self) -> list[int]:
+        """The places in `settings` of doubtful rows, run once, that are best if real or if not."""
+        expected = {name: centre(values)[:, None] for name, values in self.known.items()}
+        if_real, is_doubtful = dict(expected), np.zeros(len(self.rows), bool)
+        for name, model in self.models.items():
+            odd = self.rows.index.isin(self.data.of(name).table.index[model.suspect_])
+            if_real[name] = np.where(odd[:, None], self.results[[name]], expected[name])
+            is_doubtful |= odd
+        if self.has_aim:
+            worth = np.c_[self.worth(expected), self.worth(if_real)]
+            allowed = self.space.allows(self.rows, self.space.limited).to_numpy()
+            is_doubtful &= worth.max(axis=1) >= worth[allowed, 0].max(initial=-np.inf)
+        places, X, tried = [], self._scaled(self.settings), self._scaled(self.rows)
+        for row in tried[is_doubtful]:
+            if (abs(tried - row).max(axis=1) < SAME).sum() == 1:
+                places += np.flatnonzero(abs(X - row).max(axis=1) < SAME)[:1].tolist()
+        return places
+
     @one_thread()
     def next_trials(self, n: int) -> pd.DataFrame:
-        """Rows of `settings`, with a `reason`. None repeats a row of the table, if that can be."""
+        """Rows of `settings`, with a `reason`. A doubtful row that matters comes first."""
+        repeats = self.settings.iloc[self._repeats()[:n]].assign(reason=REPEAT)
+        trials = pd.concat([repeats, self._new_trials(n)]).drop_duplicates(list(self.settings))
+        if trials.empty:
+            raise ValueError("Every allowed setting has been run already, or is under way.")
+        return trials.head(n)
+
+    def _new_trials(self, n: int) -> pd.DataFrame:
+        """None repeats a row of the table, if that can be."""
         X, tried = self._scaled(self.settings), self._scaled(self.rows)
         numbers = distinct(np.vstack([X, tried]).round(9))
         is_new = ~np.isin(numbers[: len(X)], numbers[len(X) :])
         places = np.flatnonzero(is_new if is_new.any() or self.candidates is not None else ~is_new)
+        if not len(places):
+            return self.settings[:0].assign(reason=UNCERTAIN)
         samples = {name: values[places] for name, values in self.samples.items()}
         if self.has_aim:
             worth, rows = self.worth(samples, self._weights), self.settings.iloc[places]
@@ -227,8 +239,6 @@ class Campaign:
             ]
             chosen = choice.by_information(both, X[places], tried[self.under_way], n)
             is_promising = np.zeros(len(chosen), bool)
-        if not chosen:
-            raise ValueError("Every allowed setting has been run already, or is under way.")
         return self.settings.iloc[places[chosen]].assign(
             reason=np.where(is_promising, PROMISING, UNCERTAIN)
         )

@@ -1,17 +1,20 @@
 """The report's sentences and tables on settings and trials."""
 
-from dataclasses import replace
-
 import pandas as pd
 
-from vsgcore.apps.analysis import findings, results
+from vsgcore.apps import account
 from vsgcore.apps.analysis.matter import inputs_matter
 from vsgcore.apps.trials.best import Best
-from vsgcore.apps.trials.campaign import PROMISING, Campaign, pasted_columns
+from vsgcore.apps.trials.campaign import PROMISING, REPEAT, UNCERTAIN, Campaign
 from vsgcore.apps.trials.paste import written
 from vsgcore.wording import counted, exact, interval, listed, rows_named
 
 BRACKETS = "Here and below, brackets hold a 90% interval for one new measurement."
+_REASONS = {
+    REPEAT: "A repeat runs a doubtful row again, because the answer depends on it.",
+    PROMISING: "A promising trial is likely to do as well as your better rows, or to beat them.",
+    UNCERTAIN: "An uncertain trial is a longer shot, chosen because the model cannot rule it out.",
+}
 
 
 def percent(chance: float) -> str:
@@ -19,17 +22,16 @@ def percent(chance: float) -> str:
     return "under 5%" if chance < 0.05 else "over 95%" if chance > 0.95 else f"{chance:.0%}"
 
 
-def doubts(best: Best, seed: int) -> list[str]:
+def doubts(best: Best, trials: pd.DataFrame, seed: int) -> list[str]:
     """What the reader must know before anything else."""
-    campaign, idle, suspects = best.campaign, [], []
+    campaign, idle, lines, suspects = best.campaign, [], [], []
     for name, model in campaign.models.items():
-        known = campaign.results[name].dropna()
-        own = replace(campaign.data, table=campaign.table.loc[known.index], target=name)
-        suspects += findings.suspects(own, results.suspects(own, model))
-        kept = own.without(model.suspect_)
+        own = campaign.data.of(name)
+        lines += account.floor(own, model, pd.concat([best.rows[:1], trials], ignore_index=True))
+        suspects += account.rows_to_check(own, model)
+        kept = own.without(own.table.index[model.suspect_])
         if not inputs_matter(kept.X, kept.y, None, seed).sure:
             idle.append(name)
-    lines = []
     if idle:
         lines.append(
             f"These inputs show no sure effect on {listed(idle)}, so take what follows about "
@@ -47,11 +49,7 @@ def doubts(best: Best, seed: int) -> list[str]:
 def task(campaign: Campaign) -> list[str]:
     """What the goals, the inputs and the unfinished rows were taken to be."""
     goals = [goal.in_words(name) for name, goal in campaign.goals.items()]
-    lines = [
-        f"The goal: {'; '.join(goals)}.",
-        f"Taken as things that you set: {listed(campaign.data.inputs)}. If any is a result, give "
-        "it a goal, or name it in --ignore.",
-    ]
+    lines = [*account.in_short(campaign.data), f"The goal: {'; '.join(goals)}."]
     if len(waiting := campaign.rows.index[campaign.under_way]):
         lines.append(f"Under way, with results missing: {rows_named(waiting)}.")
     return lines
@@ -83,7 +81,7 @@ def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[
         values = found.iloc[k].to_numpy()
         expected = [
             "{} {} ({} to {})".format(name, *interval(*values[3 * j : 3 * j + 3]))
-            for j, name in enumerate(campaign.goals)
+            for j, name in enumerate(campaign.models)
         ]
         setting = ", ".join(f"{name} = {texts[k]}" for name, texts in settings.items())
         line = f"{label}: {setting}. Expect {listed(expected)}."
@@ -131,28 +129,9 @@ def tally(trials: pd.DataFrame) -> str:
 
 
 def about_trials(campaign: Campaign, trials: pd.DataFrame, asked: int) -> str:
-    short = f"Only {counted(len(trials), 'new setting')} can be run. " * (len(trials) < asked)
+    lines = [text for reason, text in _REASONS.items() if reason in set(trials["reason"])]
     if not campaign.has_aim:
-        return (
-            f"{short}With no goal to reach, these are the trials that would teach the model most."
-        )
-    meanings = {
-        True: "A promising trial is likely to do as well as your better rows, or to beat them.",
-        False: "An uncertain trial is a longer shot, chosen because the model cannot rule it out.",
-    }
-    return short + " ".join(
-        meanings[k] for k in sorted(set(trials["reason"] == PROMISING), reverse=True)
-    )
-
-
-def reading(campaign: Campaign) -> list[str]:
-    """How the file was read, and why a column other than a response is not an input."""
-    columns = campaign.data.columns.set_index("column")
-    columns = columns.drop([*campaign.goals, *pasted_columns(campaign.table)])
-    unused = columns[(columns["used as"] == "left out") & (columns["note"] != "as asked")]
-    filled = columns[columns["note"].str.contains("; its median")]
-    return [
-        *campaign.data.notes,
-        *(f"{name} is left out: {why}." for name, why in unused["note"].items()),
-        *(f"{name} runs {note}." for name, note in filled["note"].items()),
-    ]
+        lines = ["With no goal to reach, these are the trials that would teach the model most."]
+    if len(trials) < asked:
+        lines.insert(0, f"Only {counted(len(trials), 'new setting')} can be run.")
+    return " ".join(lines)

@@ -1,52 +1,42 @@
-"""From the command's options to a campaign."""
+"""From what the user asks, by command or by function, to a campaign."""
+
+from collections.abc import Sequence
 
 import pandas as pd
 
-from vsgcore.apps.loading import read_alike, read_main
-from vsgcore.apps.options import TrialOptions
-from vsgcore.apps.prepare import prepare
-from vsgcore.apps.reading.columns import find_columns
-from vsgcore.apps.trials.campaign import Campaign, pasted_columns, responses
-from vsgcore.apps.trials.goals import parse_goals, parse_limits
-from vsgcore.wording import listed
+from vsgcore.apps.loading import read_alike, read_main, said_in
+from vsgcore.apps.options import TrialOptions, parse_bounds
+from vsgcore.apps.prepare import TableData, prepare
+from vsgcore.apps.roles import Said
+from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.apps.trials.goals import Goal, Statement, combined, parsed
 
-SAMPLE_GOAL = "max compressive_strength; compressive_strength >= 40"
-SAMPLE_LIMIT = "age = 28; cement <= 300"
+SAMPLE = "max compressive_strength; compressive_strength >= 40", "age = 28; cement <= 300"
 
 
-def _not_set(table: pd.DataFrame, inputs: list[str], goals: list[str]) -> dict[str, list[str]]:
-    """The columns that nobody would set for a trial, by the reason. Some input always remains."""
-    first = min(map(list(table).index, goals))
-    settings = [name for name in inputs if name in table.columns[:first]] or inputs
-    counters = [
-        name
-        for name in settings
-        if table[name].dropna().tolist() == list(range(1, table[name].count() + 1))
-    ]
-    return {
-        "what follows a response is likely a result too": [k for k in inputs if k not in settings],
-        "what counts 1, 2, 3 and so on is likely a trial's number": (
-            counters if counters != settings else []
-        ),
-    }
+def understood(
+    table: pd.DataFrame,
+    goals: list[Statement],
+    limits: list[Statement],
+    said: Said,
+    keep: Sequence[int],
+) -> tuple[TableData, dict[str, Goal]]:
+    """The table in its roles, and all that is asked of each column."""
+    asked = combined(goals + limits)
+    aims = [name for name, goal in goals + limits if not (goal.has_limits or goal.values)]
+    held = [name for name, goal in asked.items() if goal.values]  # only a setting can be
+    said = said._replace(settings=[*said.settings, *held], aims=aims)
+    said = said._replace(goals=list(dict(goals)), limits=list(dict(limits)))
+    if exact := [name for name in held if list(dict(goals)) == [name] and not aims]:
+        raise ValueError(f"No trial gives a {exact[0]!r} of one value. Give a range around it.")
+    return prepare(table, said, keep), asked
 
 
 def load(options: TrialOptions) -> Campaign:
-    table = read_main(options, options.ignore, options.categories)
-    is_sample = not (options.file or options.goal)
-    goals = responses(table, parse_goals(SAMPLE_GOAL if is_sample else options.goal, table))
-    limits = parse_limits(options.limit or SAMPLE_LIMIT * is_sample, table)
-    unused = [*goals, *pasted_columns(table), *find_columns(table, options.ignore)]
-    data = prepare(table, next(iter(goals)), "", ",".join(unused), options.categories)
-    named = [*limits, *find_columns(table, options.categories)]
-    for why, names in _not_set(table, list(data.inputs), list(goals)).items():
-        if names := [name for name in names if name not in named]:
-            remedy = "If you set one yourself, give it a --limit."
-            table.attrs["alerts"].append(f"Left out, since {why}: {listed(names)}. {remedy}")
-            unused += names
-    ignore, candidates = ",".join(unused), None
-    if options.candidates:
-        data = prepare(table, data.target, "", ignore, options.categories)
-        candidates = read_alike(options, options.candidates, "", table, data)
-        table.attrs["alerts"] += candidates.attrs["alerts"]
-    return Campaign(table, goals, candidates, limits, options.seed, ignore, options.categories)
+    table, texts = read_main(options), (options.goal, options.limit)
+    if not (options.file or options.goal):
+        texts = SAMPLE[0], options.limit or SAMPLE[1]
+    goals, limits = (parsed(text, table) for text in texts)
+    data, asked = understood(table, goals, limits, said_in(options, table), options.kept_rows)
+    listed = read_alike(options, options.candidates, "", table, data) if options.candidates else None
+    return Campaign(data, asked, listed, parse_bounds(options.bounds), options.seed)

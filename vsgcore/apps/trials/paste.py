@@ -5,22 +5,24 @@ from typing import Any
 
 import pandas as pd
 
-from vsgcore.apps.analysis.results import beside
+from vsgcore.apps.analysis.predictions import beside
 from vsgcore.apps.reading.cells import Percent, as_text
 from vsgcore.apps.reading.columns import numbers_in
 from vsgcore.apps.reading.kinds import unit_in_name
 from vsgcore.apps.report import as_csv
+from vsgcore.apps.roles import pasted_columns
 from vsgcore.apps.sheets import workbook
 from vsgcore.apps.trials.batch import as_given
-from vsgcore.apps.trials.campaign import Campaign, pasted_columns
+from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.wording import exact
 
 
 def _cells(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[Any]:
     """Times and percentages become such again. None is a blank."""
-    form, values = campaign.formats.get(name), rows[name]
+    form, values = campaign.data.about.get("formats", {}).get(name), rows[name]
     if form and form.kind == "clock":
-        step = "s" if campaign.table[name].dt.seconds.mod(60).any() else "min"
+        seconds = (3600 * numbers_in(campaign.data.whole, name)).round()
+        step = "s" if seconds.mod(60).any() else "min"
         values = pd.to_timedelta(numbers_in(rows, name), unit="h").dt.round(step)
     is_percent = form and form.unit == "%" != unit_in_name(name)
     return [None if pd.isna(v) else Percent(v) if is_percent else v for v in values]
@@ -31,7 +33,7 @@ def _text(cell: Any, digits: Callable[[float], str]) -> str:
         days, hours, minutes, seconds, *_ = cell.components
         return f"{24 * days + hours}:{minutes:02}:{seconds:02}"
     if isinstance(cell, float):
-        return digits(cell) + "%" * isinstance(cell, Percent)
+        return f"{digits(cell)}%" if isinstance(cell, Percent) else digits(cell)
     return "" if cell is None else str(cell)
 
 
@@ -42,13 +44,13 @@ def written(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[str]:
 
 def files(campaign: Campaign, trials: pd.DataFrame) -> tuple[bytes, bytes]:
     """A workbook and a CSV file: the table's own columns, with the results blank, and a reason."""
-    own = campaign.table.columns.drop(pasted_columns(campaign.table))
+    table, about = campaign.data.whole, campaign.data.about
+    own = table.columns.drop(pasted_columns(table))
     rows = as_given(campaign, trials).reset_index(drop=True)
     rows = rows.reindex(columns=[*own, *rows.columns.difference(own, sort=False)])
     cells = pd.DataFrame({name: _cells(campaign, rows, name) for name in rows}, dtype=object)
     cells = beside(cells, {"reason": trials["reason"].to_numpy()})
-    mark = "," if any(form.mark == "," for form in campaign.formats.values()) else "."
+    mark = "," if any(form.mark == "," for form in about.get("formats", {}).values()) else "."
     texts = cells.map(_text, digits=lambda value: as_text(value).replace(".", mark))
-    return workbook({"Trials": [cells.columns, *cells.to_numpy()]}), as_csv(
-        texts, campaign.separator
-    )
+    book = workbook({"Trials": [cells.columns, *cells.to_numpy()]})
+    return book, as_csv(texts, about.get("separator") or ",")

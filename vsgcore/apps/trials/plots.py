@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.bayes.estimator import centre
 from vsgcore.plots.style import BLUE, GREY, ORANGE, RED, SKY, card, distinct_labels, styled
 from vsgcore.wording import exact
 
@@ -19,11 +20,11 @@ N_POINTS, MAX_MAPS = 21, 4
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", SKY])
 
 
-def _grid(campaign: Campaign, centre: pd.DataFrame, names: list[str], size: int) -> pd.DataFrame:
-    """`centre` with these inputs over their ranges. A mixture's other free parts fill the rest."""
+def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -> pd.DataFrame:
+    """`base` with these inputs over their ranges. A mixture's other free parts fill the rest."""
     space = campaign.space
     values = [np.linspace(space.low[name], space.high[name], size) for name in names]
-    rows = centre.iloc[[0] * size ** len(names)].reset_index(drop=True)
+    rows = base.iloc[[0] * size ** len(names)].reset_index(drop=True)
     rows[names] = list(product(*values))
     for parts, total in campaign.data.mixtures:
         rest = [k for k in parts if k not in names and space.high[k] > space.low[k]]
@@ -42,13 +43,13 @@ def _predicted(campaign: Campaign, rows: pd.DataFrame, name: str) -> Any:
     return np.ma.masked_array(campaign.models[name].predict(campaign.data.encode(rows)), impossible)
 
 
-def strongest(campaign: Campaign, centre: pd.DataFrame) -> list[str]:
+def strongest(campaign: Campaign, base: pd.DataFrame) -> list[str]:
     """The two free numbers that move the responses most; one, if it settles the other."""
     space = campaign.space
     free = list(space.low.index[space.high > space.low])
 
     def effect(name: str) -> float:
-        rows = _grid(campaign, centre, [name], 7)
+        rows = _grid(campaign, base, [name], 7)
         sizes = [
             np.ma.ptp(_predicted(campaign, rows, k)) / (y.std() or 1)
             for k, y in campaign.results.items()
@@ -82,7 +83,7 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
     campaign, star = best.campaign, best.rows[: int(best.campaign.has_aim)]
     rows = _grid(campaign, star if len(star) else trials, names, N_POINTS)
     values, (figure, ax) = _predicted(campaign, rows, response), card(3.0)
-    limits = [end for end in campaign.goals[response][1:] if np.isfinite(end)]
+    limits = [end for end in campaign.goals[response][1:3] if np.isfinite(end)]
     ax.set_xlabel(distinct_labels(names, 40)[0])
     if len(names) == 1:
         ax.plot(rows[names[0]], values, color=BLUE)
@@ -113,18 +114,18 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
 def maps(best: Best, trials: pd.DataFrame) -> Iterator[tuple[Figure, str]]:
     """Each response over the strongest inputs. With categories alone there are none."""
     names = strongest(best.campaign, best.rows if best.campaign.has_aim else trials)
-    for response in list(best.campaign.goals)[: MAX_MAPS if names else 0]:
+    for response in list(best.campaign.models)[: MAX_MAPS if names else 0]:
         yield _map(best, trials, names, response)
 
 
 def key(campaign: Campaign) -> str:
-    star = "; the star is the best setting" * campaign.has_aim
     held = "the star" if campaign.has_aim else "trial 1"
-    return (
-        f"Numbered points are the next trials and grey ones your rows{star}. "
-        + "Red dashes are limits. " * campaign.has_limits
-        + f"Any other inputs are held as at {held}; the other points may differ in those."
-    )
+    lines = ["Numbered points are the next trials, and grey ones your rows."]
+    if campaign.has_aim:
+        lines.append("The star is the best setting.")
+    if campaign.has_limits:
+        lines.append("Red dashes are limits.")
+    return f"{' '.join(lines)} Other settings are held as at {held}; the points may differ in those."
 
 
 @styled
@@ -132,12 +133,11 @@ def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
     campaign, (figure, ax) = best.campaign, card(3.0)
     names = campaign.directed
     ax.plot(*best.front()[names].to_numpy().T, color=BLUE)
-    expected = campaign.described(trials)[[f"predicted {name}" for name in names]]
-    _mark(
-        ax, *(t.to_numpy() for t in (campaign.results[names], expected, best.predicted[names][:1]))
-    )
+    expected = [centre(campaign.sampled(trials)[name]) for name in names]
+    measured = campaign.rows.join(campaign.results)[names]
+    _mark(ax, measured.to_numpy(), np.transpose(expected), best.predicted[names][:1].to_numpy())
     ax.set(**dict(zip(["xlabel", "ylabel"], distinct_labels(names, 40), strict=True)))
-    within = ", within the limits" * campaign.has_limits
+    within = ", within the limits" if campaign.has_limits else ""
     return figure, (
         f"The line is the best that the model expects of both together{within}. Grey points are "
         "your rows, numbers the next trials, and the star the balance."

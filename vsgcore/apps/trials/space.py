@@ -1,7 +1,6 @@
 """The settings that can really be run."""
 
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,7 @@ from scipy.stats import qmc
 
 from vsgcore.apps.prepare import EMPTY, Number, TableData
 from vsgcore.apps.reading.cells import as_text, folded
-from vsgcore.apps.reading.columns import find_column
-from vsgcore.apps.trials.goals import as_range
+from vsgcore.apps.trials.goals import Goal
 from vsgcore.arrays import Floats
 from vsgcore.table.layout import rounded
 
@@ -31,18 +29,16 @@ def _step(values: Floats, span: float) -> float:
 class Space:
     """Each number's `low`, `high` and `steps`, and each category's `levels`."""
 
-    def __init__(self, data: TableData, limits: Mapping[str, Any]) -> None:
-        self.data, given = data, {find_column(data.table, k): v for k, v in limits.items()}
-        if unusable := given.keys() - data.inputs.keys():
-            raise ValueError(
-                f"{unusable.pop()!r} is not an input that varies, so it can have no limits."
-            )
-        self.limited, self.levels, ends = list(given), dict[str, list[str]](), {}
+    def __init__(self, data: TableData, given: Mapping[str, Goal]) -> None:
+        if unusable := [name for name in given if name not in data.inputs]:
+            raise ValueError(f"{unusable[0]!r} never changes, so its effect is unknown.")
+        self.data = data
+        self.limited, self.levels, ends = [k for k in given if given[k].has_limits or given[k].values], dict[str, list[str]](), {}
         for name, kind in data.inputs.items():
             if isinstance(kind, Number):
-                ends[name] = self._ends(name, kind, given.get(name, (None, None)))
+                ends[name] = self._ends(name, kind, given.get(name, Goal()))
             else:
-                self.levels[name] = self._levels(name, kind, given.get(name))
+                self.levels[name] = self._levels(name, kind, given.get(name, Goal()))
         table = pd.DataFrame(ends, ["low", "high", "step"], dtype=float).T
         self.low, self.high, self.steps = table["low"], table["high"], table["step"].copy()
         for names, total in data.mixtures:
@@ -52,9 +48,14 @@ class Space:
                     f"The limits of {', '.join(names)} do not let them sum to {total:g}."
                 )
 
-    def _ends(self, name: str, kind: Number, given: Any) -> tuple[float, float, float]:
+    def _ends(self, name: str, kind: Number, given: Goal) -> tuple[float, float, float]:
         """An end that is not given is the measured one."""
-        asked = as_range(name, (given, given) if isinstance(given, Real) else given)
+        asked = given.low, given.high
+        if given.values:
+            held = pd.to_numeric(given.values[0], errors="coerce")
+            if len(given.values) > 1 or not given.low <= held <= given.high:
+                raise ValueError(f"{name!r} can be held at one number, within any limits it has.")
+            asked = held, held
         low, high = np.where(np.isfinite(asked), asked, np.array([kind.low, kind.high], float))
         if low > high:
             raise ValueError(
@@ -72,13 +73,13 @@ class Space:
         return max(round(inner[0], 12), low) + 0.0, min(round(inner[1], 12), high), step
 
     @staticmethod
-    def _levels(name: str, known: list[str], given: Any) -> list[str]:
-        if given is None:
+    def _levels(name: str, known: list[str], given: Goal) -> list[str]:
+        if given == Goal():
             return [level for level in known if level != EMPTY]
         spelling = {folded(level): level for level in known}
-        asked = [folded(as_text(level)) for level in np.atleast_1d(np.array(given, dtype=object))]
+        asked = [folded(as_text(level)) for level in given.values]
         if not asked or not set(asked) <= spelling.keys():
-            raise ValueError(f"{name!r} must be among {', '.join(known)}; got {given!r}.")
+            raise ValueError(f"{name!r} is a category: it must be among {', '.join(known)}.")
         return [spelling[level] for level in dict.fromkeys(asked)]
 
     def allows(self, rows: pd.DataFrame, names: list[str]) -> pd.Series:

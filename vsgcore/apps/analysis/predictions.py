@@ -12,7 +12,6 @@ from vsgcore.table.taught import TaughtNetwork
 from vsgcore.wording import exact, interval
 
 RESULTS = ["predicted", "low (90%)", "high (90%)"]
-ROOM = 24  # letters of inputs that fit beside the answers on a phone
 
 
 def beside(table: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:
@@ -26,7 +25,7 @@ def predicted(data: TableData, model: Any, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def suspects(data: TableData, model: Any) -> pd.DataFrame:
-    """The rows that the model left out: what was measured, and what it expected."""
+    """The doubtful rows: what was measured, and what it expected."""
     rows = data.table[model.suspect_]
     if rows.empty:
         return pd.DataFrame(columns=[*RESULTS, "measured"])
@@ -59,23 +58,13 @@ def rows_to_predict(data: TableData, new: pd.DataFrame | None) -> pd.DataFrame:
     return pd.concat([data.planned.drop(columns=data.target), by_file_row(new)], ignore_index=True)
 
 
-def laid_out(
-    answers: pd.DataFrame, inputs: pd.DataFrame, notes: Any
-) -> tuple[pd.DataFrame, list[str]]:
-    """For `Report.show`: the answers first, then the inputs, beside them or, if many, below."""
-    inputs = inputs.map(lambda v: v if isinstance(v, str) else exact(v))
-    widths = [max(map(len, [name, *inputs[name]])) + 2 for name in inputs]
-    if sum(widths) <= ROOM:
-        return pd.concat([answers, inputs], axis=1), list(notes)
-    lines = ["; ".join(f"{k} = {v}" for k, v in row.items()) for _, row in inputs.iterrows()]
-    return answers, [f"{note} {line}".strip() for note, line in zip(notes, lines, strict=True)]
-
-
-def for_the_page(data: TableData, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """What `predict_new` gave, as text."""
-    texts = [interval(*row) for row in rows.iloc[:, -4:-1].to_numpy()]
-    notes = [caution and f"Caution: {caution}." for caution in rows.iloc[:, -1]]
-    return laid_out(pd.DataFrame(texts, rows.index, RESULTS), data.filled(rows.iloc[:, :-4]), notes)
+def for_the_page(data: TableData, rows: pd.DataFrame) -> pd.DataFrame:
+    """What `predict_new` gave, as text. The settings share a column, so that a phone has room."""
+    lines, inputs = [], data.filled(rows.iloc[:, :-4]).to_dict("records")
+    for row, (*answers, caution) in zip(inputs, rows.iloc[:, -4:].to_numpy(), strict=True):
+        at = "; ".join(f"{k} = {v if isinstance(v, str) else exact(v)}" for k, v in row.items())
+        lines.append([*interval(*answers), f"{at}. Caution: {caution}." if caution else at])
+    return pd.DataFrame(lines, columns=[*RESULTS, "at"])
 
 
 def virtual_rows(data: TableData, taught: TaughtNetwork) -> pd.DataFrame:

@@ -1,0 +1,163 @@
+"""One account of a table: which columns are set, which are measured, and which are neither.
+
+The user's words come first. Where they say nothing, settings are on the left and results on the
+right.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+
+from vsgcore.apps.reading.columns import base_name
+from vsgcore.apps.reading.kinds import MAX_LEVELS
+from vsgcore.wording import listed
+
+SETTING, RESULT, CIRCUMSTANCE, UNUSED = "setting", "result", "circumstance", "unused"
+FEW_LEVELS = 5  # a column that repeats at most this many values looks planned
+MOST_DISTINCT = 0.6  # of the rows, for the levels of a category
+CROSSED = 0.02  # the factors of a design are correlated by less than this
+_ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
+_ID |= {"experiment", "index", "order", "std", "standard", "unnamed", "column", "no", "nr"}
+_ID |= {"number", "versuch", "실험", "시료", "번호"}
+_SET = {"temp", "temperature", "time", "speed", "pressure", "dose", "age", "ph", "온도", "시간"}
+_MEASURED = {"yield", "impurity", "conversion", "selectivity", "cost", "strength", "hardness"}
+_MEASURED |= {"elongation", "viscosity", "wear", "defects", "수율", "강도"}
+# Ours, which come back when suggestions are pasted in, and those that design programs add.
+_PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|column \d+")
+_BOOKKEEPING = {"pttype", "centerpt"}
+
+
+class Said(NamedTuple):
+    """The columns that the user named, by what was said of them."""
+
+    results: Sequence[str] = ()
+    settings: Sequence[str] = ()
+    categories: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    groups: Sequence[str] = ()
+    aims: Sequence[str] = ()  # to make high or low, or to learn about
+    goals: Sequence[str] = ()
+    limits: Sequence[str] = ()
+
+
+class Role(NamedTuple):
+    kind: str
+    why: str = ""
+    is_guess: bool = False  # which the summary must mention
+
+
+def _words(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", base_name(name))
+    return re.findall(r"[^\W\d_]+", spaced.casefold())
+
+
+def _numbers_the_rows(name: str, values: pd.Series) -> bool:
+    if not (values.is_unique and (values % 1 == 0).all()):
+        return False
+    words = _words(name)
+    if set(words) <= _ID or words[-1] == "id":
+        return True
+    return words[-1] in _ID and values.min() <= 1 and values.max() <= 1.5 * len(values)
+
+
+def pasted_columns(table: pd.DataFrame) -> list[str]:
+    return [name for name in table if _PASTED.fullmatch(name) and table[name].head(1).isna().all()]
+
+
+def _set_aside(name: str, values: pd.Series) -> Role | None:
+    """The role of a column that is neither set nor measured."""
+    if values.count() < len(values) / 2 and (is_numeric_dtype(values) or not values.count()):
+        return Role(UNUSED, "more than half of it is empty")
+    if name.casefold() in _BOOKKEEPING:
+        return Role(CIRCUMSTANCE, "it describes the design")
+    if is_datetime64_any_dtype(values):
+        return Role(CIRCUMSTANCE, "it is a date")
+    if is_numeric_dtype(values):
+        is_counter = _numbers_the_rows(name, values.dropna())
+        return Role(CIRCUMSTANCE, "it numbers the rows") if is_counter else None
+    if values.nunique() > min(MAX_LEVELS, len(values) * MOST_DISTINCT):
+        return Role(UNUSED, f"its {values.nunique()} values are too many for a category")
+    return None
+
+
+def _looks_planned(values: pd.Series) -> bool:
+    return not is_numeric_dtype(values) or values.nunique() <= min(FEW_LEVELS, values.count() / 2)
+
+
+def _after_a_design(table: pd.DataFrame) -> list[str]:
+    """The columns that follow two or more crossed factors."""
+    factors = list(takewhile(lambda name: _looks_planned(table[name]), table))
+    if len(factors) < 2:
+        return []
+    ranks = table[factors].rank().corr().to_numpy()
+    is_crossed = np.allclose(ranks, np.eye(len(factors)), atol=CROSSED)
+    return list(table.columns[len(factors) :]) if is_crossed else []
+
+
+def _question(names: list[str]) -> ValueError:
+    return ValueError(
+        f"Is {listed(map(repr, names))} set before a trial, or measured after it? Name each in "
+        "--settings or in --results."
+    )
+
+
+def _results(table: pd.DataFrame, said: Said) -> list[str]:
+    """The results that the user's words imply, among the columns that vary."""
+    order = list(table)
+    measured = [name for name in order if _MEASURED.intersection(_words(name))]
+    looks_set = [k for k in order if _looks_planned(table[k]) or _SET.intersection(_words(k))]
+    looks_set = [k for k in looks_set if k not in [*measured, *said.results]] + [*said.settings]
+    free = [name for name in order if name not in said.settings]
+    stated = [*said.results, *said.aims, *said.goals, *set(said.limits).intersection(measured)]
+    found = [name for name in free if name in stated and name not in looks_set]
+    if not found:
+        numbers = [name for name in free if is_numeric_dtype(table[name])]
+        found = ([name for name in free if name in said.aims] or numbers)[-1:]
+    if not found:
+        raise ValueError("The table has no column of numbers to take as the result.")
+    before = order[: order.index(found[-1])] or order[1:]
+    last_set = max((order.index(name) for name in before if name in looks_set), default=0)
+    sure = [found[-1], *said.results, *measured]
+    found = [name for name in found if name in sure or order.index(name) > last_set]
+    if found[0] == order[0]:
+        doubtful = measured
+    else:
+        between = order[last_set : order.index(found[0])]
+        doubtful = [k for k in between if k in measured + _after_a_design(table)]
+        doubtful = [name for name in doubtful if name not in [*looks_set, *said.limits]]
+        if found[0] not in [*sure, *said.aims] and order[order.index(found[0]) + 1] not in found:
+            raise _question(found[:1])  # it has a range, and stands apart from the results
+    if doubtful := [name for name in doubtful if name in free and name not in found]:
+        raise _question(doubtful)
+    return found
+
+
+def roles_of(table: pd.DataFrame, said: Said) -> dict[str, Role]:
+    """Each column's role. It asks if a column that would be a setting looks like a result."""
+    if both := [name for name in said.settings if name in said.results]:
+        raise ValueError(f"{both[0]!r} cannot be both a setting and a result.")
+    asked = [*said.results, *said.settings, *said.aims, *said.goals, *said.limits]
+    roles = dict.fromkeys(pasted_columns(table), Role(UNUSED, "it came with pasted trials"))
+    for name in table.columns.difference([*roles, *asked, *said.categories]):
+        if role := _set_aside(name, table[name]):
+            roles[name] = role
+    roles |= {k: Role(UNUSED, "as asked") for k in said.ignore if k not in asked}
+    roles |= dict.fromkeys(said.groups, Role(CIRCUMSTANCE, "its rows stay in one fold"))
+    rest = [name for name in table if name not in roles]
+    varying = [name for name in rest if name in asked or table[name].nunique(dropna=False) > 1]
+    said = said._replace(settings=[*said.settings, *said.categories])
+    results = _results(table[varying], said)
+    following = rest[rest.index(results[0]) :] if results[0] != varying[0] else []
+    for name in rest:
+        if name in results:
+            roles[name] = Role(RESULT)
+        elif name in following and name not in said.settings:
+            roles[name] = Role(RESULT, f"it stands right of {results[0]}", name not in asked)
+        else:
+            roles[name] = Role(SETTING)
+    return {name: roles[name] for name in table}
