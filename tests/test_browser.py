@@ -109,9 +109,10 @@ def test_opening_and_saving_a_notebook_changes_no_byte(name, run_in_lab, page, t
 
 
 def test_a_wrong_path_gets_one_line(run_in_lab, page):
-    run_in_lab("your_table", '"file: str = \\"', '"file: str = \\"nothing.csv')
+    run_in_lab("your_table", '"file: str = r\\"', '"file: str = r\\"nothing.csv')
     error = page.locator("[data-mime-type='application/vnd.jupyter.stderr']").inner_text()
     assert re.fullmatch(r"There is no file 'nothing\.csv'[^\n]*", error.strip())
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_be_in_viewport()
 
 
 # What is cut off at the right, which labels in a figure overlap, and the height of the least.

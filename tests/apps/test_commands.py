@@ -35,6 +35,11 @@ def test_any_text_survives_the_parameters_cell():
     assert TableOptions.among({name: p.default for name, p in declared.items()}) == options
 
 
+def test_a_windows_path_can_be_pasted_between_the_quotes():
+    cell = commands.parameters_cell(TableOptions()).replace('""', r'"C:\Users\new"', 1)
+    assert parameters.declared(cell)["file"].default == r"C:\Users\new"
+
+
 def test_a_command_reads_no_notebook_and_delivers_one_that_runs(monkeypatch):
     Path("a.csv").write_text("y\n" + "".join(f"{i % 4 + i}\n" for i in range(40)))
     with monkeypatch.context() as patch:
@@ -68,8 +73,8 @@ def test_forecast_never_replaces_the_users_file(capsys):
     Path("forecast.csv").write_text(text := "y\n" + "".join(f"{i % 4 + i}\n" for i in range(40)))
     assert main(["forecast", "forecast.csv", "--column", "x"]) == 1
     assert "The columns are: 'y'" in capsys.readouterr().err
-    assert main(["forecast", "forecast.csv", "--horizon", "3", "--out", "."]) == 1
-    assert "would replace your file" in capsys.readouterr().err
+    assert main(["forecast", "forecast.csv", "--horizon", "3", "--out", "."]) == 0
+    assert "forecast-2.csv" in capsys.readouterr().out
     assert Path("forecast.csv").read_text() == text
 
 
@@ -88,6 +93,10 @@ def test_a_typo_comes_first_and_planned_rows_are_predicted():
     assert re.search(r"R² = 0\.9\d", "".join(others))
     assert "The file is a.csv." in others
     rows = pd.read_csv("a-analysis/out_of_fold.csv")
+    rmse = float(re.search(r"With every row, the typical error is ([\d.]+)", page)[1])
+    assert rmse == pytest.approx(((rows.strength - rows.predicted) ** 2).mean() ** 0.5, rel=0.01)
+    assert main(["analyze", "a.csv", "--target", "strength", "--keep", "15", "--out", "kept"]) == 0
+    assert not pd.read_csv("kept/out_of_fold.csv").suspect.any()
     assert list(rows["row in file"][rows.suspect]) == [15]
     assert pd.read_csv("a-analysis/predictions.csv").predicted[0] == pytest.approx(
         truth[23], abs=1.2

@@ -3,14 +3,17 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from vsgcore.apps.report import InputError, Report, plain_errors
+from vsgcore.apps import report as module
+from vsgcore.apps.errors import InputError, plain_errors
+from vsgcore.apps.options import TableOptions, TrialOptions
+from vsgcore.apps.report import Report
 from vsgcore.jupyter.output import captured
 from vsgcore.plots.style import distinct_labels
 from vsgcore.wording import interval, number
 
 
-def run(folder, *names, sources=()):
-    report = Report(str(folder), sources)
+def run(folder, *names, file="", kind=TableOptions):
+    report = Report(str(folder), kind(file=file))
     with captured() as shown:
         for _ in range(2):  # the cell is run twice
             report.section("Results")
@@ -25,8 +28,8 @@ def test_a_rerun_leaves_no_stale_file_or_doubled_section_and_loses_nothing(tmp_p
     run(tmp_path, "stale.csv", "edited.csv", "reused.csv", "kept.csv")
     (tmp_path / "edited.csv").write_text("my notes")
     (tmp_path / "mine.csv").touch()
-    run(tmp_path, "kept.csv", sources=[str(tmp_path / "reused.csv")])
-    assert {path.stem for path in tmp_path.iterdir()} == {
+    run(tmp_path, "kept.csv", file=str(tmp_path / "reused.csv"))
+    assert {path.stem for path in tmp_path.glob("[!.]*")} == {
         "edited",
         "reused",
         "kept",
@@ -36,6 +39,40 @@ def test_a_rerun_leaves_no_stale_file_or_doubled_section_and_loses_nothing(tmp_p
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert page.count("<h2>") == page.count("These are the first 50 of 60 rows.") == 1
     assert "stale.csv" not in page
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "report.html"])
+def test_an_edited_file_stays_and_the_new_one_gets_a_number(tmp_path, name):
+    run(tmp_path, "a.xlsx")
+    (tmp_path / name).write_text("typed")
+    shown = [run(tmp_path, "a.xlsx") for _ in range(2)]
+    assert (tmp_path / name).read_text() == "typed"
+    assert [path.name for path in tmp_path.glob("*-*")] == [name.replace(".", "-2.")]
+    assert ("a-2.xlsx has more." in shown[1]) == (name == "a.xlsx")
+
+
+def test_commands_can_share_a_folder(tmp_path):
+    run(tmp_path, "a.csv")
+    before = {path: path.read_bytes() for path in tmp_path.glob("[!.]*")}
+    run(tmp_path, "b.csv", kind=TrialOptions)
+    assert {path: path.read_bytes() for path in before} == before
+    assert "b.csv" in (tmp_path / "report-2.html").read_text()
+
+
+def test_a_notebook_names_parameters_and_says_where_the_report_went(tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "has_kernel", lambda: True)
+    assert str(tmp_path / "report.html") in run(tmp_path)
+    with captured() as shown:
+        Report("", TableOptions()).finish("Title", ["Set --predict-sheet."])
+    assert "Set `predict_sheet`." in str(shown)
+
+
+def test_bad_parameters_are_plain_errors(tmp_path):
+    with pytest.raises(InputError, match="50"):
+        TrialOptions.among(vars(TrialOptions()) | {"n": 60})
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="Cannot write"):
+        run(tmp_path / "file")
 
 
 def test_files_that_are_not_written_are_not_mentioned(tmp_path, monkeypatch):

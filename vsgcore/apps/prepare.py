@@ -147,7 +147,7 @@ def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableD
     if absent := [row for row in keep if row not in table.index]:
         raise ValueError(f"Cannot keep {rows_named(absent)}: the table has no such row.")
     roles, inputs = roles_of(table, said), dict[str, Number | list[str]]()
-    named = [*said.aims, *said.goals, *said.results, *table]
+    named = [*said.goals, *said.aims, *said.results, *table]
     target = next(name for name in named if roles[name].kind == RESULT)
     data = TableData(table, target, roles, inputs, next(iter(said.groups), ""), keep, about)
     rows = data.of(target).table

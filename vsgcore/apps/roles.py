@@ -20,7 +20,6 @@ from vsgcore.wording import listed
 SETTING, RESULT, CIRCUMSTANCE, UNUSED = "setting", "result", "circumstance", "unused"
 FEW_LEVELS = 5  # a column that repeats at most this many values looks planned
 MOST_DISTINCT = 0.6  # of the rows, for the levels of a category
-CROSSED = 0.02  # the factors of a design are correlated by less than this
 _ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
 _ID |= {"experiment", "index", "order", "std", "standard", "unnamed", "column", "no", "nr"}
 _ID |= {"number", "versuch", "실험", "시료", "번호"}
@@ -94,55 +93,51 @@ def _after_a_design(table: pd.DataFrame) -> list[str]:
     factors = list(takewhile(lambda name: _looks_planned(table[name]), table))
     if len(factors) < 2:
         return []
-    ranks = table[factors].rank().corr().to_numpy()
-    is_crossed = np.allclose(ranks, np.eye(len(factors)), atol=CROSSED)
-    return list(table.columns[len(factors) :]) if is_crossed else []
+    counts = [table[name].value_counts().sort_index().tolist() for name in factors]
+    is_balanced = all(count == count[::-1] for count in counts)
+    is_crossed = np.allclose(table[factors].rank().corr(), np.eye(len(factors)))
+    return list(table.columns[len(factors) :]) if is_balanced and is_crossed else []
 
 
-def _question(names: list[str]) -> ValueError:
-    return ValueError(
-        f"Is {listed(map(repr, names))} set before a trial, or measured after it? Name each in "
-        "--settings or in --results."
-    )
+def _ask_about(names: list[str]) -> None:
+    if names:
+        raise ValueError(
+            f"Cannot tell whether you set {listed(map(repr, names))} before a trial, or measure "
+            "afterwards. Name each in --settings or in --results."
+        )
 
 
 def _results(table: pd.DataFrame, said: Said) -> list[str]:
-    """The results that the user's words imply, among the columns that vary."""
-    order = list(table)
-    measured = [name for name in order if _MEASURED.intersection(_words(name))]
-    looks_set = [k for k in order if _looks_planned(table[k]) or _SET.intersection(_words(k))]
-    looks_set = [k for k in looks_set if k not in [*measured, *said.results]] + [*said.settings]
-    free = [name for name in order if name not in said.settings]
-    stated = [*said.results, *said.aims, *said.goals, *set(said.limits).intersection(measured)]
-    found = [name for name in free if name in stated and name not in looks_set]
-    if not found:
-        numbers = [name for name in free if is_numeric_dtype(table[name])]
-        found = ([name for name in free if name in said.aims] or numbers)[-1:]
-    if not found:
+    """The results that the user's words imply, from left to right."""
+    order, free = list(table), [name for name in table if name not in said.settings]
+    measured = [k for k in free if k in said.results or _MEASURED.intersection(_words(k))]
+    looks_set = [k for k in free if _looks_planned(table[k]) or _SET.intersection(_words(k))]
+    settings = {*looks_set, *said.settings}.difference(measured)
+    stated = {*said.results, *said.aims, *said.goals, *set(said.limits).intersection(measured)}
+    found = [name for name in free if name in stated - settings]
+    if not (found := found or [name for name in free if name in stated][-1:]):
         raise ValueError("The table has no column of numbers to take as the result.")
-    before = order[: order.index(found[-1])] or order[1:]
-    last_set = max((order.index(name) for name in before if name in looks_set), default=0)
-    sure = [found[-1], *said.results, *measured]
-    found = [name for name in found if name in sure or order.index(name) > last_set]
-    if found[0] == order[0]:
-        doubtful = measured
-    else:
-        between = order[last_set : order.index(found[0])]
-        doubtful = [k for k in between if k in measured + _after_a_design(table)]
-        doubtful = [name for name in doubtful if name not in [*looks_set, *said.limits]]
-        if found[0] not in [*sure, *said.aims] and order[order.index(found[0]) + 1] not in found:
-            raise _question(found[:1])  # it has a range, and stands apart from the results
-    if doubtful := [name for name in doubtful if name in free and name not in found]:
-        raise _question(doubtful)
+    last = order.index(found[-1])
+    last_setting = max((k for k in range(last) if order[k] in settings), default=0)
+    found = [k for k in found[:-1] if k in measured or order.index(k) > last_setting] + found[-1:]
+    first = order.index(found[0])
+    if first < last and found[0] not in [*measured, *said.aims] and order[first + 1] not in found:
+        _ask_about(found[:1])  # it has only a range, and stands apart from the results
+    others = order[last_setting:first] if first else order
+    doubtful = {*measured, *_after_a_design(table)} - settings - {*found, *said.limits}
+    _ask_about([name for name in others if name in doubtful])
     return found
 
 
 def roles_of(table: pd.DataFrame, said: Said) -> dict[str, Role]:
     """Each column's role. It asks if a column that would be a setting looks like a result."""
-    if both := [name for name in said.settings if name in said.results]:
-        raise ValueError(f"{both[0]!r} cannot be both a setting and a result.")
-    asked = [*said.results, *said.settings, *said.aims, *said.goals, *said.limits]
+    if both := [name for name in [*said.settings, *said.groups] if name in said.results]:
+        raise ValueError(f"{both[0]!r} is a result, so it can have no other role.")
     roles = dict.fromkeys(pasted_columns(table), Role(UNUSED, "it came with pasted trials"))
+    if not (said.results or said.aims or said.goals):
+        numbers = table.drop(columns=[*roles, *said.ignore, *said.settings]).select_dtypes("number")
+        said = said._replace(aims=list(numbers)[-1:])
+    asked = [*said.results, *said.settings, *said.aims, *said.goals, *said.limits]
     for name in table.columns.difference([*roles, *asked, *said.categories]):
         if role := _set_aside(name, table[name]):
             roles[name] = role

@@ -11,7 +11,8 @@ from numpy.testing import assert_allclose
 from sklearn.neighbors import KNeighborsRegressor
 
 from vsgcore import BayesianEnsembleRegressor, compare, datasets
-from vsgcore.apps.analysis import findings, formula, plots, results
+from vsgcore.apps import account
+from vsgcore.apps.analysis import findings, formula, plots, predictions
 from vsgcore.apps.analysis.effects import Effects
 from vsgcore.apps.analysis.leak import leak_demonstration
 from vsgcore.apps.analysis.profiler import Profiler
@@ -19,6 +20,7 @@ from vsgcore.apps.options import parse_bounds
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.reading.columns import find_column, find_columns
 from vsgcore.apps.report import as_csv
+from vsgcore.apps.roles import Said
 from vsgcore.plots.style import render
 from vsgcore.studies import rivals
 from vsgcore.table import comparison
@@ -45,7 +47,7 @@ def data():
         (table[HEAT] - 1e9) / 10 + 5 * (table[MIX] == "B") + rng.normal(0, 0.3, 40)
     )
     table.loc[3, "Strength (MPa)"] = table.loc[5, "aged"] = np.nan
-    return prepare(table, "strength")
+    return prepare(table, Said(["Strength (MPa)"]))
 
 
 @pytest.fixture(scope="module")
@@ -53,20 +55,11 @@ def model(data):
     return BayesianEnsembleRegressor(random_state=0).fit(data.X, data.y)
 
 
-def test_every_column_and_row_is_accounted_for(data):
-    roles = [
-        "left out",
-        "left out",
-        "number",
-        "category",
-        "number",
-        "left out",
-        "left out",
-        "target",
-    ]
-    assert list(data.columns["used as"]) == roles
-    assert "fills row 7" in data.columns.note[4]
-    assert data.notes == ["Not learned from, having no Strength (MPa): row 5."]
+def test_every_column_and_row_is_accounted_for(data, model):
+    found = account.columns(data)
+    assert list(found.role) == [*["circumstance"] * 2, *["setting"] * 4, "unused", "result"]
+    assert "fills row 7" in found.note[4]
+    assert "having no Strength (MPa): row 5." in findings.assumptions(data, model)[1]
     assert list(data.planned.index) == [5]
     assert data.X.shape == (39, 5)
 
@@ -84,13 +77,13 @@ def test_effects_recover_the_truth_and_new_rows_are_flagged(data, model):
     assert_allclose(effects.inputs.span, [10, 5, 0], atol=0.7)
     assert all(render(figure) for figure, _ in plots.each_input(effects))
     new = pd.DataFrame({HEAT: 1e9 + np.array([50, 500, 50]), MIX: ["B", "B", "z"], "AGED": 1.0})
-    predicted = results.predict_new(data, model, new)
+    predicted = predictions.predict_new(data, model, new)
     assert predicted["low (90%)"].iloc[0] < 10 < predicted["high (90%)"].iloc[0]
     assert [text.split(" is ")[0] for text in predicted.caution] == ["", HEAT, MIX]
 
 
 def test_virtual_rows_are_valid_and_marked(data, model):
-    rows = results.virtual_rows(data, TaughtNetwork(model, data.X, 0))
+    rows = predictions.virtual_rows(data, TaughtNetwork(model, data.X, 0))
     parents = data.filled(data.table).loc[rows["parent row in file"]]
     assert len(rows) == 8 * 39
     assert rows.virtual.all()
@@ -166,17 +159,7 @@ def test_virtual_rows_made_before_the_split_leak():
 )
 def test_only_bookkeeping_is_left_out(name, values, is_input):
     table = pd.DataFrame({name: values, "x": np.arange(12.0) ** 2, "y": np.arange(12.0)})
-    assert (name in prepare(table, "y").inputs) == is_input
-
-
-def test_other_responses_are_pointed_out():
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame(rng.integers(3, size=(20, 2)), columns=["a", "b"])
-    table[["wear", "hardness (HB)"]] = rng.random((20, 2))
-    assert "--ignore 'hardness (HB)'" in findings.responses(prepare(table, "wear"))[0]
-    assert prepare(table, "hardness").likely_responses == ["wear"]
-    assert findings.responses(prepare(table, "wear", ignore="hardness")) == []
-    assert prepare(table.iloc[:, ::-1], "hardness").likely_responses == []
+    assert (name in prepare(table, Said(["y"])).inputs) == is_input
 
 
 def test_bounds_as_an_option():
@@ -218,7 +201,7 @@ def yields():
 def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
     if not shutil.which("soffice"):
         pytest.skip("needs LibreOffice")
-    data = prepare(make(), "y")
+    data = prepare(table := make(), Said(table.columns[-1:].tolist()))
     steps = (2, 6, 3) if make is wide_table else ()
     model = BayesianEnsembleRegressor(*steps, random_state=0).fit(data.X, data.measured)
     taught = TaughtNetwork(model, data.X, 0)

@@ -14,6 +14,7 @@ from vsgcore.apps.analysis.effects import Effects
 from vsgcore.apps.analysis.matter import inputs_matter
 from vsgcore.apps.analysis.profiler import Profiler
 from vsgcore.apps.prepare import prepare
+from vsgcore.apps.roles import Said
 from vsgcore.plots.style import render
 from vsgcore.table import layout
 
@@ -23,7 +24,7 @@ LATTICE = np.vstack([np.eye(3), (1 - np.eye(3)) / 2]).repeat(3, axis=0)
 
 
 def fitted(X, y):
-    data = prepare(pd.DataFrame(X, columns=list("abcd")[: X.shape[1]]).assign(y=y), "y")
+    data = prepare(pd.DataFrame(X, columns=list("abcd")[: X.shape[1]]).assign(y=y), Said(["y"]))
     return Effects(data, BayesianEnsembleRegressor(random_state=0).fit(data.X, data.y))
 
 
@@ -130,7 +131,7 @@ def test_effects_cautions_and_sliders_keep_a_constant_sum(monkeypatch):
 def test_an_unseen_combination_of_usual_values_gets_a_caution():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(340, 1)) + rng.normal(0, 0.1, (340, 2))
-    data = prepare(pd.DataFrame(X[:40], columns=["a", "b"]).assign(y=X[:40, 0]), "y")
+    data = prepare(pd.DataFrame(X[:40], columns=["a", "b"]).assign(y=X[:40, 0]), Said(["y"]))
     assert (
         data.cautions(pd.DataFrame({"a": [1.0], "b": [-1.0]}))[0] == "far from every measured row"
     )

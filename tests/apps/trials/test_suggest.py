@@ -4,16 +4,23 @@ import pytest
 from scipy import stats
 
 from vsgcore import suggest
+from vsgcore.apps.roles import Said
 from vsgcore.apps.trials import choice
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import Campaign
-from vsgcore.apps.trials.goals import Goal, parse_goals, parse_limits
+from vsgcore.apps.trials.goals import Goal, combined, given_as, parsed
+from vsgcore.apps.trials.loading import understood
+from vsgcore.bayes.doubt import SuspectRowWarning
 
 INPUTS = ["temp", "time", "resin"]
 
 
 def true_yield(rows):
     return 90 - ((rows.temp - 170) / 6) ** 2 + rows.time / 10 + 3 * (rows.resin == "B")
+
+
+def campaign(table, goals):
+    return Campaign(*understood(table, given_as(goals, table), [], Said(), []), random_state=0)
 
 
 @pytest.fixture
@@ -130,19 +137,22 @@ def test_information_follows_the_conditioned_covariance(seed):
 
 
 def test_only_opposed_goals_are_a_trade_off(table):
-    best = Best(Campaign(table, {"yield": "max", "cost": "min"}, random_state=0))
+    best = Best(campaign(table, {"yield": "max", "cost": "min"}))
     assert (
         best.rows.time[best.ends["cost"]] < best.rows.time[0] < best.rows.time[best.ends["yield"]]
     )
     assert (best.front().diff().dropna() < 0).all(axis=None)
-    assert not Best(Campaign(table, {"yield": "max", "cost": "max"}, random_state=0)).ends
+    assert not Best(campaign(table, {"yield": "max", "cost": "max"})).ends
 
 
 def test_goals_and_limits_in_words(table):
     text = "Maximise Yield; 60 <= yield; 3 > cost >= -1e1"
-    assert parse_goals(text, table) == {"yield": Goal(1, 60), "cost": Goal(0, -10, 3)}
-    found = parse_limits("temp = 150; time ≤ 9; 2 < time; resin = A, B", table)
-    assert found == {"temp": (150, 150), "time": (2, 9), "resin": ["A", "B"]}
+    assert combined(parsed(text, table)) == {"yield": Goal(1, 60), "cost": Goal(0, -10, 3)}
+    found = combined(parsed("time ≤ 9; 2 < time; resin = A, B", table))
+    assert found == {"time": Goal(0, 2, 9), "resin": Goal(values=("A", "B"))}
+    odd = pd.DataFrame(columns=["fines <75um", "max load"])
+    found = combined(parsed("max fines <75um; fines <75um >= 2; max load < 3", odd))
+    assert found == {"fines <75um": Goal(1, 2), "max load": Goal(high=3)}
 
 
 @pytest.mark.parametrize(
@@ -152,7 +162,7 @@ def test_goals_and_limits_in_words(table):
         ({"yield": "most"}, {}, "must be 'max', 'min'"),
         ({"yield": (9, 3)}, {}, "contradict each other"),
         ({"resin": "max"}, {}, "must hold numbers"),
-        ({"yield": "max"}, {"yield": (1, 2)}, "not an input"),
+        ({"yield": "max"}, {"yield": 80}, "is a result"),
         ({"yield": "max"}, {"resin": ["Z"]}, "among A, B, C"),
         ({"yield": "max"}, {"temp": (300, None)}, "give both limits"),
     ],
@@ -175,3 +185,60 @@ def test_idle_inputs_stay_inside_while_a_trend_is_followed_to_its_end():
         rows = pd.concat([rows, found[list(rows)]], ignore_index=True)
     assert rows.a.max() == 1
     assert rows[15:][list("bcd")].stack().between(0.05, 0.95).mean() > 0.85
+
+
+@pytest.mark.parametrize("statement", [{"temp": (None, 160)}, {"cost": (None, 3)}, {"time": "min"}])
+def test_a_statement_means_the_same_as_a_goal_and_as_a_limit(table, statement):
+    found = suggest(table, {"yield": "max"} | statement, random_state=0)
+    assert found.equals(suggest(table, {"yield": "max"}, limits=statement, random_state=0))
+    assert list(found)[:4] == [*INPUTS, "predicted yield"]
+    assert found.temp.max() <= 160 or found.time.max() < 25
+
+
+def test_a_gain_is_not_bought_by_missing_a_limit(table):
+    table["yield"] += table.time / 2
+    found = suggest(table, {"yield": "max", "cost": (None, 3)}, random_state=0)
+    assert (2 + found.time / 20 <= 3).all()
+
+
+def test_an_equal_least_gain_is_decided_by_the_other(table):
+    made = campaign(table, {"yield": "max", "cost": "min"})
+    worth = made.worth({"yield": np.c_[[80.0, 95]], "cost": np.c_[[4.8, 4.8]]})
+    assert worth[1] > worth[0]
+
+
+def test_the_search_closes_in_on_a_corner_of_many_settings():
+    rows = pd.DataFrame(np.random.default_rng(0).random((30, 6)).round(2)).add_prefix("x")
+    assert Best(campaign(rows.assign(y=rows.sum(axis=1)), {"y": "max"})).predicted.y.max() > 5.3
+
+
+def odd_table(seed, factor, count):
+    """One setting, run `count` times, gives `factor` times what the others suggest."""
+    rng = np.random.default_rng(seed)
+    rows = pd.DataFrame(rng.integers(0, 30, (20, 2)), columns=["a", "b"])
+    rows = rows.iloc[[0] * count + [*range(1, 20)]].reset_index(drop=True)
+    y = 20 + rows.a / 5 + rows.b / 10 + rng.normal(0, 0.2, len(rows))
+    return rows.assign(y=y.mask(rows.index < count, y * factor))
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize(("seed", "factor"), list(enumerate([0, 0.1, 3, 10])))
+def test_nothing_contradicts_the_measurements_at_the_same_setting(seed, factor, count):
+    rows = odd_table(seed, factor, count)
+    made, measured = campaign(rows, {"y": (15, 35)}), rows.y[:count].mean()
+    _, low, high, chance = made.described(rows[:1]).iloc[0]
+    assert low <= measured <= high
+    assert chance < (0.9 if count == 1 else 0.5)
+    assert tuple(Best(made).rows.iloc[0]) != tuple(rows.iloc[0, :2])
+
+
+def test_a_doubtful_row_is_repeated_once_and_only_if_it_matters():
+    rows = odd_table(0, 10, 1).rename(index={0: "odd"})
+    with pytest.warns(SuspectRowWarning, match=r"index 'odd': its y is .* keep=\['odd'\]") as seen:
+        first = suggest(rows, {"y": "max"}, random_state=0)[:1]
+    assert len(seen) == 1
+    assert list(first.loc[0, ["a", "b", "reason"]]) == [*rows.iloc[0, :2], "repeat"]
+    for table, goal in [(pd.concat([rows, first[["a", "b"]]]), "max"), (rows, "min")]:
+        with pytest.warns(SuspectRowWarning):
+            assert "repeat" not in set(suggest(table, {"y": goal}, random_state=0).reason)
+    assert suggest(rows, {"y": "max"}, keep=["odd"], random_state=0)["predicted y"].max() > 100

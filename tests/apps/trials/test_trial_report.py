@@ -35,9 +35,7 @@ def run(*words):
 def test_pasted_trials_are_under_way_and_then_results(table, header):
     goals = "--goal", "max gain", "--goal", "cost <= 11"
     lines, page, first = run(*goals)
-    assert lines[0].startswith(
-        "Left out, since what follows a response is likely a result too: luck."
-    )
+    assert "Taken as results, since they stand right of one: luck." in lines[0]
     assert any(
         line.startswith("The best setting, by the model: heat = 5, <b> = 7.") for line in lines
     )
@@ -57,7 +55,7 @@ def test_pasted_trials_are_under_way_and_then_results(table, header):
     Path("a.csv").write_text(table.to_csv(index=False) + done.to_csv(index=False, header=header))
     lines, _, _ = run(*goals)
     assert not any("Under way" in line for line in lines)
-    assert any(line.startswith("Taken as things that you set: heat and <b>.") for line in lines)
+    assert any(line.startswith("Taken as settings: heat, <b>.") for line in lines)
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
@@ -86,15 +84,35 @@ def test_pasted_trials_keep_their_values_in_any_form_of_table(kind):
     pd.testing.assert_frame_equal(found[list(expected)], expected, atol=0.5 / 60, rtol=0)
 
 
-def test_a_column_that_counts_is_set_only_if_asked_or_alone(table):
-    table = table.rename(columns={"run": "layers"})
+def test_rows_to_paste_have_every_setting_as_typed_and_no_result(table):
+    table = table.rename(columns={"run": "layers"}).assign(unit="g")
+    table.insert(0, "lot", "007")
     table.to_csv("a.csv", index=False)
-    lines, _, trials = run("--goal", "max gain")
-    assert any("likely a trial's number: layers." in line for line in lines)
-    assert trials.layers.isna().all()
-    assert run("--goal", "max gain", "--limit", "layers <= 9")[2].layers.between(1, 9).all()
-    table[["layers", "gain"]].to_csv("a.csv", index=False)
-    assert run("--goal", "max gain")[2].layers.notna().all()
+    _, page, trials = run("--goal", "max gain", "min heat", "--limit", "cost <= 11")
+    assert trials[["layers", "heat", "<b>"]].notna().all(axis=None)
+    assert trials[["gain", "cost", "luck", "unit"]].isna().all(axis=None)
+    assert Path("out/suggestions.csv").read_text().count("\n007,") == 3
+    assert re.search("<h2>(.*?)</h2>", page)[1] == "How your table was read"
+
+
+def test_a_guessed_floor_is_said_first_if_it_decides():
+    pd.DataFrame({"x": range(8), "y": [21, 18.2, 15, 11.9, 9, 6.1, 3, 0.4]}).to_csv("a.csv", index=False)
+    words = "--goal", "min y", "--limit", "0 <= x <= 12"
+    assert "that y cannot be below 0" in run(*words)[0][0]
+    assert "cannot be below" not in run(*words, "--bounds", "none")[1]
+    assert pd.read_csv("out/expected.csv")["predicted y"].min() < -3
+    assert "cannot be below" not in run("--goal", "max y")[1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_setting_that_failed_twice_is_not_recommended(seed):
+    rng = np.random.default_rng(seed)
+    rows = pd.DataFrame([(a, b) for a in range(4) for b in range(4)] + [(3, 3)], columns=["a", "b"])
+    rows["y"] = (50 + 6 * rows.a + 4 * rows.b + rng.normal(0, 0.5, 17)).mask(rows.index > 14, 0)
+    rows.to_csv("a.csv", index=False)
+    _, page, trials = run("--goal", "max y", "y >= 70")
+    assert "a = 3, b = 3" not in page
+    assert (trials.a + trials.b < 6).all()
 
 
 def test_what_cannot_be_met_or_predicted_is_said_first():
@@ -121,6 +139,8 @@ def test_candidates_come_from_a_file_and_a_typo_is_named(table):
     lines, _, trials = run("--goal", "max gain", "--candidates", "b.csv", "-n", "1")
     assert lines[0].startswith("Check row 5: its gain")
     assert trials[["name", "heat"]].to_numpy().tolist() == [["high", 7.5]]
+    assert run("--goal", "max gain")[2].reason[0] == "repeat"
+    assert "Check row" not in run("--goal", "max gain", "--keep", "5")[1]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,9 @@ def as_given(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
             columns[name] = pd.Series(own.bfill().iloc[0], trials.index)
     if campaign.candidates is None:
         return pd.DataFrame(columns).reset_index(drop=True)
-    rows = campaign.candidates.iloc[trials.index].drop(columns=data.columns(RESULT), errors="ignore")
+    rows = campaign.candidates.iloc[trials.index].drop(
+        columns=data.columns(RESULT), errors="ignore"
+    )
     held = [name for name in columns if name not in data.inputs and name not in rows]
     return rows.assign(**{name: columns[name].to_numpy() for name in held})
 

@@ -25,6 +25,7 @@ REACHES = (0.2, 0.07, 0.02)  # of those refinements, as a share of each range
 MAX_SCORED = 5000  # of a larger list of candidates, the most promising by a quick look
 PENALTY = 10  # for missing a limit, against the gain from as large a move towards a goal
 TIE_BREAK = 0.05  # the worth of the other gains, beside the least
+GOOD = 0.75  # the bar for a trial, as a quantile of the measured rows
 LIKELY = 0.5  # the chance from which we call something so
 PROMISING, UNCERTAIN, REPEAT = "promising", "uncertain", "repeat"
 SAME = 1e-4  # of each range: settings this near are one
@@ -114,20 +115,15 @@ class Campaign:
         return weighted.min(axis=0) + TIE_BREAK * weighted.sum(axis=0) + PENALTY * shortfall
 
     @cached_property
-    def _bars(self) -> dict[float, Floats]:
+    def _to_beat(self) -> Floats:
         """In each sample: a quantile of the measured rows, or any better trial under way."""
-        worth, levels = self.worth(self.known, self._weights), (choice.GOOD, choice.BEST)
+        worth = self.worth(self.known, self._weights)
         allowed = self.space.allows(self.rows, self.space.limited).to_numpy()
         if not (rivals := allowed & ~self.under_way).any():  # nothing measured is allowed any more
             anywhere = self.worth(self.sampled(self.space.spread(20, self.rng)), self._weights)
-            return {q: np.quantile(anywhere, q, axis=0) for q in levels}
+            return np.quantile(anywhere, GOOD, axis=0)
         waiting = worth[self.under_way & allowed].max(axis=0, initial=-np.inf)
-        return {q: np.maximum(np.quantile(worth[rivals], q, axis=0), waiting) for q in levels}
-
-    @property
-    def _to_beat(self) -> Floats:
-        """Free settings can close in on the optimum. A list is searched for all its good rows."""
-        return self._bars[choice.BEST if self.candidates is None else choice.GOOD]
+        return np.maximum(np.quantile(worth[rivals], GOOD, axis=0), waiting)
 
     def _searched(self) -> pd.DataFrame:
         """Settings all over the space, then ever closer around the leaders among them."""
@@ -230,7 +226,7 @@ class Campaign:
             chosen = choice.by_improvement(
                 worth, self._to_beat, X[places], tried[self.under_way], n, edges
             )
-            beats = (worth[chosen] >= self._bars[choice.GOOD]).mean(axis=1)
+            beats = (worth[chosen] >= self._to_beat).mean(axis=1)
             is_promising = np.minimum(beats, self.chance(rows.iloc[chosen])) >= LIKELY
         else:
             both = [

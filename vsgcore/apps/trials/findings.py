@@ -125,7 +125,8 @@ def next_trials(campaign: Campaign, trials: pd.DataFrame) -> list[str]:
 
 def tally(trials: pd.DataFrame) -> str:
     counts = trials["reason"].value_counts().sort_index()
-    return f"To run next: {listed(counted(n, f'{reason} trial') for reason, n in counts.items())}."
+    text = f"To run next: {listed(counted(n, f'{reason} trial') for reason, n in counts.items())}."
+    return f"{text} {_REASONS[REPEAT]}" if REPEAT in counts else text
 
 
 def about_trials(campaign: Campaign, trials: pd.DataFrame, asked: int) -> str:

@@ -46,9 +46,10 @@ def _as_goal(table: pd.DataFrame, name: str, given: Any) -> Goal:
     is_number = is_numeric_dtype(table[name]) or is_timedelta64_dtype(table[name])
     if isinstance(given, Real) or not is_number:
         return Goal(values=tuple(np.atleast_1d(np.array(given, dtype=object))))
-    match given:
-        case (Real() | None as low, Real() | None as high):
-            return Goal(0, -np.inf if low is None else low, np.inf if high is None else high)
+    is_pair = isinstance(given, tuple | list) and len(given) == 2
+    if is_pair and all(end is None or isinstance(end, Real) for end in given):
+        low, high = given
+        return Goal(0, -np.inf if low is None else low, np.inf if high is None else high)
     raise ValueError(f"{name!r} must be 'max', 'min', a number or (low, high); got {given!r}.")
 
 

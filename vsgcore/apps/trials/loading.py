@@ -7,7 +7,7 @@ import pandas as pd
 from vsgcore.apps.loading import read_alike, read_main, said_in
 from vsgcore.apps.options import TrialOptions, parse_bounds
 from vsgcore.apps.prepare import TableData, prepare
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import RESULT, Said
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import Goal, Statement, combined, parsed
 
@@ -24,12 +24,15 @@ def understood(
     """The table in its roles, and all that is asked of each column."""
     asked = combined(goals + limits)
     aims = [name for name, goal in goals + limits if not (goal.has_limits or goal.values)]
-    held = [name for name, goal in asked.items() if goal.values]  # only a setting can be
-    said = said._replace(settings=[*said.settings, *held], aims=aims)
-    said = said._replace(goals=list(dict(goals)), limits=list(dict(limits)))
-    if exact := [name for name in held if list(dict(goals)) == [name] and not aims]:
-        raise ValueError(f"No trial gives a {exact[0]!r} of one value. Give a range around it.")
-    return prepare(table, said, keep), asked
+    said = said._replace(aims=aims, goals=list(dict(goals)), limits=list(dict(limits)))
+    data = prepare(table, said, keep)
+    for name in data.columns(RESULT):
+        if name in asked and (asked[name].values or asked[name].low == asked[name].high):
+            raise ValueError(
+                f"{name!r} is a result, so it cannot be held at a value. Give a range around it, "
+                "or name it in --settings."
+            )
+    return data, asked
 
 
 def load(options: TrialOptions) -> Campaign:
@@ -38,5 +41,7 @@ def load(options: TrialOptions) -> Campaign:
         texts = SAMPLE[0], options.limit or SAMPLE[1]
     goals, limits = (parsed(text, table) for text in texts)
     data, asked = understood(table, goals, limits, said_in(options, table), options.kept_rows)
-    listed = read_alike(options, options.candidates, "", table, data) if options.candidates else None
+    listed = (
+        read_alike(options, options.candidates, "", table, data) if options.candidates else None
+    )
     return Campaign(data, asked, listed, parse_bounds(options.bounds), options.seed)

@@ -125,7 +125,9 @@ def key(campaign: Campaign) -> str:
         lines.append("The star is the best setting.")
     if campaign.has_limits:
         lines.append("Red dashes are limits.")
-    return f"{' '.join(lines)} Other settings are held as at {held}; the points may differ in those."
+    return (
+        f"{' '.join(lines)} Other settings are held as at {held}; the points may differ in those."
+    )
 
 
 @styled

@@ -14,7 +14,6 @@ from vsgcore.arrays import Floats
 from vsgcore.table.layout import rounded
 
 MOST_DIGITS = 6  # of a range; values that a program wrote have no precision of their own
-OVERSHOOT = 0.08  # of a range: draws reach past each end and are clipped, so that ends get tried
 
 
 def _step(values: Floats, span: float) -> float:
@@ -33,7 +32,11 @@ class Space:
         if unusable := [name for name in given if name not in data.inputs]:
             raise ValueError(f"{unusable[0]!r} never changes, so its effect is unknown.")
         self.data = data
-        self.limited, self.levels, ends = [k for k in given if given[k].has_limits or given[k].values], dict[str, list[str]](), {}
+        self.limited, self.levels, ends = (
+            [k for k in given if given[k].has_limits or given[k].values],
+            dict[str, list[str]](),
+            {},
+        )
         for name, kind in data.inputs.items():
             if isinstance(kind, Number):
                 ends[name] = self._ends(name, kind, given.get(name, Goal()))
@@ -114,10 +117,7 @@ class Space:
 
     def spread(self, count: int, rng: np.random.Generator) -> pd.DataFrame:
         """Settings all over the space."""
-        unit = (
-            qmc.LatinHypercube(len(self.low), rng=rng).random(count) * (1 + 2 * OVERSHOOT)
-            - OVERSHOOT
-        )
+        unit = qmc.LatinHypercube(len(self.low), rng=rng).random(count)
         levels = {name: rng.choice(allowed, count) for name, allowed in self.levels.items()}
         return self._settled(self.low.to_numpy() + unit * (self.high - self.low).to_numpy(), levels)
 
