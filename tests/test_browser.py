@@ -108,7 +108,10 @@ def test_opening_and_saving_a_notebook_changes_no_byte(name, run_in_lab, page, t
     assert (tmp_path / "it.ipynb").read_bytes() == runner.find([name])[0].read_bytes()
 
 
-def test_a_wrong_path_gets_one_line(run_in_lab, page):
+def test_a_wrong_path_gets_one_line_in_sight(run_in_lab, page):
+    from playwright.sync_api import expect
+
+    page.set_viewport_size({"width": 1400, "height": 700})
     run_in_lab("your_table", '"file: str = r\\"', '"file: str = r\\"nothing.csv')
     error = page.locator("[data-mime-type='application/vnd.jupyter.stderr']").inner_text()
     assert re.fullmatch(r"There is no file 'nothing\.csv'[^\n]*", error.strip())

@@ -121,8 +121,8 @@ def _results(table: pd.DataFrame, said: Said) -> list[str]:
     last_setting = max((k for k in range(last) if order[k] in settings), default=0)
     found = [k for k in found[:-1] if k in measured or order.index(k) > last_setting] + found[-1:]
     first = order.index(found[0])
-    if first < last and found[0] not in [*measured, *said.aims] and order[first + 1] not in found:
-        _ask_about(found[:1])  # it has only a range, and stands apart from the results
+    if first < last and found[0] not in measured and order[first + 1] not in found:
+        _ask_about(found[:1])  # it stands apart from the other results
     others = order[last_setting:first] if first else order
     doubtful = {*measured, *_after_a_design(table)} - settings - {*found, *said.limits}
     _ask_about([name for name in others if name in doubtful])

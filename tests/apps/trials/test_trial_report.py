@@ -88,7 +88,7 @@ def test_rows_to_paste_have_every_setting_as_typed_and_no_result(table):
     table = table.rename(columns={"run": "layers"}).assign(unit="g")
     table.insert(0, "lot", "007")
     table.to_csv("a.csv", index=False)
-    _, page, trials = run("--goal", "max gain", "min heat", "--limit", "cost <= 11")
+    _, page, trials = run("--goal", "max gain", "min heat", "cost <= 11", "--settings", "heat")
     assert trials[["layers", "heat", "<b>"]].notna().all(axis=None)
     assert trials[["gain", "cost", "luck", "unit"]].isna().all(axis=None)
     assert Path("out/suggestions.csv").read_text().count("\n007,") == 3
@@ -96,7 +96,9 @@ def test_rows_to_paste_have_every_setting_as_typed_and_no_result(table):
 
 
 def test_a_guessed_floor_is_said_first_if_it_decides():
-    pd.DataFrame({"x": range(8), "y": [21, 18.2, 15, 11.9, 9, 6.1, 3, 0.4]}).to_csv("a.csv", index=False)
+    pd.DataFrame({"x": range(8), "y": [21, 18.2, 15, 11.9, 9, 6.1, 3, 0.4]}).to_csv(
+        "a.csv", index=False
+    )
     words = "--goal", "min y", "--limit", "0 <= x <= 12"
     assert "that y cannot be below 0" in run(*words)[0][0]
     assert "cannot be below" not in run(*words, "--bounds", "none")[1]
