@@ -113,9 +113,12 @@ def test_a_wrong_path_gets_one_line_in_sight(run_in_lab, page):
 
     page.set_viewport_size({"width": 1400, "height": 700})
     run_in_lab("your_table", '"file: str = r\\"', '"file: str = r\\"nothing.csv')
-    error = page.locator("[data-mime-type='application/vnd.jupyter.stderr']").inner_text()
-    assert re.fullmatch(r"There is no file 'nothing\.csv'[^\n]*", error.strip())
-    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_be_in_viewport()
+    error = page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+    error.wait_for(state="attached")
+    page.wait_for_timeout(2000)  # for all scrolling to end
+    page.screenshot(path=SHOTS / "error.png")
+    expect(error).to_be_in_viewport()
+    assert re.fullmatch(r"There is no file 'nothing\.csv'[^\n]*", error.inner_text().strip())
 
 
 # What is cut off at the right, which labels in a figure overlap, and the height of the least.

@@ -79,7 +79,8 @@ def show(table: pd.DataFrame, digits: int = 3) -> None:
 def come_into_view() -> None:
     """Scroll to the running cell: Run All has gone to the end of the notebook."""
     if has_kernel():
-        publish("application/javascript", 'element.scrollIntoView({block: "center"})')
+        scroll = 'element.closest(".jp-Cell").scrollIntoView({block: "center"})'
+        publish("application/javascript", f"setTimeout(() => {scroll}, 500)")  # once it is drawn
 
 
 def has_kernel() -> bool:
