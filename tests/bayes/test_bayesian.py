@@ -5,6 +5,7 @@ from scipy import stats
 from scipy.optimize import approx_fprime
 
 from vsgcore import BayesianEnsembleRegressor, datasets
+from vsgcore.bayes import posterior
 from vsgcore.bayes.hamiltonian import leapfrog
 from vsgcore.bayes.posterior import precision
 from vsgcore.networks import kernels
@@ -21,7 +22,7 @@ def problem(n, seed, noise=0.2):
 def test_leapfrog_follows_the_true_gradient_conserves_energy_and_reverses():
     rng = np.random.default_rng(0)
     X, y, w = rng.normal(size=(6, 2, 8)), rng.normal(size=(6, 8)), rng.normal(size=(13, 8))
-    noise, prior = rng.random((6, 8)), rng.random((13, 8))
+    noise, prior = rng.random((1, 8)), rng.random((13, 8))
 
     def run(w, v, stride, n_steps):
         w, v, drift = w.copy(), v.copy(), np.empty((1, 8))
@@ -30,7 +31,7 @@ def test_leapfrog_follows_the_true_gradient_conserves_energy_and_reverses():
 
     def potential(weights):  # of the fourth chain
         errors = y[:, 3] - kernels.outputs(weights[None].copy(), X[:, :, 3].copy())[:, 0]
-        return (noise[:, 3] @ errors**2 + prior[:, 3] @ weights**2) / 2
+        return (noise[0, 3] * errors @ errors + prior[:, 3] @ weights**2) / 2
 
     force = run(w, 0 * w, 1e-6, 1)[1][:, 3] / 1e-6
     assert_allclose(force, -approx_fprime(w[:, 3], potential), atol=1e-5)
@@ -45,6 +46,28 @@ def test_leapfrog_follows_the_true_gradient_conserves_energy_and_reverses():
 def test_precisions_follow_the_conjugate_gamma():
     draws = precision(np.random.default_rng(0), 3, 0.5, 10, np.full(4000, 2.0))
     assert stats.kstest(draws, stats.gamma(13 / 2, scale=2 / 3.5).cdf).pvalue > 0.01
+
+
+def test_a_trajectory_that_gains_energy_is_refused(monkeypatch):
+    def runaway(w, *args):
+        leapfrog(w, *args)
+        if args[2]:  # its steps
+            w += 100
+            args[-1][:] = 30
+
+    monkeypatch.setattr(posterior, "leapfrog", runaway)
+    rng = np.random.default_rng(0)
+    X, y, start = rng.normal(size=(6, 2, 8)), rng.normal(size=(6, 8)), rng.normal(size=(13, 8))
+    for w, _ in posterior.sample_posterior(start.copy(), X, y, 9, 3, rng):
+        assert_allclose(w, start)
+
+
+def test_on_a_logarithmic_scale_the_prediction_is_the_mean_and_not_the_median():
+    rng = np.random.default_rng(0)
+    x = rng.random((300, 1))
+    y = np.exp(3 * x[:, 0] + rng.normal(0, 0.8, 300))  # the mean is 1.38 times the median
+    model = BayesianEnsembleRegressor(random_state=0).fit(x, y)
+    assert np.mean(y / model.predict(x)) == pytest.approx(1, abs=0.1)
 
 
 def test_intervals_cover_new_measurements_and_agree_with_the_std():

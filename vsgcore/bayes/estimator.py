@@ -13,7 +13,6 @@ from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Regressor, one_thread, snap
 from vsgcore.bayes import doubt, evidence
 from vsgcore.bayes.chains import Networks, run_chains
-from vsgcore.bayes.posterior import TAIL
 from vsgcore.bayes.process import Paths
 from vsgcore.bayes.scales import Bounds, View, Warp, natural_bounds
 from vsgcore.checks import check_choice, check_real, check_whole
@@ -22,6 +21,7 @@ from vsgcore.wording import some
 
 PROCESS_ODDS, FEW_INPUTS = 0.8, 15  # Gaussian processes per network, up to this many inputs
 TRIM = 0.2  # of the samples at each end, left out of a prediction: a few extrapolate wildly
+TAIL = 30  # degrees of freedom of a new measurement's noise
 _ROWS = 512  # predicted at a time
 
 

@@ -11,19 +11,16 @@ import numpy as np
 from vsgcore.arrays import Floats
 from vsgcore.bayes.hamiltonian import leapfrog
 
-TAIL = 30  # degrees of freedom of the Student-t noise
 ACCEPTANCE = 0.75  # warm-up tunes each chain's stride towards this
+FIRST_STRIDE, TUNING = 0.15, 0.4  # of a leapfrog step, as a share of each weight's spread; its pace
 
 # Each variance has a scaled inverse-χ² prior: a typical value, and its worth in observations.
 INPUT_VARIANCE, INPUT_STRENGTH, SHARED_STRENGTH = 8.0, 1, 2  # with one input
 BIAS_VARIANCE, BIAS_STRENGTH = 5.0, 4
-OUTPUT_VARIANCE, OUTPUT_STRENGTH = 0.7, 4  # with few rows per input
-NOISE_VARIANCE, NOISE_STRENGTH = 0.03, 3  # likewise
+OUTPUT_VARIANCE, OUTPUT_STRENGTH = 0.7, 4
+NOISE_VARIANCE, NOISE_STRENGTH = 0.03, 3
 ROWS_FOR_BOLD, MOST_BOLD = 12, 3  # rows per input at which output weights start to grow; its cap
 ROWS_FOR_QUIET = 30  # rows per input above which finer noise is expected
-
-FIRST_STRIDE, JITTER = 0.15, 0.3  # of a leapfrog step, as a share of each weight's spread
-FAST_TUNING, SLOW_TUNING = 0.5, 0.2  # in the first and the second half of warm-up
 LEAST_NOISE = 1e-3  # added to the starting fit's error, which can be zero
 IDLE_UNIT = 0.2  # the share of its prior variance that a silent unit's output weight counts for
 
@@ -35,17 +32,6 @@ def precision(
     return rng.chisquare(strength + count, squares.shape) / (strength * variance + squares)
 
 
-def prior_variances(n: int, d: int) -> tuple[float, float, float]:
-    """Of input weights, output weights and noise.
-
-    More inputs start nearer to linear. Many rows per input allow large output weights, hence
-    strong smooth bends, and can resolve finer noise.
-    """
-    inputs = INPUT_VARIANCE / d**3
-    outputs = OUTPUT_VARIANCE + (min(n / ROWS_FOR_BOLD, MOST_BOLD) / d) ** 4
-    return inputs, outputs, NOISE_VARIANCE * min(ROWS_FOR_QUIET * d / n, 1) ** 2
-
-
 def sample_posterior(
     w: Floats, X: Floats, y: Floats, n_iterations: int, n_steps: int, rng: np.random.Generator
 ) -> Iterator[tuple[Floats, Floats]]:
@@ -55,10 +41,12 @@ def sample_posterior(
     units, unit_prior, unit_curvature = (
         a[:-1].reshape(-1, d + 2, chains) for a in (w, prior, curvature)
     )
-    usual, bold, quiet = prior_variances(n, d)
+    usual = INPUT_VARIANCE / d**3  # more inputs start nearer to linear
     typical = np.full(chains, usual)  # each input's weights have a variance drawn around this
+    quiet = NOISE_VARIANCE * min(ROWS_FOR_QUIET * d / n, 1) ** 2
+    bold = OUTPUT_VARIANCE + (min(n / ROWS_FOR_BOLD, MOST_BOLD) / d) ** 4  # allows strong bends
     stride, drift = np.full(chains, FIRST_STRIDE), np.empty((1, chains))
-    leapfrog(w, 0 * w, 0 * w, 0, (X, y), (y, prior), errors, drift)
+    leapfrog(w, 0 * w, 0 * w, 0, (X, y), (y[:1], prior), errors, drift)
     noise = 1 / ((errors**2).mean(axis=0) + LEAST_NOISE)
     for iteration in range(n_iterations):
         squares, count = (units**2).sum(axis=0), len(units)
@@ -66,22 +54,19 @@ def sample_posterior(
         typical = precision(rng, SHARED_STRENGTH, 1 / usual, d, unit_prior[0, :d].sum(axis=0))
         unit_prior[:, d] = precision(rng, BIAS_STRENGTH, BIAS_VARIANCE, count, squares[d])
         unit_prior[:, d + 1] = precision(rng, OUTPUT_STRENGTH, bold, count, squares[d + 1])
-        trust = precision(rng, TAIL, 1.0, 1, noise * errors**2)  # low for an outlying row
-        noise = precision(rng, NOISE_STRENGTH, quiet, n, (trust * errors**2).sum(axis=0))
+        noise = precision(rng, NOISE_STRENGTH, quiet, n, (errors**2).sum(axis=0))
         if iteration < warm_up:  # later, strides must not depend on the weights
             outgoing = units[:, d + 1] ** 2 + IDLE_UNIT / unit_prior[:, d + 1]
             unit_curvature[:, : d + 1], unit_curvature[:, d + 1] = outgoing[:, None] / 2, 0.5
-        stiffness = curvature * noise * trust.sum(axis=0) + prior
-        strides = stride * rng.uniform(1 - JITTER, 1 + JITTER, chains) / np.sqrt(stiffness)
+        strides = stride / np.sqrt(curvature * noise * n + prior)
         trial, trial_errors, momentum = w.copy(), errors.copy(), rng.standard_normal(w.shape)
         leapfrog(
-            trial, momentum, strides, n_steps, (X, y), (trust * noise, prior), trial_errors, drift
+            trial, momentum, strides, n_steps, (X, y), (noise[None], prior), trial_errors, drift
         )
         chance = np.exp(-np.fmin(drift[0], 50).clip(0)).round(6)  # fmin: a NaN is a divergence
         accept = rng.random(chains) < chance
         w[:, accept], errors[:, accept] = trial[:, accept], trial_errors[:, accept]
         if iteration < warm_up:
-            rate = FAST_TUNING if iteration < warm_up / 2 else SLOW_TUNING
-            stride *= 1 + (chance - ACCEPTANCE) * rate
+            stride *= 1 + (chance - ACCEPTANCE) * TUNING
         elif (iteration - warm_up) % 2 == 0:
             yield w.copy(), 1 / np.sqrt(noise)
