@@ -19,7 +19,7 @@ dependencies:
   - numba>=0.61,<0.69
   - numpy>=2.1
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=2.2.2
   - papermill>=2.6
   - psutil>=6
   - scikit-learn>=1.7
@@ -27,6 +27,7 @@ dependencies:
   - statsmodels>=0.14.5
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - xlrd>=2.0.1
   - imbalanced-learn
   - mypy
   - nbval>=0.11

@@ -46,7 +46,6 @@ SAVED = {
     "blank rows and columns": "".join(f",{x},,\n,,,\n" for x in CLEAN.splitlines()),
     "totals": CLEAN + "Mean:,,437.6\nSD,,690\nSource: lab\n",
     "an accountant's minus": CLEAN.replace("-3", "(3)"),
-    "a trailing minus": CLEAN.replace("-3", "3-"),
     "full-width digits": CLEAN.replace("40.25", "４０．２５"),
     "a row of units": CLEAN.replace(" (°C),mix,strength", ",mix,strength\n(°C),,"),
 }
@@ -70,7 +69,6 @@ def test_korean_headers(read, encoding, names):
         ("Temp (°C);Size (µm)", "cp1252"),
         ("Höhe;Länge (µm)", "cp1252"),
         ("résistance;prix €", "cp1252"),
-        ("Ciśnienie;Wytrzymałość", "cp1250"),
         ("Температура;Давление", "cp1251"),
         ("サンプル;強度", "cp932"),
     ],
@@ -88,9 +86,7 @@ def test_a_single_column_keeps_its_gaps(read, text):
     assert_frame_equal(read(text), pd.DataFrame({"level": [1.5, 2, np.nan, 3.25]}))
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"), [("Größe", "cp1252"), ("m³", "cp1252"), ("温度", "gb18030")]
-)
+@pytest.mark.parametrize(("name", "encoding"), [("Größe", "cp1252"), ("温度", "gb18030")])
 def test_a_guessed_encoding_is_named_in_the_summary_and_in_errors(read, name, encoding):
     data = f"{name};y\n1;2\n".encode(encoding)  # too short to tell from other encodings
     guessed, given = read(data), read(data, encoding=encoding)
@@ -227,6 +223,8 @@ def test_an_ambiguous_comma_is_asked_about(read):
         ("x;y\n1;902\n2;1.738\n", "a.csv", "'1.738' could hold"),
         ("x,y\n1,902\n2,1.738\n", "a.csv", "'1.738' could hold"),
         ("x,y\n1,2 g\n2,500 mg\n3,1 g\n", "a.csv", "mixes units: '2 g' in row 2 and '500 mg'"),
+        ("x,y\n1,2 kg\n2,500\n3,1 kg\n", "a.csv", "'2 kg' in row 2 and '500' in row 3"),
+        ("Title,Index\nUnit,points\n2000,1\n2001,3\n", "a.csv", "Set `cells`"),
         ("x,y\n1,25%\n2,0.3\n3,40%\n", "a.csv", "mixes units"),
         ("x,y\n1,2\n2,about 5\n3,4\n", "a.csv", "'about 5' in row 3"),
         ("t,y\n01/02/2024,1\n01/03/2024,2\n01/04/2024,3\n", "a.csv", "Set `dates`"),
@@ -262,8 +260,8 @@ def test_the_order_of_a_date_can_be_given(read):
 
 def test_labels_that_look_like_numbers_or_gaps(read):
     rows = zip(
-        ["304", "316L", "316 l", "304"] * 2,
-        ["NA", "EU", "eu", "EU"] * 2,
+        ["304", "316L", "316 L", "304"] * 2,
+        ["NA", "EU", "EU", "EU", "NA", "EU", "eu", "EU"],
         ["10", "20", "control", "10"] * 2,
         strict=True,
     )
@@ -304,3 +302,48 @@ def test_digits_with_leading_zeros_stay_as_typed(read):
     table = read("lot,y\n007,0\n012,0.5\n120,10\n")
     assert table.to_dict("list") == {"lot": ["007", "012", "120"], "y": [0, 0.5, 10]}
     assert list(numbers_in(table, "lot")) == [7, 12, 120]
+
+
+def test_a_padded_month_is_a_number(read):
+    assert list(read("year,month\n2024,09\n2024,10\n").month) == [9, 10]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("m³", "cp1252"), ("Price £", "cp1252"), ("Siła", "cp1250")]
+)
+def test_letters_that_two_encodings_read_differently_are_asked_about(read, name, encoding):
+    data = f"{name};y\n1;2\n".encode(encoding)
+    with pytest.raises(ValueError, match=f"{name[-1]}.*Set `encoding`"):
+        read(data)
+    assert list(read(data, encoding=encoding)) == [name, "y"]
+
+
+def test_letter_case_parts_symbols_but_not_words(read):
+    table = read("T,t,ligand,resin\n" + "1,2,Co,Epoxy\n3,4,CO,Epoxy\n" * 2 + "5,6,Co,epoxy\n")
+    assert list(table) == ["T", "t", "ligand", "resin"]
+    assert (set(table.ligand), set(table.resin)) == ({"Co", "CO"}, {"Epoxy"})
+
+
+def test_age_bands_are_labels(read):
+    assert list(read("age,y\n50-,1\n55-,3\n").age) == ["50-", "55-"]
+
+
+def test_units_in_words_join_the_names(read):
+    table = read("id,depth,flow\n,metres,litres\nS0,2.5,70\nS1,3,80\n")
+    assert list(table) == ["id", "depth (metres)", "flow (litres)"]
+
+
+def test_months_far_apart(read):
+    assert list(read("t,y\nOct-64,1\nMar-66,2\n").t.dt.year) == [1964, 1966]
+
+
+def test_a_row_with_only_its_name_stays(read):
+    assert list(read("id,x,y\nS1,1,2\nS2,,\nS3,5,6\n").id) == ["S1", "S2", "S3"]
+
+
+def test_a_pasted_path(tmp_path):
+    (path := tmp_path / "a b.csv").write_text("x,y\n1,2\n")
+    assert read_table(f'"{path}" ').shape == (1, 2)
+    for text in [r'"C:\Users\kim\a.csv"', "C:\new\table\0.csv", "x" * 5000]:
+        with pytest.raises(FileNotFoundError, match=r"\AThere is no file .*\Z"):
+            read_table(text)

@@ -111,10 +111,13 @@ def outcome(seed, folder):
         found = read_table(written(table, rng, folder))
     except ValueError:
         return "refused"
-    return "equal" if found.to_dict("list") == table.to_dict("list") else "different"
+    if found.to_dict("list") == table.to_dict("list"):
+        return "equal"
+    has_all = found.head(len(table)).to_dict("list") == table.to_dict("list")
+    return "named" if has_all and "kept as data" in str(found.attrs["alerts"]) else "different"
 
 
 def test_a_table_never_comes_back_different(tmp_path):
     outcomes = pd.Series({seed: outcome(seed, tmp_path) for seed in range(250)})
     assert list(outcomes.index[outcomes == "different"]) == []
-    assert (outcomes == "equal").mean() > 0.9
+    assert (outcomes == "equal").mean() > 0.5  # four in ten have a second table, and are refused

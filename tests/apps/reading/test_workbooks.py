@@ -90,11 +90,35 @@ def test_damaged_xml_is_named(sheet):
 def test_other_workbooks(sheet, kind, tmp_path):
     if not shutil.which("soffice"):
         pytest.skip("needs LibreOffice")
+    sheet.merge_cells("A2:A5")
+    sheet.row_dimensions[3].hidden = sheet.column_dimensions["C"].hidden = True
+    for cell in sheet["B"]:
+        cell.number_format = "0%"
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     subprocess.run(
         ["soffice", profile, "--headless", "--convert-to", kind, saved(sheet)], check=True
     )
-    pd.testing.assert_frame_equal(read_table(f"a.{kind}"), read_table("a.xlsx"))
+    table = read_table(f"a.{kind}")
+    assert table.to_dict("list") == {"batch": list("AAABBBB"), "moist": [10, *range(20, 50, 5)]}
+    assert table.attrs["formats"]["moist"].unit == "%"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"<fill>", b"<fill/><fill>"),
+        (b'<family val="2"', b'<family val="34"'),
+        (b"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml"),
+    ],
+)
+def test_workbooks_that_other_programs_write(sheet, old, new):
+    for cell in sheet["B"]:
+        cell.number_format = "0.0%"
+    with zipfile.ZipFile(saved(sheet)) as usual, zipfile.ZipFile("b.xlsx", "w") as other:
+        assert old in usual.read("xl/styles.xml")
+        for name in usual.namelist():
+            other.writestr(name, usual.read(name).replace(old, new))
+    assert list(read_table("b.xlsx").moist) == list(range(10, 50, 5))
 
 
 def new_rows(header, cell, new, tmp_path):

@@ -8,27 +8,15 @@ from typing import Any, NamedTuple
 
 # Words for "no value". In a column of text only the first group is: NA may be a region.
 MISSING = {"", "n/a", "#n/a", "nan", "null"}
-NO_NUMBER = MISSING | {
-    "na",
-    "n.a.",
-    "-",
-    "--",
-    "–",
-    "—",
-    "?",
-    ".",
-    "inf",
-    "missing",
-    "pending",
-    "tbd",
-}
+NO_NUMBER = MISSING | {"na", "n.a.", "inf", "missing", "pending", "tbd", "--", *"-–—?."}
+SAMPLED = 2000  # cells that settle a long column's kind and mark; all must then agree
 UNSAVED = "(a formula without a saved value)"
 
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(33, 127)}
 _PLAIN = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "'": " ", "’": " "} | _FULL_WIDTH)
 _NUMBER = re.compile(
     r"(?P<limit>[<>≤≥]=? ?)?(?P<sign>[-+])?(?P<before>[$€£¥₩] ?)?(?P<inner>-)?"
-    r"(?P<digits>(?:\d[\d,. ]*|[,.])?\d[,.]?)(?P<power>[eE][-+]?\d+)?(?P<last>-)?"
+    r"(?P<digits>(?:\d[\d,. ]*|[,.])?\d[,.]?)(?P<power>[eE][-+]?\d{1,3})?"
     r"(?P<after> ?(?:[%‰°℃$€£¥₩]|[^\W\d_])[^\s\d]*\d?)?"
 )
 _DIGITS = {
@@ -54,10 +42,10 @@ class Percent(float):
 
 class Number(NamedTuple):
     values: dict[str, float]  # under each decimal mark that can read it
+    decimals: dict[str, int]  # digits after that mark
     unit: str = ""
     is_limit: bool = False  # as in <0.5
     may_be_label: bool = False  # as 316L may: its letters touch its digits
-    decimals: int = 0  # digits after the last mark
 
 
 @lru_cache(maxsize=2**12, typed=True)
@@ -67,29 +55,29 @@ def as_number(cell: Any) -> Number | None:
             return None
         places = len(f"{cell:.9f}".rstrip("0").partition(".")[2])
         unit = "%" if isinstance(cell, Percent) else ""
-        return Number(dict.fromkeys(".,", float(cell)), unit, decimals=places)
+        return Number(dict.fromkeys(".,", float(cell)), dict.fromkeys(".,", places), unit)
     if usual := _USUAL.fullmatch(cell):
         value = float(cell)
         if usual[1]:
-            return Number({".": value}, decimals=len(usual[1]))
-        return Number({".": value, ",": value})
+            return Number({".": value}, {".": len(usual[1])})
+        return Number({".": value, ",": value}, {".": 0, ",": 0})
     text = cell.translate(_PLAIN).strip()
     bracketed = text.startswith("(") and text.endswith(")")  # as accountants write a loss
     if not (parts := _NUMBER.fullmatch(text[1:-1] if bracketed else text)) or is_date(cell):
         return None
-    is_negative = bracketed or "-" in (parts["sign"], parts["inner"], parts["last"])
-    values, decimals, digits = {}, 0, parts["digits"]
+    is_negative = bracketed or "-" in (parts["sign"], parts["inner"])
+    values, decimals, digits = {}, {}, parts["digits"]
     for mark, pattern in _DIGITS.items():
         if pattern.fullmatch(digits):
             whole, _, fraction = digits.partition(mark)
             value = float(f"{re.sub('[., ]', '', whole)}.{fraction}{parts['power'] or ''}")
             values[mark] = -value if is_negative else value
-            decimals = max(decimals, len(fraction))
+            decimals[mark] = len(fraction) - int((parts["power"] or "e0")[1:])
     if not values or float("inf") in map(abs, values.values()):
         return None
     after = parts["after"] or ""
     unit = (parts["before"] or "").strip() + after.strip()
-    return Number(values, unit, bool(parts["limit"]), after[:1].isalpha(), decimals)
+    return Number(values, decimals, unit, bool(parts["limit"]), after[:1].isalpha())
 
 
 def date_parts(text: str) -> tuple[str, str] | None:

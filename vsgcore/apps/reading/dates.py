@@ -65,7 +65,8 @@ def read_dates(cells: pd.Series, order: str, log: Log) -> pd.Series:
     times = pd.Series([time_of_day(time) for _, time in parts], cells.index, "timedelta64[us]")
     known = _read(texts, PLAIN)
     months = _read(texts[known.isna()], SHORT)
-    if months.notna().any() and np.median(np.r_[_steps(months), 31]) < 100:
+    cannot_be_days = texts[months.dropna().index].str.contains(r"3[2-9]|[4-9]\d|00").any()
+    if cannot_be_days or np.median(np.r_[_steps(months), 31]) < 100:
         known = known.fillna(months)
     open_texts = texts[known.isna()]
     readings = {name: known.fillna(_read(open_texts, forms)) for name, forms in ORDERS.items()}

@@ -1,29 +1,13 @@
-"""Where a table begins and ends, among titles, footnotes and other tables."""
-
-from itertools import pairwise
-from typing import NamedTuple
+"""The one table in a file, among titles and footnotes. Anything more is a question."""
 
 import numpy as np
 import pandas as pd
 from openpyxl.utils import get_column_letter, range_boundaries
 
-from vsgcore.apps.reading.cells import as_text, folded, is_value, is_word
+from vsgcore.apps.reading.cells import as_text, is_value, is_word
 from vsgcore.apps.reading.grid import Log, Rows
 from vsgcore.apps.reading.header import names_in, unique
-from vsgcore.apps.reading.summaries import without_summaries
 from vsgcore.wording import rows_named, some
-
-SMALL = 0.5  # another table with under this share of the rows is an aside, and is skipped
-
-
-class Part(NamedTuple):
-    heading: pd.DataFrame  # the rows of text above it
-    body: pd.DataFrame
-
-
-def _range(cells: pd.DataFrame, top: int | None = None) -> str:
-    left, right = (get_column_letter(j + 1) for j in cells.columns[[0, -1]])
-    return f"{left}{top or cells.index[0]}:{right}{cells.index[-1]}"
 
 
 def _trimmed(cells: pd.DataFrame) -> pd.DataFrame:
@@ -42,170 +26,65 @@ def _within(cells: pd.DataFrame, text: str) -> pd.DataFrame:
     return inside
 
 
-def _two_tables(first: str, second: str) -> ValueError:
-    return ValueError(f"There are two tables, in {first} and {second}. Choose one with `cells`.")
+def _two_tables(*tables: pd.DataFrame) -> ValueError:
+    places = []
+    for cells in map(_trimmed, tables):
+        left, right = (get_column_letter(j + 1) for j in cells.columns[[0, -1]])
+        places.append(f"{left}{cells.index[0]}:{right}{cells.index[-1]}")
+    return ValueError(f"There are two tables, in {' and '.join(places)}. Choose one with `cells`.")
 
 
-def _one_across(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
-    """Blank columns may only space one table, if both sides have the same rows and other names."""
-    wide = cells[(cells != "").sum(axis=1) > 1]
-    used = (wide if len(wide) else cells).pipe(_trimmed).columns
-    edges = [0, *used[1:][np.diff(cells.columns.get_indexer(used)) > 1], cells.columns[-1] + 1]
-    blocks = [_trimmed(cells.loc[:, a : b - 1]) for a, b in pairwise(edges)]
-    if len(blocks) == 1:
-        return blocks[0]
-    values = [block[block.map(is_value).any(axis=1)] for block in blocks]
-    main = int(np.argmax([found.size for found in values]))
-    kept, rows = [blocks[main]], values[main].index
-
-    def names(block: pd.DataFrame) -> set[str]:
-        return {
-            folded(str(cell)) for cell in block.loc[: rows.min() - 1].tail(1).to_numpy().ravel()
-        }
-
-    for block in blocks[:main] + blocks[main + 1 :]:
-        own = block.loc[rows.min() : rows.max() + len(cells) // 10].index
-        if len(block) < SMALL * len(rows):
-            log.alert(f"Left out, beside the table: {_range(block)}.")
-        elif (
-            len(rows.difference(own))
-            or block.index[-1] > blocks[main].index[-1]
-            or (names(block) & names(blocks[main])) - {""}
-        ):
-            raise _two_tables(_range(blocks[main]), _range(block))
-        else:
-            log.alert(
-                f"{_range(block)} was taken as more columns of one table. If not, set --cells."
-            )
-            kept.append(block)
-    return _trimmed(cells[sorted(j for block in kept for j in block.columns)])
-
-
-def _parts(cells: pd.DataFrame) -> list[Part]:
-    """Runs of data, each under the rows of text above it."""
-    values, words, filled = (
-        cells.map(test).to_numpy(bool) for test in (is_value, is_word, lambda c: c != "")
-    )
-    width = (
-        np.median(filled[values.any(axis=1)].sum(axis=1))
-        if values.any()
-        else filled.sum(axis=1).max()
-    )
-    is_wide = filled.sum(axis=1) > width / 2
-    numeric = values[is_wide].sum(axis=0) > words[is_wide & values.any(axis=1)].sum(axis=0)
-    widest = 0  # of the rows of text so far
-    rows, after_gap = cells.to_numpy(), np.diff(cells.index, prepend=-9) > 1
-    levels = set(rows[values.any(axis=1)][:, ~numeric].ravel()) - {""}
-    is_text, seen, started = np.zeros(len(cells), bool), set[str](), False
-    for k, row in enumerate(rows):
-        if values[k].any() and started:
+def _check_across(table: pd.DataFrame) -> None:
+    """A blank column only spaces one table if both sides have the same rows, and other names."""
+    for blank in table.columns[(table == "").all()]:
+        left, right = _trimmed(table.loc[:, :blank]), _trimmed(table.loc[:, blank:])
+        if left.empty or right.empty:
             continue
-        named = {folded(as_text(cell)) for cell in row[words[k] & numeric]}
-        is_known = bool(levels & set(row[~numeric])) and bool(seen)
-        if not started:  # a word over a column of numbers is a name, even beside numbers
-            is_title = not is_wide[k] and not (is_known or (seen and values[k].any()))
-            is_names = (
-                bool(named) and not is_known and (filled[k].sum() > widest or not values[k].any())
-            )
-            is_text[k] = is_title or is_names or not (values[k].any() or seen)
-        else:  # a stray word is no new header, unless it stands apart or repeats the old one
-            apart = after_gap[k] or is_text[k - 1]
-            is_header = is_wide[k] and (len(named) > 1 or (named and (apart or named <= seen)))
-            is_note = not is_wide[k] and words[k].any()
-            is_text[k] = not is_known and (bool(is_header) or is_note)
-        if is_text[k] and is_wide[k]:
-            widest = max(widest, filled[k].sum())
-            seen |= {folded(as_text(cell)) for cell in row}
-        started |= not is_text[k]
-    starts = np.flatnonzero(is_text & np.r_[True, ~is_text[:-1]])
-    edges = sorted({0, *starts, len(cells)})
-    return [Part(cells[a:b][is_text[a:b]], cells[a:b][~is_text[a:b]]) for a, b in pairwise(edges)]
+        if not left.index.equals(right.index) or set(left.iloc[0]) & set(right.iloc[0]) - {""}:
+            raise _two_tables(left, right)
 
 
-def _named(part: Part, log: Log) -> tuple[pd.DataFrame | None, list[int]]:
-    """The body under its own names, if it has a header; and the rows of text that are not that."""
-    heading, body = part
-    width = _trimmed(body).shape[1]
-    wide = heading.index[(heading != "").sum(axis=1) > width / 2]
-    if wide.empty or body.empty:
-        return None, list(heading.index)
-    below = heading.loc[wide[-1] :].index[1:2]  # a few units may follow the names
-    is_units = (
-        len(below)
-        and below[0] == wide[-1] + 1
-        and heading.loc[below[0]].map(str).str.contains(r"^[(\[]|[%°/]").any()
-    )
-    names, used = names_in(heading.loc[: below[0] if is_units else wide[-1]], width)
-    if (
-        not names[-1]
-        and (spill := body.iloc[:, -1].map(is_value)).any()
-        and body.iloc[:, -1].eq("").any()
-    ):
-        raise ValueError(  # a separator inside a value has shifted the cells
-            f"Row {spill.idxmax()} has more cells than the header has names. Name every column, "
-            "and put quotation marks around values that contain the separator."
-        )
-    keep = [bool(name) or (body.iloc[:, j] != "").any() for j, name in enumerate(names)]
-    kept = [name for name, wanted in zip(names, keep, strict=True) if wanted]
-    return body.loc[:, keep].set_axis(unique(kept, log), axis=1), list(heading.index.drop(used))
+def _kinds_of_row(cells: pd.DataFrame) -> tuple[pd.Series, pd.Series, pd.Series]:
+    """Which rows are text and not data; which are wide; and their words over columns of numbers."""
+    values, words, n_filled = cells.map(is_value), cells.map(is_word), (cells != "").sum(axis=1)
+    has_value = values.any(axis=1)
+    is_wide = n_filled > (n_filled[has_value].median() if has_value.any() else n_filled.max()) / 2
+    is_numeric = values[is_wide].sum() > words[is_wide & has_value].sum()
+    n_names = cells.where(words & is_numeric)[~has_value].nunique(axis=1)
+    n_names = n_names.reindex(cells.index, fill_value=0)
+    if not has_value.any():
+        return is_wide.shift(fill_value=False).cumsum() == 0, is_wide, n_names
+    levels = {j: set(cells.loc[has_value & words[j], j]) for j in cells.columns[~is_numeric]}
+    is_text = ~has_value & words.any(axis=1) & ~cells.isin(levels).any(axis=1)
+    is_widest = n_filled > n_filled.cummax().shift(fill_value=0)
+    is_early = (has_value & is_wide).shift(fill_value=False).cumsum() == 0
+    has_numbers_as_names = (words & is_numeric).any(axis=1) & is_widest & is_early
+    return is_text | has_numbers_as_names, is_wide, n_names
 
 
-def _one_down(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
-    """Parts without a header continue the table above. Those with the same names are joined."""
-    tables: list[tuple[pd.DataFrame, pd.DataFrame]] = []  # named, and with the file's own columns
-    skipped, parts = list[int](), _parts(cells)
-    for part in parts:
-        named, text = _named(part, log)
-        skipped += text
-        if named is not None:
-            tables.append(
-                (named, cells.loc[part.heading.index.difference(text)[0] : part.body.index[-1]])
-            )
-        elif len(part.body) and tables:
-            above, raw = tables.pop()
-            columns = _trimmed(raw).columns
-            if (spill := (part.body.drop(columns=columns) != "").any(axis=1)).any():
-                raise ValueError(f"Row {spill.idxmax()} has more cells than the header has names.")
-            more = part.body[columns].set_axis(above.columns, axis=1)
-            tables.append((pd.concat([above, more]), pd.concat([raw, part.body])))
-        elif len(part.body):
-            body = _trimmed(part.body)
-            tables.append((body.set_axis(unique([""] * body.shape[1], log), axis=1), part.body))
-    if not tables:
+def _heading_and_body(cells: pd.DataFrame, is_chosen: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    is_text, is_wide, n_names = _kinds_of_row(cells)
+    top = (is_text & is_wide).idxmax()
+    if is_wide.loc[: top - 1].sum() > is_wide.loc[top:].sum():
+        top = cells.index[0]  # those words lie too low to be the header
+    if is_text.loc[top:].all():
         raise ValueError("The table has a header but no rows.")
-    main, place = max(tables, key=lambda table: len(table[0]))
-    spelling, joined = {folded(name): name for name in main}, []
-    if place.index[0] == main.index[0]:
-        log.alert("No header was found, so the columns are numbered.")
-    for table, raw in tables:
-        if set(map(folded, table.columns[: len(spelling)])) == set(spelling):  # more may follow
-            joined.append(table.rename(columns=lambda name: spelling.get(folded(name), name)))
-        elif len(table) < SMALL * len(main):
-            log.alert(f"Left out, apart from the table: {_range(_trimmed(raw))}.")
-        else:
-            raise _two_tables(_range(_trimmed(place)), _range(_trimmed(raw)))
-    if later := [table.index[0] for table in joined[1:]]:
-        log.alert(f"The names repeat, so the rows from {some(later)} on were joined by name.")
-    if skipped:
-        texts = [repr(as_text(" ".join(map(as_text, cells.loc[row])))[:40]) for row in skipped]
-        log.note(f"Skipped the text in {rows_named(skipped)}: {some(texts)}.")
-    return pd.concat(joined).fillna("")
-
-
-def _above_footnotes(body: pd.DataFrame, log: Log) -> pd.DataFrame:
-    """Without last rows that start with a remark and stop early, such as `Printed by, 12`."""
-    first, end = body.iloc[:, 0], len(body)
-    starts_with_values = first.map(is_value).mean() > 0.5
-    while end > 1 and is_word(first.iloc[end - 1]) and (first == first.iloc[end - 1]).sum() == 1:
-        is_short = (
-            body.iloc[end - 1, -1] == "" or (body.iloc[end - 1] != "").sum() <= 2 < body.shape[1]
-        )
-        if not (is_short and (starts_with_values or str(first.iloc[end - 1]).endswith(":"))):
-            break
-        end -= 1
-    if end < len(body):
-        log.note(f"Skipped as footnotes: {rows_named(body.index[end:])}.")
-    return body.iloc[:end]
+    start = is_text.loc[top:].idxmin()
+    heading, body = cells.loc[top : start - 1].copy(), cells.loc[start:]
+    is_apart = is_text.shift(fill_value=False) | (np.diff(cells.index, prepend=0) > 1)
+    heads_data, last = ~is_text.shift(-1, fill_value=True), is_text[::-1].idxmin()
+    skipped = []
+    for row, line in body[is_text.loc[start:]].iterrows():
+        same = [k for k, old in heading.iterrows() if ((old == line) | (old == "")).all()]
+        stands_as_names = is_apart[row] and heads_data[row] and (line != "").sum() > 1
+        if same and is_wide[row]:  # on a new page, or above pasted rows with more columns
+            heading.loc[same[-1]] = line
+            skipped.append(row)
+        elif not is_chosen and (stands_as_names or (is_wide[row] and n_names[row] > 1)):
+            raise _two_tables(cells.loc[top : row - 1], cells.loc[row:])
+        elif not is_wide[row] and (row > last or n_names[row] or row - 1 not in cells.index):
+            skipped.append(row)
+    return heading, body.drop(skipped)
 
 
 def table_in(rows: Rows, cell_range: str, log: Log) -> pd.DataFrame:
@@ -213,13 +92,23 @@ def table_in(rows: Rows, cell_range: str, log: Log) -> pd.DataFrame:
     width = max(map(len, rows.values()))
     padded = [row + [""] * (width - len(row)) for row in rows.values()]
     cells = pd.DataFrame(padded, index=list(rows), dtype=object).sort_index().dropna(axis=1)
-    cells = cells[(cells != "").any(axis=1)]
-    if cell_range:
-        body = _one_down(_within(cells, cell_range), log)
-    else:
-        body = _above_footnotes(
-            without_summaries(_one_down(_one_across(cells, log), log), log), log
+    cells = _within(cells, cell_range) if cell_range else cells[(cells != "").any(axis=1)]
+    heading, body = _heading_and_body(cells, bool(cell_range))
+    names, used = names_in(heading, _trimmed(body).shape[1], bool(cell_range), log)
+    table = cells.loc[[*used, *body.index]]
+    if not cell_range:
+        _check_across(table)
+    if skipped := list(cells.index.difference(table.index)):
+        texts = [repr(as_text(" ".join(map(as_text, cells.loc[row])))[:40]) for row in skipped]
+        log.note(f"Skipped the text in {rows_named(skipped)}: {some(texts)}.")
+    body = body.loc[:, (names != "") | (body != "").any()]
+    last = body.iloc[:, -1]
+    if used and not names[last.name] and last.map(is_value).any() and (last == "").any():
+        raise ValueError(  # a separator inside a value has shifted the cells
+            f"Row {last.map(is_value).idxmax()} has more cells than the header has names. Name "
+            "every column, and put quotation marks around values that contain the separator."
         )
+    body = body.set_axis(unique(list(names[body.columns]), log), axis=1)
     if body.shape[1] == 1:  # in a single column, a blank line is an empty cell
         blank = pd.RangeIndex(body.index[0], body.index[-1] + 1).difference(cells.index)
         return body.reindex(body.index.union(blank), fill_value="")

@@ -1,6 +1,6 @@
 """Reading a table as people save it, with a note of every decision."""
 
-from collections import Counter
+import os
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from vsgcore.apps.reading.columns import base_name, find_column
 from vsgcore.apps.reading.dates import ORDERS
 from vsgcore.apps.reading.extent import table_in
 from vsgcore.apps.reading.grid import LIMIT, MAX_BYTES, Log
-from vsgcore.apps.reading.kinds import Format, Rules, as_levels, marks_shown, typed
+from vsgcore.apps.reading.kinds import Format, as_levels, typed
+from vsgcore.apps.reading.marks import Marks, usual_mark
+from vsgcore.apps.reading.summaries import without_summaries
 from vsgcore.apps.reading.text import decoded, delimited
 from vsgcore.apps.reading.workbook import SUFFIXES, worksheet
 from vsgcore.checks import check_choice
@@ -36,13 +38,9 @@ def read_table(
     `attrs["notes"]` lists what was decided, `attrs["alerts"]` those notes that could change a
     result, and `attrs["rows"]` each row's number in the file.
     """
-    path, log, separator, doubt = Path(path), Log(), "", ""
+    path, log, separator, doubt = _found(path), Log(), "", ""
     check_choice("decimal", decimal, ["", ".", ","])
     check_choice("dates", dates, ["", *ORDERS, "any"])
-    if not path.is_file():
-        raise FileNotFoundError(
-            f"There is no file {str(path)!r}; looked in {path.resolve().parent}."
-        )
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path.name} is too large: the limit is {LIMIT}.")
     if path.suffix.lower() in SUFFIXES:
@@ -55,20 +53,16 @@ def read_table(
     if not any(any(cell != "" for cell in row) for row in rows.values()):
         raise ValueError(f"{path.name} holds no data.")
     body = table_in(rows, cells, log)
-    shown = sum((marks_shown(column) for _, column in body.items()), Counter())
-    rules = Rules(
-        decimal,
-        next(iter(shown)) if len(shown) == 1 else "",
-        separator == ";" and body.shape[1] > 1,
-        dates,
-    )
+    marks = Marks(decimal, usual_mark(body), wary=separator == ";" and body.shape[1] > 1)
+    if not cells:
+        body = without_summaries(body, marks, log)
     named = body.head(0)
     named.attrs = {"doubt": doubt}
     loose, columns, formats = lenient(named), {}, {}
     for name, column in body.items():
         earlier, own = _earlier_format(like, name), Log()
         try:
-            values, formats[name] = typed(column, rules, earlier, own)
+            values, formats[name] = typed(column, marks, dates, earlier, own)
             _check_unit(name, values, formats[name], earlier)
         except ValueError:
             if name not in loose:
@@ -82,6 +76,15 @@ def read_table(
     table.attrs |= {"rows": body.index.tolist(), "file": path.name, "formats": formats}
     table.attrs["separator"] = separator
     return table
+
+
+def _found(given: str | Path) -> Path:
+    """Windows copies a path with quotation marks around it."""
+    for text in (str(given), str(given).strip().strip("\"'")):
+        if os.path.isfile(text):  # noqa: PTH113 (pathlib's raises on a name that is too long)
+            return Path(text)
+    advice = " In Python, write a path with / or as r'...'." if not text.isprintable() else ""
+    raise FileNotFoundError(f"There is no file {text!r}; looked from {Path.cwd()}.{advice}")
 
 
 def _earlier_format(like: pd.DataFrame | None, name: str) -> Format | None:

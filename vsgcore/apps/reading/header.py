@@ -1,16 +1,11 @@
 """A table's column names, from the rows of text above its data."""
 
-import re
-
 import pandas as pd
 
 from vsgcore.apps.reading.cells import as_text
 from vsgcore.apps.reading.grid import Log
 
-_UNIT = re.compile(
-    r"[(\[].*|\S*[/%°²³µ℃]\S*|-|[kMGmcn]?(Pa|g|m|s|N|V|A|W|J|Hz|L|l|K|mol|bar)|deg.*|pp[mb]|rpm|psi"
-    r"|h|hrs?|min|sec|(day|hour|year)s?"
-)
+_UNIT = r"[(\[]|.*[/%°²³µ℃]|[a-zA-Z]?(Pa|g|m|s|L|K)$|(h|min|-)$"
 
 
 def _is_complete(row: pd.Series, width: int) -> bool:
@@ -18,35 +13,40 @@ def _is_complete(row: pd.Series, width: int) -> bool:
     return len(set(row) - {""}) >= width - (row.iloc[0] == "")
 
 
-def _are_units(row: pd.Series, above: pd.Series, width: int) -> bool:
-    words = [as_text(cell) for cell in row if cell != ""]
-    if (above != "").sum() < max(len(words), width - 1):
-        return False
-    known = sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words) / 2
-    return _is_complete(above, width) and (known or not _is_complete(row, width))
-
-
-def names_in(heading: pd.DataFrame, width: int) -> tuple[list[str], list[int]]:
-    """The names in the last of these rows, or the last two; and the rows that gave them.
-
-    A row below the names holds their units. One above them, if they repeat, holds their groups.
-    """
-    last = heading.iloc[-1].map(as_text)
-    if len(heading) == 1 or heading.index[-1] - heading.index[-2] > 1:
-        return list(last), [heading.index[-1]]
-    above, both = heading.iloc[-2].map(as_text), list(heading.index[-2:])
-    if _are_units(last, above, width):
-        units = [unit.strip("()[]") for unit in last]
-        return [
-            name if unit in ("", "-", name) else f"{name} ({unit})"
-            for name, unit in zip(above, units, strict=True)
-        ], both
+def names_in(
+    heading: pd.DataFrame, width: int, is_chosen: bool, log: Log
+) -> tuple[pd.Series, list[int]]:
+    """The names, and the rows that gave them. Units may stand below them, or groups above."""
+    heading = heading.map(as_text)
+    wide = heading.index[(heading != "").sum(axis=1) > width / 2]
+    if wide.empty:
+        log.alert("No header was found, so the columns are numbered.")
+        return pd.Series("", heading.columns), []
+    row = wide[-1]
+    if row + 1 in heading.index and heading.loc[row + 1].str.match(_UNIT).any():
+        row += 1
+    last = heading.loc[row]
+    if row - 1 not in heading.index:
+        return last, [row]
+    above, both = heading.loc[row - 1], [row - 1, row]
+    is_unit = last.str.match(_UNIT).any()
+    could_be_names = _is_complete(above, width) and (above != "").sum() >= (last != "").sum()
+    if could_be_names and (width > 1 or is_unit):
+        if width == 2 and not (is_chosen or is_unit or (last == "").any()):
+            raise ValueError(
+                f"Row {row - 1} or row {row} could hold the names. Set `cells` to the table's "
+                "range, from its names to its last row, written as A3:F20."
+            )
+        if not is_unit:
+            log.alert(f"Row {row} was read as units. If it holds the names, set --cells.")
+        units = last.str.strip("()[]")
+        return above.where(
+            units.isin(["", "-"]) | (units == above), above + " (" + units + ")"
+        ), both
     if not _is_complete(last, width) and (above != "").sum() > 1:
-        groups = above.mask(above == "").ffill().fillna("")
-        return [
-            as_text(a if a == b else f"{a} {b}") for a, b in zip(groups, last, strict=True)
-        ], both
-    return list(last), both[1:]
+        groups = above[above != ""].reindex(above.index, method="ffill", fill_value="")
+        return last.where(groups == last, groups + " " + last).str.strip(), both
+    return last, [row]
 
 
 def unique(names: list[str], log: Log) -> list[str]:

@@ -10,6 +10,7 @@ from vsgcore.apps.reading import cells as cell_kinds
 from vsgcore.apps.reading.cells import (
     MISSING,
     NO_NUMBER,
+    SAMPLED,
     UNSAVED,
     Number,
     as_number,
@@ -18,9 +19,10 @@ from vsgcore.apps.reading.cells import (
 )
 from vsgcore.apps.reading.dates import read_dates, time_of_day
 from vsgcore.apps.reading.grid import Log
+from vsgcore.apps.reading.marks import Marks
 
 MAX_LEVELS = 20
-SAMPLED = 2000  # cells that settle a long column's kind and mark; all must then agree
+_CALENDAR = {"month", "week", "day", "hour", "minute"}  # 01 is a number under these names
 _DATE_NAME = re.compile(r"\b((?<!to[ -])date|datum|날짜|일자)\b", re.IGNORECASE)
 _IN_NAME = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 
@@ -35,52 +37,25 @@ class Format(NamedTuple):
     fractions_unclear: bool = False  # it holds percentages of which none is as small as 1
 
 
-class Rules(NamedTuple):
-    decimal: str = ""  # given by the user
-    usual: str = ""  # what the table's other columns show
-    wary: bool = False  # the file may come from where 1.234 is a whole number
-    dates: str = ""
-
-
 def unit_in_name(name: str) -> str:
     return match[1].strip() if (match := _IN_NAME.search(name)) else ""
-
-
-def marks_shown(column: pd.Series) -> Counter[str]:
-    """How many of the cells only one decimal mark can read, for each mark."""
-    numbers = filter(None, map(as_number, column.head(SAMPLED)))
-    return Counter(next(iter(n.values)) for n in numbers if len(n.values) == 1)
 
 
 def is_category_like(said: pd.Series) -> bool:
     return said.nunique() <= min(MAX_LEVELS, 0.6 * len(said))
 
 
-def _mark(numbers: dict[int, Number], said: pd.Series, rules: Rules) -> str:
-    """The column's own cells decide, then the table's. 1,234 with neither is refused."""
-    shown = marks_shown(said).most_common(1)
-    if mark := rules.decimal or (shown[0][0] if shown else rules.usual):
-        return mark
-    doubtful = [said[row] for row, n in numbers.items() if len(set(n.values.values())) > 1]
-    if not rules.wary and all(re.match(r"\W*[$£¥₩][^.]*$", text) for text in doubtful):
-        return "."  # as in $97,960
-    has_hundreds = any(
-        len(set(n.values.values())) == 1 and abs(n.values["."]) >= 100 for n in numbers.values()
-    )
-    if doubtful and ("," in doubtful[0] or rules.wary or has_hundreds):
-        raise ValueError(
-            f"Column {said.name!r}: {doubtful[0]!r} could hold a decimal mark or a thousands "
-            "separator, and no other cell says which. Set `decimal` to ',' or '.'."
-        )
-    return "."
-
-
 def _unit(numbers: dict[int, Number], said: pd.Series) -> str:
-    """The one unit in the cells and the name. A bare number takes it, unless 0.3 may mean 30%."""
+    """The one unit in the cells and the name. A bare 500 among kg may be g, and 0.3 be 30%."""
     rows = {n.unit: row for row, n in reversed(numbers.items())}
     units = sorted(filter(None, rows), key=rows.__getitem__)
-    bare = [abs(n.values.get(".", 0)) for n in numbers.values() if not n.unit]
-    if len(units) > 1 or (units == ["%"] and any(0 < value <= 1 for value in bare)):
+    bare = {row: abs(min(n.values.values())) for row, n in numbers.items() if not n.unit}
+    if units == ["%"]:
+        bare = {row: value for row, value in bare.items() if value <= 1}
+    elif units == [unit_in_name(str(said.name))] or not any(map(str.isalpha, "".join(units))):
+        bare = {}
+    rows[""] = next((row for row, value in bare.items() if value), 0)
+    if len(units) > 1 or rows[""]:
         first, second = (rows[unit] for unit in [*units, ""][:2])
         raise ValueError(
             f"Column {said.name!r} mixes units: {_shown(said, first)} and {_shown(said, second)}. "
@@ -99,10 +74,10 @@ def _examples(cells: pd.Series) -> str:
     return ", ".join(_shown(cells, row) for row in cells.index[:5]) + more
 
 
-def _numbers(said: pd.Series, rules: Rules, log: Log) -> tuple[pd.Series, Format]:
+def _numbers(said: pd.Series, marks: Marks, log: Log) -> tuple[pd.Series, Format]:
     numbers = {row: n for row, cell in said.items() if (n := as_number(cell))}
     words, name = said.drop(list(numbers)), said.name
-    mark, unit = _mark(numbers, said, rules), _unit(numbers, said)
+    mark, unit = marks.settled(said), _unit(numbers, said)
     unclear = [row for row, n in numbers.items() if mark not in n.values]
     if unclear:
         raise ValueError(
@@ -131,17 +106,25 @@ def _numbers(said: pd.Series, rules: Rules, log: Log) -> tuple[pd.Series, Format
 
 
 def as_levels(cells: pd.Series, known: tuple[str, ...], log: Log) -> tuple[pd.Series, Format]:
-    """Spellings that differ in letter case or spacing become the known, or the commonest, one."""
+    """Spellings of one word become the known, or the commonest, one. Co and CO stay apart."""
     texts = cells.map(as_text)
     texts = texts[~texts.str.lower().isin(MISSING)]
-    spellings = {folded(text): text for text, _ in reversed(Counter(texts).most_common())}
-    spellings |= {folded(text): text for text in known}
-    levels = texts.map(lambda text: spellings[folded(text)])
+    counts, spellings = Counter(texts), {text: text for text in known}
+    usual = {folded(text): text for text in reversed([*known, *dict(counts.most_common())])}
+    for text in [text for text in counts if text not in known]:
+        other = usual[folded(text)]
+        is_word = re.search(r"[^\W\dA-Z]{3}", f"{text} {other}")  # no symbol is so long
+        is_stray = other in known or counts[text] == 1 < counts[other]
+        is_same = is_word or is_stray or text.replace(" ", "") == other.replace(" ", "")
+        spellings[text] = other if is_same else text
+        if not is_same:
+            log.alert(f"Column {cells.name!r}: {other!r} and {text!r} are two levels.")
+    levels = texts.map(spellings)
     if (changed := levels != texts).any():
         log.note(
             f"Column {cells.name!r}: matched to another spelling: {_examples(texts[changed])}."
         )
-    return levels.astype("str"), Format("text", levels=tuple(spellings.values()))
+    return levels.astype("str"), Format("text", levels=tuple(dict.fromkeys(spellings.values())))
 
 
 def _kind(said: pd.Series, has_na: bool) -> str:
@@ -152,7 +135,8 @@ def _kind(said: pd.Series, has_na: bool) -> str:
     if said.map(cell_kinds.is_clock).all():
         return "clock"
     texts = said.map(as_text)
-    if texts.str.isdecimal().all() and texts.str.match(r"0\d").any():  # lot 007 is not lot 7
+    is_padded = texts.str.isdecimal().all() and texts.str.match(r"0\d").any()
+    if is_padded and folded(str(said.name)) not in _CALENDAR:  # lot 007 is not lot 7
         return "text"
     numbers = [as_number(cell) for cell in said]
     others = said[[n is None for n in numbers]]
@@ -163,16 +147,13 @@ def _kind(said: pd.Series, has_na: bool) -> str:
     has_labels = is_mixed and any(n.may_be_label for n in numbers if n)
     repeats_a_word = others.duplicated().any() and not others.map(str).str.startswith("#").all()
     all_labels = all(n.may_be_label for n in numbers if n)
-    return (
-        "text"
-        if (has_labels and all_labels)
-        or ((has_labels or repeats_a_word) and is_category_like(said))
-        else "number"
-    )
+    if (has_labels and all_labels) or ((has_labels or repeats_a_word) and is_category_like(said)):
+        return "text"
+    return "number"
 
 
 def typed(
-    cells: pd.Series, rules: Rules, like: Format | None, log: Log
+    cells: pd.Series, marks: Marks, dates: str, like: Format | None, log: Log
 ) -> tuple[pd.Series, Format]:
     """The column's values, for the rows that have one, and how they were read."""
     if (unsaved := cells == UNSAVED).any():
@@ -186,12 +167,12 @@ def typed(
     if kind == "text":
         return as_levels(cells, like.levels if like else (), log)
     if kind == "date":
-        return read_dates(said, rules.dates, log), Format("date")
+        return read_dates(said, dates, log), Format("date")
     if kind == "clock":
         return pd.to_timedelta(said.map(time_of_day)), Format("clock")
     if len(blank := cells[cells != ""].drop(said.index)):
         log.note(f"Column {cells.name!r}: no value: {_examples(blank)}.")
-    values, form = _numbers(said, rules._replace(usual=like.mark) if like else rules, log)
+    values, form = _numbers(said, marks._replace(usual=like.mark) if like else marks, log)
     if _DATE_NAME.search(str(cells.name)) and len(values) and values.between(2e4, 8e4).all():
         log.note(f"Column {cells.name!r}: its numbers were read as a spreadsheet's dates.")
         return pd.to_datetime(values, unit="D", origin="1899-12-30").dt.round("s"), Format("date")

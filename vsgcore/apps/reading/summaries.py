@@ -1,165 +1,131 @@
-"""Rows that sum up other rows. They are known by their numbers, so in any language."""
+"""Rows that sum up other rows, and could not be trials. Their numbers tell, in any language.
+
+A mean could be a centre point, and a maximum a confirmation run, so neither goes by itself.
+"""
 
 import warnings
-from collections import Counter
-from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.reading.cells import as_number, folded, is_word
+from vsgcore.apps.reading.cells import as_number, is_word
 from vsgcore.apps.reading.grid import Log
-from vsgcore.apps.reading.kinds import marks_shown
+from vsgcore.apps.reading.marks import Marks
 from vsgcore.arrays import Floats
-from vsgcore.wording import some
+from vsgcore.wording import rows_named, some
 
-SURE = 0.01  # the chance, for a whole table, that a real row is taken for a summary
-ODD_LABEL, AT_END = 0.02, 0.1  # the chance that a real row has a label unlike the others; is last
-UNLIKE = 0.001  # that a real value is far outside its column, or has more decimals than the rest
-FEWEST = 6  # rows whose spread can show that an unlabelled row is far from them
-PLANNED = 5  # a column with at most so many values may be a design's factor
-BESIDE = "next to one"
-MAX_TRIED = 2000  # rows that get the full test; all get that of sum and mean
+RARE = 0.5  # a kind of label is odd if a smaller share of the rows has it
+LEVELS = 5  # a column with at most so many values may be a design's factor
+FEWEST, FEWEST_UNLABELLED = 3, 5  # rows that a summary sums up
+LUCK = 1e-5  # the chance of matching so many digits
+LONGEST = 12  # rows in a block of statistics
+MAX_TRIED = 200  # labelled rows, from the end, that may start a block
 
 
-def odd_labels(body: pd.DataFrame) -> np.ndarray:
-    """Rows with an odd label: a word among numbers or S1, S2; a one-off among repeats; none."""
+def _odd_labels(body: pd.DataFrame) -> np.ndarray:
+    """Rows with a word of their own among numbers, repeats or S1, S2; or with no first cell."""
     odd = np.zeros(len(body), bool)
     for _, column in body.iloc[:, :2].items():
-        texts = column.map(lambda cell: folded(str(cell)))
-        plain = np.array([is_word(cell) for cell in column]) & ~texts.str.contains(r"\d")
-        alone = plain & (texts.map(Counter(texts)) == 1)
-        empty = (texts == "") & (column.name == body.columns[0])
-        for unlike in (plain, alone, empty):
-            if unlike.mean() < 0.4:
+        words = column.map(is_word) & ~column.map(str).str.contains(r"\d")
+        empty = (column == "") & (column.name == body.columns[0])
+        for unlike in (words, words & ~column.duplicated(keep=False), empty):
+            if unlike.mean() < RARE:
                 odd |= unlike.to_numpy()
     return odd
 
 
-def _numbers(body: pd.DataFrame) -> tuple[Floats, Floats]:
+def _numbers(column: pd.Series, mark: str) -> Floats:
     """Each cell's number, and half of its last digit."""
-    shown = sum((marks_shown(column) for _, column in body.items()), Counter())
-    mark = "," if shown[","] > shown["."] else "."
-
-    def read(cell: object) -> tuple[float, float]:
-        if not (n := as_number(cell)) or n.may_be_label:
-            return np.nan, np.nan
-        own = mark if mark in n.values else next(iter(n.values))
-        is_grouped = n.values[own] > n.values.get(".,".replace(own, ""), np.inf)  # as 1.200 is
-        return n.values[own], 0.5 if is_grouped else 0.5 / 10**n.decimals
-
-    values, halves = np.fromiter(map(read, body.to_numpy().flat), (float, 2)).T
-    return values.reshape(body.shape), halves.reshape(body.shape)
-
-
-def _statistics(block: Floats) -> dict[str, Floats]:
-    n, mean = np.isfinite(block).sum(axis=0), np.nanmean(block, axis=0)
-    sd, least, most = (
-        np.nanstd(block, axis=0, ddof=1),
-        np.nanmin(block, axis=0),
-        np.nanmax(block, axis=0),
-    )
-    return {
-        "sum": n * mean,
-        "mean": mean,
-        "standard deviation": sd,
-        "standard deviation, over n": np.nanstd(block, axis=0),
-        "variance": sd**2,
-        "standard error": sd / np.sqrt(n),
-        "relative spread": sd / mean,
-        "spread in percent": 100 * sd / mean,
-        "count": n,
-        "range": most - least,
-        "median": np.nanmedian(block, axis=0),
-        "minimum": least,
-        "maximum": most,
-    }
-
-
-class _Row(NamedTuple):
-    values: Floats
-    half: Floats  # of each value's last digit
-    is_odd: bool  # by its label
-    is_marked: bool  # by that, a blank line above it, or a summary above it
-
-
-def _chance(row: _Row, block: Floats, grain: Floats) -> tuple[float, str]:
-    """That a real row would match one statistic of the block in every cell; and that statistic.
-
-    `grain` is half of the last digit in each column.
-    """
-    has = np.isfinite(row.values)
-    if not has.any() or (np.isfinite(block[:, has]).sum(axis=0) < 2).any():
-        return np.inf, ""
-    values, half, block, grain = row.values[has], row.half[has], block[:, has], grain[has]
-    found = _statistics(block)
-    slack = {"sum": grain * np.sqrt(len(block)), "mean": grain / np.sqrt(len(block))}  # of rounding
-    tried = found if row.is_marked else slack
-    matches = {k: abs(values - found[k]) <= 1.001 * half + slack.get(k, 0) for k in tried}
-    matches["sum and mean"] = (matches["sum"] | matches["mean"]) & row.is_marked
-    if not (names := [name for name, match in matches.items() if match.all()]):
-        return np.inf, ""
-    sd, off = found["standard deviation"], abs(values - found["mean"])
-    far = (off > 5 * sd + 10 * grain) | (abs(values) > 2.2 * np.nanmax(abs(block), axis=0))
-    far &= row.is_marked or len(block) >= FEWEST
-    by_luck = np.maximum(2 * (half + grain) / (sd + 1e-300), (block == values).mean(axis=0))
-    if names[0] == "mean":  # a design's centre point often lands on it
-        varied = np.array([len(np.unique(column)) > PLANNED for column in block.T])
-        by_luck = np.where(varied, np.sqrt(by_luck) if varied.sum() == 1 else by_luck, 1)
-    chance = np.where(far | (half < grain), UNLIKE, by_luck.clip(max=1)).prod()
-    if (block == values).all(axis=1).any():  # it may simply be a repeat
-        chance = max(chance, 1 / len(block))
-    return min(chance, ODD_LABEL) if row.is_odd and names[0] in slack else chance, names[0]
-
-
-def summary_rows(body: pd.DataFrame) -> dict[int, str]:
-    """What each is, by its place. It sums up all rows above, or those since the last one."""
-    (values, half), odd, n = _numbers(body), odd_labels(body), len(body)
-    grain = np.nanmin(half[~odd][: max(n // 2, 1)], axis=0)
-    after_gap = np.diff(body.index, prepend=body.index[0] - 1) > 1
-    found: dict[int, str] = {}
-    real, start, total, n_tried = np.zeros(n, bool), 0, np.zeros(values.shape[1]), 0
-    for k in range(n):
-        row = _Row(values[k], half[k], odd[k], odd[k] or after_gap[k] or k - 1 in found)
-        count = 0 if k - 1 in found else k - start
-        gap = np.fmin(abs(row.values - total), abs(row.values - total / max(count, 1)))
-        is_likely = row.is_marked or not (gap > row.half + grain * np.sqrt(count)).any()
-        n_tried += is_likely
-        if k >= 2 and (k == n - 1 or (is_likely and n_tried < MAX_TRIED)):
-            first_odd = k - int(odd[:k][::-1].cumprod().sum())  # those above may be summaries too
-            blocks = product([k, first_odd], {0, start})
-            tests = {(a, z): _chance(row, values[a:z][real[a:z]], grain) for z, a in blocks}
-            (_, end), (chance, name) = min(tests.items(), key=lambda test: test[1][0])
-            if chance * (ODD_LABEL if row.is_marked else AT_END if k == n - 1 else n) < SURE:
-                found |= {j: found.get(j, BESIDE) for j in range(end, k)} | {k: name}
-                real[end:k], total = False, 0 * total
-                continue
-        if k - 1 in found:
-            start = k
-        real[k], total = True, total + np.nan_to_num(row.values)
-    last = max(found, default=n)
-    if odd[last + 1 :].all():  # odd labels that end the table belong to the summary above them
-        found |= dict.fromkeys(range(last + 1, n), BESIDE)
-    if n > 3 and odd[0]:  # totals can stand first, too
-        chance, name = _chance(_Row(values[0], half[0], True, True), values[1:][real[1:]], grain)
-        found |= {0: name} if chance * ODD_LABEL < SURE else {}
+    found = np.full((2, len(column)), np.nan)
+    for k, n in enumerate(map(as_number, column)):
+        if n and mark in n.values and not n.may_be_label:
+            found[:, k] = n.values[mark], 0.5 * 10.0 ** min(-n.decimals[mark], 300)
     return found
 
 
-def without_summaries(body: pd.DataFrame, log: Log) -> pd.DataFrame:
-    if len(body) < 3:
-        return body
+def _statistic(row: Floats, half: Floats, block: Floats, grain: Floats) -> str:
+    """What every number in the row is of its column, as far as rounding lets one tell."""
+    n, mean, sd = np.isfinite(block).sum(0), np.nanmean(block, 0), np.nanstd(block, 0, ddof=1)
+    least, most = np.nanmin(block, 0), np.nanmax(block, 0)
+
+    def near(value: Floats, slack: Floats | float = 0) -> np.ndarray:
+        return abs(row - value) <= 1.001 * half + slack
+
+    is_mean = near(mean, grain / np.sqrt(n))
+    spreads = [sd, np.nanstd(block, 0), sd**2, sd / np.sqrt(n), sd / mean, 100 * sd / mean]
+    tests = [("mean", is_mean), ("sum", near(n * mean, grain * np.sqrt(n)) | is_mean)]
+    tests += [("spread", near(spread)) for spread in spreads]
+    tests += [("extreme", near(least)), ("extreme", near(most)), ("range", near(most - least))]
+    tests += [("count", near(n)), ("median", near(np.nanmedian(block, 0)))]
+    filled = np.isfinite(row)
+    return next((name for name, fits in tests if filled.any() and fits[filled].all()), "")
+
+
+def _block(values: Floats, half: Floats, odd: np.ndarray, rows: range, of: list[int]) -> dict:
+    """The statistics of the rows `of` that `rows` starts with, if one could not be a trial."""
+    if len(of) < (FEWEST if odd[rows[0]] else FEWEST_UNLABELLED):
+        return {}
+    block, grain, found = values[of], np.nanmin(half[of], 0), {}
+    for k in rows:
+        if name := _statistic(values[k], half[k], block, grain):
+            found[k] = name
+        elif not (found and odd[k]):
+            break
+    names = list(found.values())
+    if not names or (names[0] == "mean" and "mean" in names[1:]):  # the first is a centre point
+        return {}
+    varied = np.array([pd.Series(column).nunique() > LEVELS for column in block.T])
+    for k, name in found.items():
+        row, n_filled = values[k], np.isfinite(values[k]).sum()
+        n_outside = np.sum((row < np.nanmin(block, 0)) | (row > np.nanmax(block, 0)))
+        n_new = n_filled - (block == row).any(axis=0).sum()
+        is_beyond = n_outside > n_filled / 2 and (odd[k] or n_outside > 1)
+        is_far = odd[k] and np.any(varied & (abs(row) > 2 * np.nanmax(abs(block), 0)))
+        is_exact = np.nanprod(np.minimum(2 * half[k] / np.nanstd(block, 0), 1)[varied]) < LUCK
+        is_new = odd[k] and n_new >= n_filled / 2
+        if (
+            np.any(varied & (half[k] < grain / 50))  # two more decimals; a midpoint has one
+            or (name == "sum" and (is_beyond or is_far))
+            or (name in ("sum", "spread") and is_exact)
+            or (name == "spread" and "mean" in names and (is_beyond or is_new))
+        ):
+            return found
+    return {}
+
+
+def _summaries(values: Floats, half: Floats, odd: np.ndarray) -> dict[int, str]:
+    """What each is, by its place. It sums up all rows above, or those since the last summary."""
+    n, found = len(values), dict[int, str]()
+    if odd[0]:  # totals can stand first, too
+        found |= _block(values, half, odd, range(1), list(range(1, n)))
+    tried = {*np.flatnonzero(odd)[-MAX_TRIED:], *range(n - LONGEST, n)}
+    real, start, total = list[int](), 0, np.zeros(values.shape[1])
+    for k in range(n):
+        is_total = np.any((abs(values[k] - total) <= half[k]) & (total != 0))
+        if k not in found and (k in tried or (is_total and len(real) - start < MAX_TRIED)):
+            rows = range(k, min(k + LONGEST, n))
+            for first in {0, start}:
+                found |= _block(values, half, odd, rows, real[first:])
+        if k in found:
+            start, total = len(real), 0 * total
+        else:
+            real.append(k)
+            total += np.nan_to_num(values[k])
+    return found
+
+
+def without_summaries(body: pd.DataFrame, marks: Marks, log: Log) -> pd.DataFrame:
+    numbers = [_numbers(column, marks.known(column) or ".") for _, column in body.items()]
+    (values, half), odd = np.stack(numbers, axis=-1), _odd_labels(body)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of empty columns
-        found = summary_rows(body)
+        found = _summaries(values, half, odd)
     if found:
         named = some([f"row {body.index[k]} ({found[k]})" for k in sorted(found)])
         log.alert(f"Left out as summaries of other rows: {named}. To keep them, set --cells.")
-    elif list(odd_labels(body).nonzero()[0]) == [len(body) - 1] and (
-        label := next(filter(is_word, body.iloc[-1, :2]), "")
-    ):
+    last_plain = max(np.flatnonzero(~odd), default=len(body))
+    if kept := [body.index[k] for k in range(last_plain + 1, len(body)) if k not in found]:
         log.alert(
-            f"Row {body.index[-1]} ({label!r}) is labelled unlike the others, but is no summary of "
-            "them, so it was kept. To leave it out, set --cells."
+            f"Labelled unlike the others, but kept as data: {rows_named(kept)}. "
+            "To end the table earlier, set --cells."
         )
     return body.drop(body.index[list(found)])

@@ -16,6 +16,7 @@ from vsgcore.apps.reading.grid import MAX_BYTES, Log, Rows, collect
 # for Chinese, and with cp949 in place of its core, euc-kr, °C would be taken for Korean.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 GUESSES = ["cp1252", "cp1250", "cp1251", "euc-kr", "cp932"]
+LATIN = ["windows-1252", "windows-1250"]  # no detector tells m³ from mł
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
 
@@ -31,6 +32,15 @@ def decoded(path: Path, encoding: str, log: Log) -> tuple[str, str]:
         raise ValueError(f"Cannot read {path.name} as {name}; set `encoding`. {error}") from None
     if encoding or name.lower() in ENCODINGS:
         return text, ""
+    if name.lower() in LATIN:
+        readings = [data.decode(page, "replace").split() for page in LATIN]
+        for western, central in zip(*readings, strict=False):
+            if western != central:
+                raise ValueError(
+                    f"{path.name} does not say whether it means {western[:60]!r} or "
+                    f"{central[:60]!r}. Set `encoding` to cp1252 for the first or cp1250 for the "
+                    "second, or save it as CSV UTF-8."
+                )
     doubt = (
         f"The encoding was guessed to be {name}. If names look wrong, set --encoding: cp1252 "
         "(Western), cp1250 (Central European), cp949 (Korean), gb18030 (Chinese) or another."

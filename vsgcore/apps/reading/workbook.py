@@ -1,17 +1,15 @@
 """The cells that a workbook's sheet shows."""
 
 import io
-import re
-import warnings
 import zipfile
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import openpyxl
 from openpyxl.utils import get_column_letter
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from vsgcore.apps.reading import shown
 from vsgcore.apps.reading.cells import UNSAVED, Percent, is_value
 from vsgcore.apps.reading.grid import LIMIT, MAX_BYTES, Log, Rows, collect
 from vsgcore.checks import check_choice
@@ -19,8 +17,6 @@ from vsgcore.wording import rows_named, some
 
 SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 FEWEST = 5  # rows with values, below which a sheet may be only a cover
-_HIDDEN = re.compile(rb"""<(?:\w+:)?(row|col) ([^>]*?hidden=["'](?:1|true)["'][^>]*)>""")
-_EMPTY_TEXT = re.compile(rb'<(?:\w+:)?c r="(\w+)"[^>]* t="str"')  # a formula's saved "" is a value
 
 
 def _chosen_sheet(book: Any, name: str, merges: bool, log: Log) -> tuple[Any, Rows]:
@@ -64,69 +60,45 @@ def _fill_merged(rows: Rows, ranges: list[Any]) -> None:
                     _put(rows, number, column, first[left])
 
 
-def _add_formats(rows: Rows, data: bytes, title: str) -> bytes:
-    """Mark percentages and unsaved formulas, which calamine does not. Returns the sheet's XML."""
-    with warnings.catch_warnings(action="ignore"):  # about parts that it cannot keep
-        sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True)[title]
-    sheet.reset_dimensions()  # some programs record them wrongly
-    with sheet._get_source() as source:  # read-only sheets do not say what is hidden
-        xml = source.read()
-    shows_nothing = set(_EMPTY_TEXT.findall(xml))
-    for cell in (cell for row in sheet.iter_rows() for cell in row if cell.value is not None):
-        row, column = rows.get(cell.row, []), cell.column - 1
-        value = row[column] if column < len(row) else ""
-        if isinstance(value, int | float) and re.sub(r'".*?"|\\.', "", cell.number_format).count(
-            "%"
-        ):
-            row[column] = Percent(f"{100 * value:.14g}")
-        elif (
-            cell.data_type == "f" and value == "" and cell.coordinate.encode() not in shows_nothing
-        ):
-            _put(rows, cell.row, column, UNSAVED)
-    return xml
-
-
-def _drop_hidden(rows: Rows, xml: bytes, log: Log) -> None:
-    hidden_rows, hidden_columns = [], set[int]()
-    for kind, text in _HIDDEN.findall(xml):
-        at = {key: int(value) for key, value in re.findall(rb'\b(r|min|max)="(\d+)"', text)}
-        if kind == b"col":
-            hidden_columns |= set(range(at[b"min"] - 1, at[b"max"]))
-        elif rows.pop(at.get(b"r", 0), None):
-            hidden_rows.append(at[b"r"])
-    held = sorted(
-        {j for row in rows.values() for j in range(len(row)) if row[j] != ""} & hidden_columns
-    )
-    for row in rows.values():
-        row[:] = [None if j in held else cell for j, cell in enumerate(row)]
-    if hidden_rows:
-        log.alert(f"Hidden in the sheet, and left out: {rows_named(hidden_rows)}.")
-    if held:
-        letters = some([get_column_letter(j + 1) for j in held])
+def _as_shown(rows: Rows, look: shown.Shown, log: Log) -> None:
+    for i, j in look.percent:
+        row = rows.get(i + 1, [])
+        if j < len(row) and isinstance(row[j], int | float):
+            row[j] = Percent(f"{100 * row[j]:.14g}")
+    for i, j in look.unsaved:
+        _put(rows, i + 1, j, UNSAVED)
+    _fill_merged(rows, look.merged)
+    if hidden := [i + 1 for i in sorted(look.hidden_rows) if rows.pop(i + 1, None)]:
+        log.alert(f"Hidden in the sheet, and left out: {rows_named(hidden)}.")
+    filled = {j for row in rows.values() for j, cell in enumerate(row) if cell != ""}
+    if hidden := sorted(filled & look.hidden_columns):
+        letters = some([get_column_letter(j + 1) for j in hidden])
         log.alert(f"Hidden in the sheet, and left out: column {letters}.")
+        for row in rows.values():
+            row[:] = [None if j in hidden else cell for j, cell in enumerate(row)]
 
 
 def worksheet(path: Path, name: str, log: Log) -> Rows:
-    data, suffix = path.read_bytes(), path.suffix.lower()
+    data, parts = path.read_bytes(), []
     try:
-        if zipfile.is_zipfile(path):
+        if data.startswith(b"PK"):
             with zipfile.ZipFile(path) as archive:
+                parts = archive.namelist()
                 if sum(part.file_size for part in archive.infolist()) > 3 * MAX_BYTES:
                     raise ValueError(f"{path.name} is too large: the limit is {LIMIT}.")
+        if "xl/workbook.bin" in parts:
+            raise ValueError(f"Cannot tell what {path.name} hides. Save it as XLSX.")
+        is_ods = "content.xml" in parts
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet, rows = _chosen_sheet(book, name, suffix != ".ods", log)
+        sheet, rows = _chosen_sheet(book, name, not is_ods, log)
         if not rows:
             return rows
-        xml = _add_formats(rows, data, sheet.name) if suffix in (".xlsx", ".xlsm") else b""
+        if is_ods:
+            look = shown.ods(data, sheet.name, max(rows), max(map(len, rows.values())))
+        else:
+            look = shown.xlsx(data, sheet.name) if parts else shown.xls(data, sheet.name)
+            look.merged = sheet.merged_cell_ranges
     except (CalamineError, zipfile.BadZipFile, KeyError, SyntaxError) as error:  # XML's is the last
         raise ValueError(f"{path.name} is damaged, locked, or not a workbook: {error}") from None
-    if suffix != ".ods":
-        _fill_merged(rows, sheet.merged_cell_ranges)
-    _drop_hidden(rows, xml, log)
-    if not xml:
-        merged = " A merged cell fills only its first place." if suffix == ".ods" else ""
-        log.alert(
-            f"In a {suffix} file, hidden rows are read too, and 25% is 0.25.{merged} Save it as "
-            "XLSX to have it read as it is shown."
-        )
+    _as_shown(rows, look, log)
     return rows

@@ -1,0 +1,64 @@
+"""No trial is taken for a summary, and what could not be a trial goes."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from vsgcore import read_table
+
+
+def design(rng):
+    """A factorial with any of centre points, a confirmation run and planned rows."""
+    k = rng.integers(1, 5)
+    ranges = np.array([(-1, 1), (0, 1), (140, 160), (10, 30), (1, 2), (0, 0.5)])
+    low, high = ranges[rng.integers(6, size=k if rng.random() < 0.6 else 1)].T
+    corners = list(product([0, 1], repeat=k)) * (rng.integers(1, 3) + 2 * (k == 1))
+    rows = [("factorial", corner) for corner in corners]
+    rows += [("centre", [0.5] * k)] * rng.integers(4)
+    rows += [("confirm", [1] * k)] * rng.integers(2)
+    planned = [("planned", rng.choice([0, 0.5, 1], 1).repeat(k))] * rng.integers(2)
+    labels, x = zip(*rows, *planned, strict=True)
+    table = pd.DataFrame(low + (high - low) * np.array(x), columns=list("ABCD")[:k])
+    y = rng.choice([0, 60]) + (np.array(x) - 0.5) @ rng.normal(0, 6, k) + rng.normal(0, 1, len(x))
+    table["y"] = rng.poisson(1.5, len(x)) if rng.random() < 0.25 else y.round(rng.integers(2))
+    table["y"] = table.y.where(table.index < len(rows))
+    numbered = [k + 1 if label == "factorial" else label for k, label in enumerate(labels)]
+    if (style := rng.integers(3)) < 2:
+        table.insert(0, "run", [labels, numbered][style])
+    return table
+
+
+def saved(table, folder, below=""):
+    (folder / "a.csv").write_text(table.to_csv(index=False, float_format="%.10g") + below)
+    return folder / "a.csv"
+
+
+def rows_lost(seed, folder):
+    table = design(np.random.default_rng(seed))
+    return len(table) - len(read_table(saved(table, folder)))
+
+
+def test_no_row_of_a_design_is_lost(tmp_path):
+    assert [seed for seed in range(100) if rows_lost(seed, tmp_path)] == []
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("names", [["Total"], ["Mean", "SD", "CV"], ["Min", "Mean", "SD"]])
+def test_totals_and_blocks_of_statistics_go(seed, names, tmp_path):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame(rng.normal([150, 40], 8, (rng.integers(5, 30), 2)).round(1))
+    data.columns = ["temp", "y"]
+    rows = {"Total": data.sum(), "Mean": data.mean(), "SD": data.std(), "Min": data.min()}
+    rows["CV"] = 100 * data.std() / data.mean()
+    below = "".join(f"{name},{rows[name].temp:.1f},{rows[name].y:.1f}\n" for name in names)
+    data.insert(0, "run", data.index + 1.0)
+    assert read_table(saved(data, tmp_path, below)).to_dict() == data.to_dict()
+
+
+def test_a_centre_point_above_a_block_stays(tmp_path):
+    data = pd.DataFrame({"run": [*["edge"] * 4, "centre"], "x": [10, 30, 10, 30, 20]})
+    data["y"] = [51, 69, 49, 71, 60]
+    table = read_table(saved(data, tmp_path, "Mean,20,60\nSD,10,10\n"))
+    assert list(table.run) == list(data.run)
