@@ -47,6 +47,7 @@ SAVED = {
     "totals": CLEAN + "Mean:,,437.6\nSD,,690\nSource: lab\n",
     "an accountant's minus": CLEAN.replace("-3", "(3)"),
     "full-width digits": CLEAN.replace("40.25", "４０．２５"),
+    "dashes for units": CLEAN.replace("strength\n", "strength\n-,,-\n"),
     "a row of units": CLEAN.replace(" (°C),mix,strength", ",mix,strength\n(°C),,"),
 }
 

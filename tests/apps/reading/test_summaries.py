@@ -62,3 +62,11 @@ def test_a_centre_point_above_a_block_stays(tmp_path):
     data["y"] = [51, 69, 49, 71, 60]
     table = read_table(saved(data, tmp_path, "Mean,20,60\nSD,10,10\n"))
     assert list(table.run) == list(data.run)
+
+
+@pytest.mark.parametrize(
+    "below", ["centre,0,0\ncentre,0,1\n", "centre,0,0\nplanned,0,\n", "centre,0,1\ncentre,0,0\n"]
+)
+def test_coded_centre_points_are_no_mean_and_spread(below, tmp_path):
+    data = pd.DataFrame({"run": range(1, 9), "x": [-1, 1] * 4, "y": [-4, 4, -2, 3, -3, 2, -2, 2]})
+    assert len(read_table(saved(data, tmp_path, below))) == 10

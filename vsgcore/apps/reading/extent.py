@@ -70,19 +70,32 @@ def _heading_and_body(cells: pd.DataFrame, is_chosen: bool) -> tuple[pd.DataFram
     if is_text.loc[top:].all():
         raise ValueError("The table has a header but no rows.")
     start = is_text.loc[top:].idxmin()
+    if (
+        set(cells.loc[start]) <= {"", "-"}
+        and cells.shape[1] > 1
+        and not is_text.loc[start + 1 :].all()
+    ):
+        is_text[start] = True  # dashes in place of units
+        start = is_text.loc[start:].idxmin()
     heading, body = cells.loc[top : start - 1].copy(), cells.loc[start:]
     is_apart = is_text.shift(fill_value=False) | (np.diff(cells.index, prepend=0) > 1)
     heads_data, last = ~is_text.shift(-1, fill_value=True), is_text[::-1].idxmin()
     skipped = []
     for row, line in body[is_text.loc[start:]].iterrows():
-        same = [k for k, old in heading.iterrows() if ((old == line) | (old == "")).all()]
-        stands_as_names = is_apart[row] and heads_data[row] and (line != "").sum() > 1
-        if same and is_wide[row]:  # on a new page, or above pasted rows with more columns
+        same = [
+            k
+            for k, old in heading[is_wide.loc[heading.index]].iterrows()
+            if ((old == line) | (old == "")).all()
+        ]
+        is_alone = (line != "").sum() == 1
+        stands_as_names = is_apart[row] and heads_data[row] and not is_alone
+        is_note = (row > last and is_alone) or n_names[row] or row - 1 not in cells.index
+        if same:  # on a new page, or above pasted rows with more columns
             heading.loc[same[-1]] = line
             skipped.append(row)
         elif not is_chosen and (stands_as_names or (is_wide[row] and n_names[row] > 1)):
             raise _two_tables(cells.loc[top : row - 1], cells.loc[row:])
-        elif not is_wide[row] and (row > last or n_names[row] or row - 1 not in cells.index):
+        elif not is_wide[row] and is_note:
             skipped.append(row)
     return heading, body.drop(skipped)
 

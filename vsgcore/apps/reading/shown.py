@@ -48,7 +48,8 @@ def xlsx(data: bytes, title: str) -> Shown:
     for _, node in iterparse(archive.open(part)):
         tag, is_hidden = node.tag.rpartition("}")[2], node.get("hidden") in ("1", "true")
         if tag == "col" and is_hidden:
-            shown.hidden_columns |= set(range(int(node.get("min")) - 1, int(node.get("max"))))
+            first, last = int(node.attrib["min"]), int(node.attrib["max"])
+            shown.hidden_columns |= set(range(first - 1, last))
         elif tag == "row":
             row, column = int(node.get("r", row + 2)) - 1, -1
             if is_hidden:

@@ -75,19 +75,21 @@ def _block(values: Floats, half: Floats, odd: np.ndarray, rows: range, of: list[
     if not names or (names[0] == "mean" and "mean" in names[1:]):  # the first is a centre point
         return {}
     varied = np.array([pd.Series(column).nunique() > LEVELS for column in block.T])
-    for k, name in found.items():
+    least, most, sd = np.nanmin(block, 0), np.nanmax(block, 0), np.nanstd(block, 0)
+    for place, (k, name) in enumerate(found.items()):
         row, n_filled = values[k], np.isfinite(values[k]).sum()
-        n_outside = np.sum((row < np.nanmin(block, 0)) | (row > np.nanmax(block, 0)))
-        n_new = n_filled - (block == row).any(axis=0).sum()
+        n_outside = np.sum((row < least) | (row > most))
+        n_levels = np.sum((block == row).any(axis=0) | (row == (least + most) / 2))
         is_beyond = n_outside > n_filled / 2 and (odd[k] or n_outside > 1)
-        is_far = odd[k] and np.any(varied & (abs(row) > 2 * np.nanmax(abs(block), 0)))
-        is_exact = np.nanprod(np.minimum(2 * half[k] / np.nanstd(block, 0), 1)[varied]) < LUCK
-        is_new = odd[k] and n_new >= n_filled / 2
+        is_far = odd[k] and np.any(varied & (abs(row) > 2 * np.maximum(most, -least)))
+        is_new = odd[k] and n_levels <= n_filled / 2
+        is_exact = np.nanprod(np.minimum(2 * half[k] / np.minimum(sd, abs(row)), 1)[varied]) < LUCK
+        is_spread = name == "spread" and "mean" in names[:place] and np.all(row[sd > 0] != 0)
         if (
-            np.any(varied & (half[k] < grain / 50))  # two more decimals; a midpoint has one
+            (odd[k] and np.any(varied & (half[k] < grain / 50)))  # a midpoint adds only one decimal
             or (name == "sum" and (is_beyond or is_far))
+            or (is_spread and (is_beyond or is_new))
             or (name in ("sum", "spread") and is_exact)
-            or (name == "spread" and "mean" in names and (is_beyond or is_new))
         ):
             return found
     return {}

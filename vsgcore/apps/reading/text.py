@@ -1,5 +1,6 @@
 """The cells of a CSV or TSV file."""
 
+import codecs
 import csv
 import io
 import re
@@ -16,7 +17,7 @@ from vsgcore.apps.reading.grid import MAX_BYTES, Log, Rows, collect
 # for Chinese, and with cp949 in place of its core, euc-kr, °C would be taken for Korean.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 GUESSES = ["cp1252", "cp1250", "cp1251", "euc-kr", "cp932"]
-LATIN = ["windows-1252", "windows-1250"]  # no detector tells m³ from mł
+LATIN = ["cp1252", "cp1250"]  # no detector tells m³ from mł
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
 
@@ -32,7 +33,7 @@ def decoded(path: Path, encoding: str, log: Log) -> tuple[str, str]:
         raise ValueError(f"Cannot read {path.name} as {name}; set `encoding`. {error}") from None
     if encoding or name.lower() in ENCODINGS:
         return text, ""
-    if name.lower() in LATIN:
+    if codecs.lookup(name).name in LATIN:
         readings = [data.decode(page, "replace").split() for page in LATIN]
         for western, central in zip(*readings, strict=False):
             if western != central:
