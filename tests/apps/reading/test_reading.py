@@ -7,8 +7,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from vsgcore import read_table
-from vsgcore.apps.prepare import prepare
-from vsgcore.apps.reading.columns import numbers_in
+from vsgcore.apps.reading.columns import find_column, numbers_in
 
 CLEAN = "Temp (°C),mix,strength\n20.5,a,1234.5\n-3,b,40.25\n25,a,38\n"
 EXPECTED = pd.DataFrame(
@@ -93,7 +92,7 @@ def test_a_guessed_encoding_is_named_in_the_summary_and_in_errors(read, name, en
     guessed, given = read(data), read(data, encoding=encoding)
     assert "guessed to be" in guessed.attrs["alerts"][0]
     with pytest.raises(ValueError, match=r"No single column .* set --encoding"):
-        prepare(guessed, "z")
+        find_column(guessed, "z")
     assert (list(given), given.attrs["alerts"]) == ([name, "y"], [])
     with pytest.raises(ValueError, match=r"Cannot read table\.csv as utf-8"):
         read(data, encoding="utf-8")
