@@ -34,6 +34,7 @@ def test_what_may_be_another_result_is_a_question():
     design = table_of("a b p q").assign(a=[0, 1] * 6, b=np.repeat([1, 2, 3], 4))
     for table, said, name in [
         (design, Said(["q"]), "p"),
+        (table_of("a p q").eval("p = a + p / 4"), Said(aims=["q"], limits=["p"]), "p"),
         (table_of("a yield q"), Said(["q"]), "yield"),
         (table_of("a b c q"), Said(aims=["q"], goals=["b"]), "b"),
     ]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
+from sklearn.linear_model import LinearRegression
 
 from vsgcore.apps.reading.columns import base_name
 from vsgcore.apps.reading.kinds import MAX_LEVELS
@@ -20,6 +21,7 @@ from vsgcore.wording import listed
 SETTING, RESULT, CIRCUMSTANCE, UNUSED = "setting", "result", "circumstance", "unused"
 FEW_LEVELS = 5  # a column that repeats at most this many values looks planned
 MOST_DISTINCT = 0.6  # of the rows, for the levels of a category
+FOLLOWS = 0.7, 0.999  # adjusted R² of a result on the settings; a part of a mixture has more
 _ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
 _ID |= {"experiment", "index", "order", "std", "standard", "unnamed", "column", "no", "nr"}
 _ID |= {"number", "versuch", "실험", "시료", "번호"}
@@ -99,6 +101,16 @@ def _after_a_design(table: pd.DataFrame) -> list[str]:
     return list(table.columns[len(factors) :]) if is_balanced and is_crossed else []
 
 
+def _follows_others(table: pd.DataFrame, name: str) -> bool:
+    """Whether the numbers on its left predict this column, as they would a result."""
+    rows = table.loc[:, :name].select_dtypes("number").dropna().astype(float)
+    if name not in rows or not 1 < rows.shape[1] < len(rows) / 2:
+        return False
+    X, y = rows.drop(columns=name), rows[name]
+    unexplained = (1 - LinearRegression().fit(X, y).score(X, y)) * len(y) / (len(y) - rows.shape[1])
+    return bool(FOLLOWS[0] < 1 - unexplained < FOLLOWS[1])
+
+
 def _ask_about(names: list[str]) -> None:
     if names:
         raise ValueError(
@@ -125,6 +137,8 @@ def _results(table: pd.DataFrame, said: Said) -> list[str]:
         _ask_about(found[:1])  # it stands apart from the other results
     others = order[last_setting:first] if first else order
     doubtful = {*measured, *_after_a_design(table)} - settings - {*found, *said.limits}
+    if not {*order[:first]} <= {*said.limits}:  # a limit on every one marks them all as settings
+        doubtful |= {k for k in {*said.limits} - settings - {*found} if _follows_others(table, k)}
     _ask_about([name for name in others if name in doubtful])
     return found
 
