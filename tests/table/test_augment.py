@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeRegressor
+from sklearn.utils.estimator_checks import check_estimator
 
 from vsgcore import AugmentedRegressor, VirtualSamples, VSGRegressor, compare, datasets
 from vsgcore.files import RESOURCES
@@ -105,6 +108,46 @@ def test_a_grid_search_and_compare_find_that_a_good_teacher_helps(mixed):
     assert (result.verdict, result.scores.ratio["tree"]) == ("helps", 1)
     with pytest.raises(ValueError, match="baseline must be one of"):
         compare(X, y, methods=methods, baseline="forest")
+
+
+def test_the_default_regressor_follows_scikit_learn_and_can_be_tuned(mixed):
+    quick = {"estimator__n_estimators": 5, "virtual__teacher": LINE, "virtual__n_virtual": 20}
+    model = AugmentedRegressor().set_params(**quick)
+    check_estimator(model, on_skip=None)
+    assert len(model.fit(*mixed).estimator_.estimators_) == 5
+
+
+@pytest.mark.parametrize("kind", ["category", "str", object])
+@pytest.mark.parametrize("names", [["resin"], ["heat", "resin"]])
+def test_the_default_regressor_learns_categories_by_their_labels(kind, names):
+    X = pd.DataFrame({"heat": np.arange(30.0), "resin": ["x", "y", None] * 10})
+    new = pd.DataFrame({"heat": 9.0, "resin": [None, "y", "unseen", "x"]})
+    X, new = (table.astype({"resin": kind})[names] for table in (X, new))
+    model = AugmentedRegressor(virtual=VirtualSamples(teacher=LINE), random_state=0)
+    predicted = model.fit(X, [1, 5, 9] * 10).predict(new)
+    assert_allclose(predicted[[0, 1, 3]], [9, 5, 1], atol=1e-6)
+    assert 1 - 1e-6 < predicted[2] < 9 + 1e-6
+
+
+def test_a_column_of_names_is_refused_before_it_is_coded():
+    X = pd.DataFrame({"heat": np.arange(5000.0), "id": np.arange(5000).astype(str)})
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="'id' has 5,000 levels"):
+        VirtualSamples().fit_resample(X, X.heat)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5000**2 / 10
+
+
+@pytest.mark.parametrize("kind", ["uint8", "UInt8", "int8"])
+def test_small_integers_neither_fail_nor_wrap_around(kind):
+    limits = np.iinfo(kind.lower())
+    X = pd.DataFrame({"grey": np.linspace(limits.min, limits.max, 18)}).astype(kind)
+    virtual = VirtualSamples(samplers.gaussian, LINE, random_state=0)
+    narrow, wide = (virtual.fit_resample(table, X.grey)[0].grey for table in (X, X.astype(int)))
+    assert wide.min() < limits.min
+    assert narrow.dtype == kind
+    assert list(narrow) == list(wide.clip(limits.min, limits.max))
 
 
 def test_a_slice_of_the_committed_study_is_what_the_code_gives():

@@ -8,12 +8,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, RegressorMixin
 from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Scale, generator, one_thread, seeded
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
-from vsgcore.checks import check_size, check_whole
+from vsgcore.checks import MAX_INPUTS, check_size, check_whole
 from vsgcore.networks.bagging import BaggedNetRegressor
 from vsgcore.networks.labels import check_teacher, label
 from vsgcore.networks.samplers import Sampler, checked_draw, plausible
@@ -46,27 +46,40 @@ class _Columns:
     """A DataFrame as numbers, with a column for each level of anything else; and the way back."""
 
     def __init__(self, table: pd.DataFrame) -> None:
-        self.table, self.parts = table, []
-        for _, column in table.items():
-            if column.dtype.kind in "iuf":
-                self.parts.append((column.to_numpy(float, na_value=np.nan)[:, None], None))
-            else:
-                codes, levels = pd.factorize(column, use_na_sentinel=False)
-                self.parts.append((np.eye(len(levels))[codes], levels))
+        self.kinds = table.dtypes
+        self.levels = [None if _is_number(c) else pd.Index(c.unique()) for _, c in table.items()]
+        self.widths = [1 if levels is None else len(levels) for levels in self.levels]
+        for name, width in zip(table, self.widths, strict=True):
+            if width > MAX_INPUTS:
+                raise ValueError(
+                    f"Column {name!r} has {width:,} levels, and the limit is {MAX_INPUTS} inputs. "
+                    "If it only names the rows, leave it out."
+                )
+        check_size(len(table), sum(self.widths))
 
-    @property
-    def numbers(self) -> Floats:
-        return np.hstack([block for block, _ in self.parts])
+    def encode(self, table: pd.DataFrame) -> Floats:
+        """A level that the first table lacked is zero in every level's column."""
+        blocks = []
+        for (_, column), levels in zip(table.items(), self.levels, strict=True):
+            if levels is None:
+                blocks.append(column.to_numpy(float, na_value=np.nan))
+            else:
+                blocks.append(levels.get_indexer(column)[:, None] == np.arange(len(levels)))
+        return np.column_stack(blocks).astype(float)
 
     def decode(self, numbers: Floats) -> pd.DataFrame:
-        blocks = np.hsplit(numbers, np.cumsum([block.shape[1] for block, _ in self.parts])[:-1])
-        columns = [
-            pd.Series(block[:, 0] if levels is None else levels.take(block.argmax(axis=1))).astype(
-                kind
-            )
-            for block, (_, levels), kind in zip(blocks, self.parts, self.table.dtypes, strict=True)
-        ]
-        return pd.concat(columns, axis=1).set_axis(self.table.columns, axis=1)
+        blocks, columns = np.hsplit(numbers, np.cumsum(self.widths)[:-1]), []
+        for block, levels, kind in zip(blocks, self.levels, self.kinds, strict=True):
+            values = block[:, 0] if levels is None else levels.take(block.argmax(axis=1))
+            if kind.kind in "iu":  # a sampler may overstep what the type can hold
+                limits = np.iinfo(kind.type)
+                values = values.clip(limits.min, limits.max)
+            columns.append(pd.Series(values).astype(kind))
+        return pd.concat(columns, axis=1).set_axis(self.kinds.index, axis=1)
+
+
+def _is_number(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf"
 
 
 class VirtualSamples(BaseEstimator):
@@ -113,7 +126,7 @@ class VirtualSamples(BaseEstimator):
             raise ValueError(f"sampler must be a function or None; got {self.sampler!r}.")
         columns = _Columns(X) if isinstance(X, pd.DataFrame) else None
         numbers, target = check_X_y(
-            columns.numbers if columns else X, y, dtype=float, y_numeric=True
+            columns.encode(X) if columns else X, y, dtype=float, y_numeric=True
         )
         check_size(*numbers.shape)
         target, rng = target.astype(float), generator(self.random_state)
@@ -122,8 +135,8 @@ class VirtualSamples(BaseEstimator):
             self.sampler or plausible, numbers, target, size, rng
         )
         if columns:  # the teacher labels the rows as they will be, in the columns' own types
-            both = pd.concat([columns.table, columns.decode(inputs)], ignore_index=True)
-            inputs = _Columns(both).numbers[len(target) :]
+            both = pd.concat([X, columns.decode(inputs)], ignore_index=True)
+            inputs = columns.encode(both)[len(target) :]
         if self.teacher is not None or labels is None:
             named = pd.Series(target, name=getattr(y, "name", None))
             labels = self._labels(numbers, named, inputs, rng)
@@ -140,12 +153,25 @@ class VirtualSamples(BaseEstimator):
         )
 
 
+class _ExtraTrees(ExtraTreesRegressor):
+    """Extra trees that take a DataFrame's categories too."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._columns = _Columns(pd.DataFrame(X))
+        return super().fit(self._columns.encode(pd.DataFrame(X)), y)
+
+    def predict(self, X: ArrayLike) -> Floats:
+        table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X))
+        return super().predict(self._columns.encode(table))
+
+
 class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
     """Any regressor, fitted on the real and virtual rows that a `VirtualSamples` returns.
 
     Parameters
     ----------
-    estimator : the regressor; by default extra trees.
+    estimator : the regressor, which gets the columns as they are. By default extra trees, with
+        one-hot coding of any categories.
     virtual : the `VirtualSamples`; by default one with no arguments.
     random_state : seeds whichever of the two has no seed of its own.
 
@@ -153,6 +179,8 @@ class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
     ----------
     estimator_, virtual_ : their fitted copies.
     """
+
+    _PARTS = (("estimator", _ExtraTrees, "fit"), ("virtual", VirtualSamples, "fit_resample"))
 
     def __init__(
         self, estimator: Any = None, virtual: Any = None, *, random_state: Any = None
@@ -162,16 +190,17 @@ class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def set_params(self, **params: Any) -> Self:
-        """As usual. A search may set `virtual__...` without having given a `virtual`."""
-        if self.virtual is None and any(name.startswith("virtual__") for name in params):
-            self.virtual = VirtualSamples()
+        """As usual. A search may set the parameters of a part that was left to its default."""
+        for name, usual, _ in self._PARTS:
+            is_tuned = any(key.startswith(f"{name}__") for key in params)
+            if is_tuned and params.get(name, getattr(self, name)) is None:
+                params[name] = usual()
         return super().set_params(**params)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        parts = {"estimator": (self.estimator, ExtraTreesRegressor, "fit")}
-        parts |= {"virtual": (self.virtual, VirtualSamples, "fit_resample")}
         seed, copies = int(generator(self.random_state).integers(2**31)), []
-        for name, (given, usual, method) in parts.items():
+        for name, usual, method in self._PARTS:
+            given = getattr(self, name)
             if not (given is None or hasattr(given, method)):
                 raise ValueError(f"{name} must have a method {method}; got {given!r}.")
             copies.append(seeded(usual() if given is None else given, seed))
@@ -182,4 +211,7 @@ class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
+        numbers = X.select_dtypes("number").to_numpy(float) if isinstance(X, pd.DataFrame) else X
+        check_array(numbers, ensure_min_features=0, input_name="X")  # refuses NaN, as `fit` does
+        validate_data(self, X, reset=False, skip_check_array=True)
         return self.estimator_.predict(X)
