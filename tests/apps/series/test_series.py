@@ -1,12 +1,16 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.signal import lfilter
+from sklearn.dummy import DummyRegressor
 from sklearn.neighbors import KNeighborsRegressor
 
-from vsgcore import Forecaster, datasets
+from vsgcore import Forecaster, datasets, read_table
 from vsgcore.apps.series import backtest, findings
+from vsgcore.apps.series.methods import ARIMA, SMOOTHING, THETA
 from vsgcore.apps.series.nonlinear import surely_helps
 from vsgcore.apps.series.prepare import prepare
 from vsgcore.committee.lags import baselines, lagged
@@ -17,6 +21,13 @@ def seasonal(n=60, period=12, seed=0):
     return (
         100 + t + 15 * np.sin(2 * np.pi * t / period) + np.random.default_rng(seed).normal(0, 2, n)
     )
+
+
+def logistic():
+    x = [0.3]
+    for _ in range(200):
+        x.append(3.9 * x[-1] * (1 - x[-1]))
+    return x
 
 
 def error_over_autoregression(series):
@@ -40,9 +51,7 @@ def test_one_step_follows_a_season_that_keeps_changing():
 
 
 def test_it_keeps_the_gain_on_a_nonlinear_series():
-    x = [0.3]
-    for _ in range(200):
-        x.append(3.9 * x[-1] * (1 - x[-1]))
+    x = logistic()
     assert error_over_autoregression(np.array(x)) < 0.01
 
 
@@ -51,9 +60,7 @@ def test_on_sunspots_the_committee_earns_a_share():
 
 
 def test_any_regressor_can_stand_in_for_the_committee():
-    x = [0.3]
-    for _ in range(200):
-        x.append(3.9 * x[-1] * (1 - x[-1]))
+    x = logistic()
     model = Forecaster(1, committee=KNeighborsRegressor(2), random_state=0).fit(x[:-2])
     assert model.share_ > 0.9
     assert_allclose(model.forecast(2), x[-2:], atol=0.05)
@@ -123,7 +130,7 @@ def test_no_forecast_runs_away_whatever_the_last_values_are(seed):
     rng = np.random.default_rng(seed)
     series = seasonal(rng.integers(8, 70))
     series[-3:] *= rng.choice([0, 0.3, 1, 10, -1], 3)
-    model = Forecaster().fit(series)
+    model = Forecaster(random_state=0).fit(series)
     ahead, (low, high) = model.forecast(12), model.forecast_interval(12).T
     assert (abs(ahead - series.mean()) < 5 * np.ptp(series)).all()
     assert ((low <= ahead) & (ahead <= high) & np.isfinite(high - low)).all()
@@ -209,11 +216,23 @@ def test_one_lucky_row_earns_the_committee_no_share():
     assert surely_helps(errors, 2 * errors)
 
 
+def test_a_committee_that_does_harm_in_its_trials_earns_no_share():
+    x = logistic()
+    mirrored = np.r_[x[:150], 1 - np.array(x[150:])]  # the rule changes in the last trial
+    assert Forecaster(1, 1, committee=KNeighborsRegressor(2)).fit(mirrored).share_ == 0
+
+
+def test_a_method_that_fits_the_past_worse_has_less_weight():
+    walk = np.random.default_rng(0).normal(size=80).cumsum().cumsum()
+    weights = Forecaster(period=1).fit(walk - walk.mean()).weights_
+    assert weights[SMOOTHING] > 5 * weights[THETA]
+
+
 def test_the_backtest_never_sees_the_future():
     series = seasonal(100)
     changed = np.r_[series[:85], series[85:] + np.arange(1, 16)]
     a, b = (backtest.backtest(Forecaster(period=12).fit(s), 3) for s in (series, changed))
-    forecasts = [backtest.OURS, *backtest.RIVALS]
+    forecasts = a.columns.drop("measured")
     assert_array_equal(a.loc[:85, forecasts], b.loc[:85, forecasts])
     assert (a.loc[86:, backtest.OURS] != b.loc[86:, backtest.OURS]).all()
     assert a.loc[(60, 2), ["Seasonal naive", "measured"]].tolist() == pytest.approx(
@@ -221,22 +240,19 @@ def test_the_backtest_never_sees_the_future():
     )
 
 
-def test_a_method_that_clearly_wins_the_replay_is_used():
-    model = Forecaster(period=12).fit(series := seasonal())
-    tested = backtest.backtest(model, 6)
-    assert backtest.clear_winner(tested) == ""
-    tested["Seasonal naive"] = tested["measured"] + 0.1
-    assert backtest.clear_winner(tested) == "Seasonal naive"
-    assert_allclose(
-        backtest.forecast(model, pd.RangeIndex(6), "Seasonal naive").forecast, series[48:54]
-    )
-    assert "typical error was 0.1, against" in findings.replay(tested, "Seasonal naive")
-    assert findings.method(model, "Seasonal naive").startswith("The forecast is by seasonal naive")
+def test_the_replay_states_each_error():
+    series = seasonal()
+    tested = backtest.backtest(Forecaster(period=12).fit(series), 1)
+    naive = np.mean((series[36:] - series[24:-12]) ** 2) ** 0.5
+    ours, first, _ = map(float, re.findall(r"([\d.]+)(?:, against| for)", findings.replay(tested)))
+    assert first == pytest.approx(naive, rel=0.01)
+    assert 1.5 < ours < 4  # the noise is 2
+    assert_array_equal(tested["Persistence"], series[35:-1])
 
 
 def test_the_summary_says_when_the_bands_failed():
     steady, shifted = (
-        findings.replay(backtest.backtest(Forecaster(period=1).fit(series), 8), "")
+        findings.replay(backtest.backtest(Forecaster(period=1).fit(series), 8))
         for series in np.random.default_rng(0).normal(size=30) + np.c_[[0, 50]] * (np.r_[:30] > 23)
     )
     assert steady.endswith("% of what followed.")
@@ -245,7 +261,121 @@ def test_the_summary_says_when_the_bands_failed():
 
 def test_eight_values_are_too_few_to_replay():
     tested = backtest.backtest(Forecaster().fit(seasonal(8)), 3)
-    assert (
-        findings.replay(tested, backtest.clear_winner(tested))
-        == "The series is too short to replay."
+    assert findings.replay(tested) == "The series is too short to replay."
+
+
+def test_a_guessed_floor_that_decides_the_forecast_is_named():
+    line = 20 - 0.5 * np.arange(52)
+    series = pd.Series(line[:40] + np.random.default_rng(0).normal(0, 0.1, 40), name="temp")
+    future = pd.RangeIndex(40, 52, name="hour")
+    guessed, free, given = (
+        Forecaster(bounds=bounds).fit(series) for bounds in ["auto", (None, None), (0, None)]
     )
+    assert guessed.forecast(12)[-1] == given.forecast(12)[-1] == 0
+    assert_allclose(free.forecast(12), line[40:], atol=0.3)
+    (sentence,) = findings.floor(series, guessed, future)
+    assert re.search(r"guessed floor of 0 .* fall to -5\.\d+ by hour 51\. If temp", sentence)
+    assert findings.floor(series, free, future) == findings.floor(series, given, future) == []
+    for clear in (series + 10, 0 * series):
+        assert findings.floor(clear, Forecaster().fit(clear), future) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "bounds", "ceiling"),
+    [("load (%)", "auto", 100), ("temp", (None, 103), 103), ("temp", "auto", None)],
+)
+def test_a_ceiling_comes_from_the_unit_or_the_user(name, bounds, ceiling):
+    rising = pd.Series(np.linspace(40, 99, 60), name=name)
+    model = Forecaster(bounds=bounds).fit(rising)
+    assert model.forecast_interval(12).max() == pytest.approx(ceiling or 111, abs=0.01)
+    assert model.one_step(np.arange(40.0, 112)).max() == pytest.approx(ceiling or 111, abs=0.01)
+    said = f"The forecast is kept from going above {ceiling}." in findings.assumptions(
+        rising, model
+    )
+    assert said == (ceiling is not None)
+
+
+@pytest.mark.parametrize("bounds", ["none", (0, "9"), (0,), 5, (0, 5), (9, 0), (np.nan, None)])
+def test_bad_bounds_are_refused(bounds):
+    with pytest.raises(ValueError, match=r"^bounds "):
+        Forecaster(bounds=bounds).fit(np.arange(10))
+
+
+def test_a_lone_spike_is_named_and_does_not_move_the_forecast():
+    clean = pd.Series(seasonal())
+    typo = clean.where(clean.index != 52, 1500)
+    expected, model = (Forecaster(period=12).fit(series) for series in (clean, typo))
+    assert_allclose(model.forecast(12), expected.forecast(12), rtol=0.03)
+    assert re.match("The value 1,?500 at 52 stands alone", findings.oddities(typo, model)[0])
+
+
+def test_bands_add_the_methods_disagreement_to_their_own_widths():
+    levelling = -100 * 0.93 ** np.arange(40) + np.random.default_rng(0).normal(0, 0.05, 40)
+    model = Forecaster(period=1).fit(levelling)
+    rows = {name: model.continuation(levelling, 24, only=name)[-1] for name in model.weights_}
+    means, lows, highs = np.transpose(list(rows.values()))
+    weights = list(model.weights_.values())
+    disagreement = (2 * 1.645) ** 2 * np.cov(means, aweights=weights, ddof=0)
+    own = np.average((highs - lows) ** 2, weights=weights)
+    assert np.diff(model.forecast_interval(24))[-1, 0] ** 2 > own + disagreement > 1.1 * own
+    assert rows[SMOOTHING][0] == pytest.approx(-100 * 0.93**63, abs=1)  # its trend is damped
+
+
+def test_each_drift_is_what_its_method_says():
+    steps = np.random.default_rng(0).normal(1, 0.1, 41)
+    steps[[10, 25]] += 20
+    walk = steps.cumsum() - 50
+    model = Forecaster(period=1).fit(walk)
+    drifts = {ARIMA: steps[1:].mean(), THETA: np.median(steps[1:])}
+    for name, drift in drifts.items():
+        ahead = model.continuation(walk, 2, only=name)[:, 0]
+        assert ahead[1] - ahead[0] == pytest.approx(drift, rel=0.05)
+        assert model.weights_[name] > 0.2
+
+
+def test_bands_grow_with_the_level_of_a_series_whose_noise_does():
+    series = np.linspace(3, 30, 200) ** 2
+    series = np.random.default_rng(0).poisson(series)
+    width = np.diff(Forecaster(period=1).fit(series).forecast_interval(1))[0, 0]
+    assert width == pytest.approx(2 * 1.645 * 30, rel=0.25)
+
+
+def test_bands_from_few_seasons_are_honest():
+    inside = []
+    for seed in range(30):
+        series = seasonal(48, seed=seed)
+        low, high = Forecaster(period=12).fit(series[:36]).forecast_interval(12).T
+        inside.append((low < series[36:]) & (series[36:] < high))
+    assert np.mean(inside) > 0.9
+
+
+def test_a_season_is_used_from_two_cycles_on_and_only_if_it_shows():
+    assert Forecaster(period=12).fit(seasonal(24)).seasonal_
+    noises = np.random.default_rng(0).normal(size=(20, 48))
+    for n in (24, 48):
+        assert sum(Forecaster(period=12).fit(noise[:n]).seasonal_ for noise in noises) <= 4
+
+
+def test_the_committee_has_no_say_far_outside_what_it_saw():
+    x = logistic()
+    nearest, useless = (
+        Forecaster(1, 1, committee=committee).fit(x)
+        for committee in (KNeighborsRegressor(2), DummyRegressor(strategy="constant", constant=9))
+    )
+    assert nearest.share_ > 0.9 > useless.share_
+    assert_array_equal(nearest.one_step([5, 6, 7]), useless.one_step([5, 6, 7]))
+
+
+def test_noon_and_midnight_on_a_twelve_hour_clock(tmp_path):
+    times = pd.date_range("2024-01-13 06:00", periods=40, freq="h")
+    table = pd.DataFrame({"when": times.strftime("%Y-%m-%d %I:%M %p"), "y": np.arange(40)})
+    table.to_csv(tmp_path / "hours.csv", index=False)
+    series = prepare(read_table(tmp_path / "hours.csv"), "y", 1).series
+    assert series.to_dict() == dict(zip(times, range(40), strict=True))
+
+
+@pytest.mark.parametrize("n", [20, 40, 60])
+def test_a_sudden_climb_is_not_continued_far_beyond_the_range(n):
+    series = seasonal(n)
+    series[-3:] *= [2, 5, 10]
+    assert Forecaster(random_state=0).fit(series).forecast(12).max() < 4 * series.max()

@@ -7,12 +7,26 @@ import pandas as pd
 from sklearn.base import clone
 
 from vsgcore.apps.series.forecaster import FEWEST, Forecaster
-from vsgcore.apps.series.methods import AUTOREGRESSION, NAIVE, PERSISTENCE, SMOOTHING
+from vsgcore.apps.series.methods import AUTOREGRESSION, SMOOTHING
+from vsgcore.arrays import Floats
 
-OURS = "Forecaster"
-RIVALS = [NAIVE, SMOOTHING, AUTOREGRESSION, PERSISTENCE]
+OURS, NAIVE, PERSISTENCE = "Forecaster", "Seasonal naive", "Persistence"
 REPLAYED, N_REFITS, N_ORIGINS = 0.4, 4, 24  # share of the series; fits; forecasts at most
-BETTER, OFTEN, ENOUGH = 0.7, 0.75, 5  # a rival wins with this MSE ratio, share and count of origins
+FEWEST_ORIGINS = 5  # the replay waits for two seasons, as long as this many are left
+
+
+def _forecasts(model: Forecaster, past: Floats, horizon: int) -> dict[str, Floats]:
+    ours, low, high = model.continuation(past, horizon).T
+    season = past[-model.period_ :] if model.period_ <= len(past) else past[-1:]
+    return {
+        OURS: ours,
+        NAIVE: np.resize(season, horizon),
+        SMOOTHING: model.continuation(past, horizon, only=SMOOTHING)[:, 0],
+        AUTOREGRESSION: model.continuation(past, horizon, only=AUTOREGRESSION)[:, 0],
+        PERSISTENCE: np.full(horizon, past[-1]),
+        "low": low,
+        "high": high,
+    }
 
 
 def backtest(model: Forecaster, horizon: int) -> pd.DataFrame:
@@ -21,51 +35,24 @@ def backtest(model: Forecaster, horizon: int) -> pd.DataFrame:
     measured = np.r_[values, np.full(horizon, np.nan)]
     measured[model.odd_] = np.nan
     first = max(round((1 - REPLAYED) * n), FEWEST, model.lags_ + 4)
-    first = max(first, min(2 * model.period_ + 1, n - ENOUGH))  # a season takes two to learn
+    first = max(first, min(2 * model.period_ + 1, n - FEWEST_ORIGINS))
     origins = np.unique(np.linspace(first, n - 1, N_ORIGINS).round().astype(int))
-    same, tables = clone(model).set_params(period=model.period_), {}
-    for start, end in pairwise(
-        np.unique(np.linspace(first, max(n, first), N_REFITS + 1).astype(int))
-    ):
-        past = clone(same).fit(values[:start])
+    refits = np.unique(np.linspace(first, max(n, first), N_REFITS + 1).astype(int))
+    same, tables = clone(model).set_params(period=model.period_, bounds=model.bounds_), {}
+    for start, end in pairwise(refits):
+        past = same.fit(values[:start])
         for origin in origins[(start <= origins) & (origins < end)]:
-            ours, low, high = past.continuation(values[:origin], horizon).T
-            rivals = {k: past.continuation(values[:origin], horizon, only=k)[:, 0] for k in RIVALS}
-            truth = measured[origin : origin + horizon]
-            columns = {
-                OURS: ours,
-                **rivals,
-                "measured": truth,
-                "inside": (low <= truth) & (truth <= high),
-            }
-            tables[origin] = pd.DataFrame(columns, range(1, horizon + 1))
+            table = pd.DataFrame(_forecasts(past, values[:origin], horizon), range(1, horizon + 1))
+            tables[origin] = table.assign(measured=measured[origin : origin + horizon])
     if not tables:
         return pd.DataFrame()
     return pd.concat(tables, names=["origin", "step"]).dropna()
 
 
-def _squares(tested: pd.DataFrame) -> pd.DataFrame:
-    return tested[[OURS, *RIVALS]].sub(tested["measured"], axis=0) ** 2
+def squared_errors(tested: pd.DataFrame) -> pd.DataFrame:
+    return tested.drop(columns=["low", "high", "measured"]).sub(tested["measured"], axis=0) ** 2
 
 
-def rmse_by_step(tested: pd.DataFrame) -> pd.DataFrame:
-    return _squares(tested).groupby("step").mean() ** 0.5
-
-
-def rmse(tested: pd.DataFrame) -> pd.Series:
-    return _squares(tested).mean() ** 0.5
-
-
-def clear_winner(tested: pd.DataFrame) -> str:
-    """The rival that did much better, and did so from most origins; or nothing."""
-    if tested.empty or len(by_origin := _squares(tested).groupby("origin").mean()) < ENOUGH:
-        return ""
-    errors = _squares(tested).mean()
-    best = errors.idxmin()
-    often = (by_origin[best] < by_origin[OURS]).mean() >= OFTEN
-    return best if often and errors[best] < BETTER * errors[OURS] else ""
-
-
-def forecast(model: Forecaster, future: pd.Index, only: str = "") -> pd.DataFrame:
-    rows = model.continuation(model.values_, len(future), only=only)
+def forecast(model: Forecaster, future: pd.Index) -> pd.DataFrame:
+    rows = model.continuation(model.values_, len(future))
     return pd.DataFrame(rows, future, ["forecast", "low (90%)", "high (90%)"])

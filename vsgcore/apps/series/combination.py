@@ -1,50 +1,40 @@
 """The standard methods combined, on a scale that suits the series, with bands."""
 
 import numpy as np
-from scipy import signal, special, stats
+from scipy import special, stats
 
-from vsgcore.apps.series.methods import AUTOREGRESSION, NAIVE, PERSISTENCE, fit_methods
+from vsgcore.apps.series.methods import AUTOREGRESSION, fit_methods
 from vsgcore.arrays import Floats
 from vsgcore.base import Scale
 
 CLEARLY = 10  # the log likelihood by which the plain scale must beat the square root
-AS_GOOD = 1.1  # on any guess whose error is within this factor of the least
+LEAST_ROOT = 0.05  # of the largest, so that zeros do not decide that alone
 RETURNS = 5  # the log evidence at which a series is as likely to return to its mean as not
 TRUST = 4  # new values that it takes to outweigh the fit, in judging the methods
+LEEWAY, PACE = 0.25, 2  # a forecast leaves the range by this share, then at this times its pace
 DITHER = 1e-9  # keeps the error of a perfect fit above zero, where likelihoods break
-
-
-def _scatter(values: Floats, period: int) -> Floats:
-    """The errors of three plain guesses: the last value, last season's, and a line."""
-    lag = period if 2 * period <= len(values) else 1
-    errors = np.diff(values), values[lag:] - values[:-lag], np.sqrt(2) * signal.detrend(values)
-    return np.array([error.std() for error in errors]) + DITHER
 
 
 def _suits_roots(values: Floats, period: int) -> bool:
     """Most quantities that are never negative vary more when they are larger."""
-    if values.min() < 0:
-        return False
     shares = values / (values.max() or 1)
     roots = np.sqrt(shares)
-    plain, rooted = _scatter(shares, period), _scatter(roots, period)
-    ratio = (rooted / plain)[plain < AS_GOOD * plain.min()].max()
-    return bool(np.log(2 * roots.clip(0.05) * ratio).sum() < CLEARLY)
+    lag = period if 2 * period <= len(values) else 1
+    plain, rooted = (np.std(v[lag:] - v[:-lag]) + DITHER for v in (shares, roots))
+    return bool(np.log(2 * roots.clip(LEAST_ROOT) * rooted / plain).sum() < CLEARLY)
 
 
 class Combination:
     """`weights` gives each method's share, by name."""
 
-    def __init__(self, values: Floats, period: int, lags: int) -> None:
-        self.floor = 0 if values.min() >= 0 else -np.inf
-        self.roots, self.n = _suits_roots(values, period), len(values)
+    def __init__(self, values: Floats, period: int, lags: int, floor: float) -> None:
+        self.roots, self.n = floor >= 0 and _suits_roots(values, period), len(values)
         self.scale = Scale.to_standard(np.sqrt(values) if self.roots else values)
         z = self._apply(values)
         self.methods, start = fit_methods(z, period, lags), min(max(lags, 2), len(z) // 4)
         errors = {
             name: method.cost * np.mean((z - method.one_step(z))[start:] ** 2)
             for name, method in self.methods.items()
-            if name not in (NAIVE, PERSISTENCE)
         }
         cyclic = errors.pop(AUTOREGRESSION)
         errors = {name: error for name, error in errors.items() if np.isfinite(error)}
@@ -62,8 +52,8 @@ class Combination:
         return z + DITHER * np.random.default_rng(0).standard_normal(len(z))
 
     def _undo(self, z: Floats) -> Floats:
-        values = self.scale.undo(z).clip(self.floor)
-        return values**2 if self.roots else values
+        values = self.scale.undo(z)
+        return values.clip(0) ** 2 if self.roots else values
 
     def _used(self, only: str) -> dict[str, float]:
         return {only: 1.0} if only else {k: w for k, w in self.weights.items() if w > 0}
@@ -91,7 +81,6 @@ class Combination:
         steps = np.arange(1, horizon + 1)
         variance *= 1 + np.minimum(steps + 2, self.n) / self.n  # for the parameters' own errors
         margin = stats.t.ppf((1 + coverage) / 2, self.n - 4) * np.sqrt(variance)
-        # No forecast leaves the values' range faster than twice the pace at which they crossed it.
-        reach = np.ptp(z) * (0.25 + 2 * steps / len(z))
+        reach = np.ptp(z) * (LEEWAY + PACE * steps / len(z))
         mean = mean.clip(z.min() - reach, z.max() + reach)
         return self._undo(np.array([mean, mean - margin, mean + margin]))

@@ -1,14 +1,17 @@
 """The sentences and tables of the forecast report."""
 
+import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
-from vsgcore.apps.series import backtest
+from vsgcore.apps.series.backtest import NAIVE, OURS, squared_errors
 from vsgcore.apps.series.forecaster import Forecaster
-from vsgcore.apps.series.methods import NAIVE, ROBUST_THETA, SMOOTHING
+from vsgcore.apps.series.methods import SMOOTHING
 from vsgcore.wording import counted, exact, interval, listed, number
 
 SHORT = 16  # values, below which the report says that there are few
 RELIABLE = 0.75  # the least share of a replay that 90% bands should hold
+ROUNDING = 1e-6  # of the largest value
 ABOUT_REPLAY = (
     "Each forecast used earlier values only. Seasonal naive repeats the last season, or the last "
     "value if there is none."
@@ -40,17 +43,33 @@ def oddities(series: pd.Series, model: Forecaster) -> list[str]:
     return lines
 
 
+def _when(times: pd.Index, place: int) -> str:
+    time = _times(times)[place]
+    return time if isinstance(times, pd.DatetimeIndex) else f"{times.name} {time}"
+
+
+def floor(series: pd.Series, model: Forecaster, future: pd.Index) -> list[str]:
+    """A sentence, if the floor of zero is a guess and the forecast would otherwise cross it."""
+    if model.bounds != "auto" or model.bounds_[0] < 0:
+        return []
+    free = clone(model).set_params(bounds=(None, None)).fit(series).forecast(len(future))
+    if free.min() >= -ROUNDING * (series.max() or 1):
+        return []
+    return [
+        f"A guessed floor of 0 decides this forecast, which would otherwise fall to "
+        f"{number(free.min())} by {_when(future, int(free.argmin()))}. If {series.name} can be "
+        "negative, set `bounds` to 'none'."
+    ]
+
+
 def next_value(ahead: pd.DataFrame) -> str:
     value, low, high = interval(*ahead.iloc[0])
-    time = _times(ahead.index)[0]
-    when = time if isinstance(ahead.index, pd.DatetimeIndex) else f"{ahead.index.name} {time}"
+    when = _when(ahead.index, 0)
     return f"The forecast for {when} is {value}, with a 90% band from {low} to {high}."
 
 
-def method(model: Forecaster, winner: str) -> str:
-    if winner:
-        return f"The forecast is by {winner.lower()}, which clearly did best in the replay."
-    names = [k for k, weight in model.weights_.items() if weight > 0.05 and k != ROBUST_THETA]
+def method(model: Forecaster) -> str:
+    names = [k for k, weight in model.weights_.items() if weight > 0.05]
     named = listed(
         name if name.endswith(("Theta", "ARIMA", "Winters")) else name.lower() for name in names
     )
@@ -71,8 +90,9 @@ def assumptions(series: pd.Series, model: Forecaster) -> list[str]:
         )
     else:
         lines.append("No season was found.")
-    if series.min() >= 0:
-        lines.append("It is never negative, so neither is the forecast.")
+    for side, end in zip(["below", "above"], model.bounds_, strict=True):
+        if np.isfinite(end):
+            lines.append(f"The forecast is kept from going {side} {exact(end)}.")
     if len(series) < SHORT:
         lines.append(
             f"With only {len(series)} values, the bands are wide, and uncertain themselves."
@@ -80,27 +100,18 @@ def assumptions(series: pd.Series, model: Forecaster) -> list[str]:
     return lines
 
 
-def replay(tested: pd.DataFrame, winner: str) -> str:
+def replay(tested: pd.DataFrame) -> str:
     if tested.empty:
         return "The series is too short to replay."
-    errors, count = backtest.rmse(tested), len(tested.index.unique("origin"))
-    ours = errors[winner or backtest.OURS]
-    others = [
-        name for name in (backtest.OURS, NAIVE, SMOOTHING) if name != (winner or backtest.OURS)
-    ]
-    words = {backtest.OURS: "the usual combination", NAIVE: "seasonal naive"}
-    against = listed(f"{number(errors[k])} for {words.get(k, k.lower())}" for k in others)
-    text = (
+    errors, count = squared_errors(tested).mean() ** 0.5, len(tested.index.unique("origin"))
+    against = listed(f"{number(errors[name])} for {name.lower()}" for name in (NAIVE, SMOOTHING))
+    held = tested["measured"].between(tested["low"], tested["high"]).mean()
+    doubt = ", so expect surprises" if held < RELIABLE else ""
+    return (
         f"Replayed from {counted(count, 'earlier point')}, its typical error was "
-        f"{number(ours)}, against {against}."
+        f"{number(errors[OURS])}, against {against}. "
+        f"Its 90% bands held {held:.0%} of what followed{doubt}."
     )
-    if errors[others].min() < 0.95 * ours:
-        text += " So small or so fitful a lead is no reason to switch."
-    if not winner:
-        held = tested["inside"].mean()
-        doubt = ", so expect surprises" if held < RELIABLE else ""
-        text += f" Its 90% bands held {held:.0%} of what followed{doubt}."
-    return text
 
 
 def for_the_page(ahead: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Forecasting a series: the standard methods, plus as much of a committee as proves itself."""
 
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from vsgcore.apps.series.methods import SMOOTHING
 from vsgcore.apps.series.season import find_period
 from vsgcore.arrays import Floats
 from vsgcore.base import generator, one_thread, seeded
+from vsgcore.bayes.scales import Bounds, natural_bounds
 from vsgcore.checks import check_real, check_size, check_whole
 from vsgcore.committee.lags import lagged
 
@@ -30,6 +32,20 @@ def _checked(series: Any, needed: int) -> Floats:
     return values.ravel().copy()
 
 
+def _limits(bounds: Any, values: Floats, name: Any) -> Bounds:
+    match bounds:
+        case str("auto"):
+            return natural_bounds(values, name)
+        case [Real() | None as low, Real() | None as high]:
+            floor = -np.inf if low is None else float(low)
+            ceiling = np.inf if high is None else float(high)
+            if floor <= values.min() and values.max() <= ceiling:
+                return floor, ceiling
+            span = f"{values.min():g} to {values.max():g}"
+            raise ValueError(f"bounds are {floor:g} to {ceiling:g}, but the values span {span}.")
+    raise ValueError(f"bounds must be 'auto' or (low, high); got {bounds!r}.")
+
+
 class Forecaster(BaseEstimator):
     """Exponential smoothing, Theta, ARIMA and autoregression combined, for evenly spaced values.
 
@@ -41,12 +57,14 @@ class Forecaster(BaseEstimator):
         and otherwise 5.
     period : values in a season, or 1 for none. By default it comes from a Series' index, or from
         the values.
+    bounds : (low, high), either of which may be None. With "auto", a series that is never negative
+        stays so, and one whose name says percent stays at or below 100.
     committee : a regressor to try in place of the evolved committee.
     random_state : seed.
 
     Attributes
     ----------
-    period_, lags_ : those in use.
+    period_, lags_, bounds_ : those in use.
     seasonal_ : whether the values show that season.
     weights_ : each standard method's share of their combination, by name.
     share_ : from 0 (that combination alone) to 1 (the committee alone).
@@ -58,11 +76,13 @@ class Forecaster(BaseEstimator):
         lags: int | None = None,
         period: int | None = None,
         *,
+        bounds: Any = "auto",
         committee: Any = None,
         random_state: Any = None,
     ) -> None:
         self.lags = lags
         self.period = period
+        self.bounds = bounds
         self.committee = committee
         self.random_state = random_state
 
@@ -74,6 +94,10 @@ class Forecaster(BaseEstimator):
                 check_whole(name, getattr(self, name))
         self.values_ = values = _checked(series, max(FEWEST, (self.lags or 0) + 4))
         check_size(len(values), self.lags or 1)
+        name = (
+            series.columns[0] if isinstance(series, pd.DataFrame) else getattr(series, "name", "")
+        )
+        self.bounds_ = _limits(self.bounds, values, name)
         index = series.index if isinstance(series, pd.Series | pd.DataFrame) else None
         if (
             isinstance(index, pd.DatetimeIndex | pd.PeriodIndex)
@@ -84,7 +108,7 @@ class Forecaster(BaseEstimator):
         self.period_ = self.period or find_period(steady[:-1], index)
         self.lags_ = self.lags or (12 if self.period_ == 12 and len(values) > 24 else 5)
         values, self.odd_ = self._steadied(values, self.period_)
-        self._base = Combination(values, self.period_, self.lags_)
+        self._base = Combination(values, self.period_, self.lags_, floor=self.bounds_[0])
         self.weights_, self._correction = self._base.weights, self._tried(values)
         self.seasonal_ = self._base.methods[SMOOTHING].period > 1
         self.share_ = self._correction.share if self._correction else 0.0
@@ -112,10 +136,8 @@ class Forecaster(BaseEstimator):
         whole = np.r_[earlier, values, self.values_[len(earlier) + len(values) :]]
         base = self._base.one_step(whole)[len(earlier) + self.lags_ : len(earlier) + len(values)]
         if self._correction:
-            return self._correction.one_step(lagged(values, self.lags_)[0], base).clip(
-                self._base.floor
-            )
-        return base
+            base = self._correction.one_step(lagged(values, self.lags_)[0], base)
+        return base.clip(*self.bounds_)
 
     def continuation(
         self, values: Floats, horizon: int, coverage: float = 0.9, only: str = ""
@@ -134,8 +156,7 @@ class Forecaster(BaseEstimator):
         if skipped:  # the odd value may be real, so the band reaches as far as it strayed
             stray = values[-1] - rows[0, 0]
             rows = rows[:, 1:] + np.array([[0], [min(stray, 0)], [max(stray, 0)]])
-        floor = self._base.floor if values.min() >= 0 else -np.inf
-        return np.c_[rows[0], rows.min(axis=0), rows.max(axis=0)].clip(floor)
+        return np.c_[rows[0], rows.min(axis=0), rows.max(axis=0)].clip(*self.bounds_)
 
     @staticmethod
     def _steadied(values: Floats, period: int) -> tuple[Floats, list[int]]:

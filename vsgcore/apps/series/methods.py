@@ -15,12 +15,9 @@ from vsgcore.apps.series.season import seasonal_part
 from vsgcore.arrays import Floats
 
 SMOOTHING, THETA, ARIMA = "Exponential smoothing", "Theta", "ARIMA"
-ROBUST_THETA, WINTERS, AUTOREGRESSION = "Robust Theta", "Holt-Winters", "Autoregression"
-NAIVE, PERSISTENCE = "Seasonal naive", "Persistence"
+WINTERS, AUTOREGRESSION = "Holt-Winters", "Autoregression"
 TRENDS: list[dict[str, Any]] = [{}, {"trend": "add"}, {"trend": "add", "damped_trend": True}]
-ORDERS = [((0, 1, 1), "c"), ((1, 1, 1), "c"), ((1, 1, 0), "n")]  # with and without drift
 ARIMA_ROWS = 600  # the latest values, to which it is fitted
-LEAST_ALPHA = 0.1  # a level that never moves fits the past better than the future
 SHAPE_COST = 1.4  # a season's shape was fitted to the same values, which hides this much variance
 
 
@@ -64,42 +61,11 @@ class Method(NamedTuple):
         return SHAPE_COST if self.shape.any() else 1
 
 
-class Repeat(NamedTuple):
-    """The value one period earlier."""
-
-    period: int
-    cost: float = 1.0
-
-    def one_step(self, z: Floats) -> Floats:
-        return np.r_[z[: self.period], z[: -self.period]]
-
-    def ahead(self, z: Floats, horizon: int) -> tuple[Floats, Floats]:
-        variance = np.mean((z - self.one_step(z))[self.period :] ** 2)
-        return np.resize(z[-self.period :], horizon), variance * (
-            1 + np.arange(horizon) // self.period
-        )
-
-
 def _best(builds: list[Any], w: Floats, **options: Any) -> tuple[Any, Any]:
     """The model with the least AICc, and its parameters."""
     fits = [build(pd.Series(w)).fit(disp=False, **options) for build in builds]
     k = int(np.argmin([np.nan_to_num(fit.aicc, nan=np.inf) for fit in fits]))
     return builds[k], np.asarray(fits[k].params)
-
-
-def _thetas(w: Floats, shape: Floats, season: int, period: int) -> dict[str, Method]:
-    """Theta is simple smoothing with a drift (Hyndman and Billah). Here are two drifts.
-
-    One is the level's mean step, shrunk by its standard error; the other is the median change
-    over a period.
-    """
-    simple = ETSModel(w, bounds={"smoothing_level": (LEAST_ALPHA, 0.99)}).fit(disp=False)
-    steps, lag = np.diff(simple.level), min(period, len(w) // 2)
-    drifts = {
-        THETA: steps.mean() ** 3 / (steps.mean() ** 2 + steps.var() / len(steps)),
-        ROBUST_THETA: np.median(w[lag:] - w[:-lag]) / lag,
-    }
-    return {k: Method(ETSModel, simple.params, shape, season, v) for k, v in drifts.items()}
 
 
 def _autoregression(z: Floats, most: int) -> Method:
@@ -110,17 +76,19 @@ def _autoregression(z: Floats, most: int) -> Method:
     return Method(build, np.r_[z.mean() * (1 - ar.sum()), ar, abs(variance)], np.zeros(1))
 
 
-def fit_methods(z: Floats, period: int, lags: int) -> dict[str, Any]:
+def fit_methods(z: Floats, period: int, lags: int) -> dict[str, Method]:
     """Every method, fitted to a standardised series."""
     shape = seasonal_part(z, period)
     w, season = z - shape, period if shape.any() else 1
+    lag = min(period, len(w) // 2)
+    drift = np.median(w[lag:] - w[:-lag]) / lag  # Theta is simple smoothing with a drift
     smoothers = [partial(ETSModel, **trend) for trend in TRENDS]
-    arimas = [partial(SARIMAX, order=o, trend=t, concentrate_scale=True) for o, t in ORDERS]
+    arima = partial(SARIMAX, order=(0, 1, 1), trend="c", concentrate_scale=True)
     with quietly():
-        methods: dict[str, Any] = {
+        methods = {
             SMOOTHING: Method(*_best(smoothers, w), shape, season),
-            **_thetas(w, shape, season, period),
-            ARIMA: Method(*_best(arimas, w[-ARIMA_ROWS:], cov_type="none"), shape, season),
+            THETA: Method(*_best([ETSModel], w), shape, season, drift),
+            ARIMA: Method(*_best([arima], w[-ARIMA_ROWS:], cov_type="none"), shape, season),
             AUTOREGRESSION: _autoregression(z, lags),
         }
         if season > 1 and len(z) >= 10 + period + 2:
@@ -132,4 +100,4 @@ def fit_methods(z: Floats, period: int, lags: int) -> dict[str, Any]:
                 initialization_method="heuristic",
             )
             methods[WINTERS] = Method(*_best([winters], z), np.zeros(1))
-    return methods | {NAIVE: Repeat(period if period < len(z) else 1), PERSISTENCE: Repeat(1)}
+    return methods

@@ -63,7 +63,7 @@ def find_period(values: Floats, index: pd.Index | None) -> int:
 
 
 def seasonal_part(z: Floats, period: int) -> Floats:
-    """A slowly changing shape, shrunk by its noise. Zeros if there is no sign of one."""
+    """A slowly changing shape, or zeros if there is no sign of one."""
     if period == 1 or len(z) < 2 * period:
         return np.zeros(len(z))
     fixed = seasonal_decompose(z, period=period)
@@ -75,4 +75,4 @@ def seasonal_part(z: Floats, period: int) -> Floats:
     if ratio <= SEASONAL:
         return np.zeros(len(z))
     jumps = dict.fromkeys(["trend_jump", "low_pass_jump"], 1 + period // 20)
-    return STL(z, period, CYCLES, seasonal_deg=0, **jumps).fit().seasonal * (1 - 1 / ratio)
+    return STL(z, period, CYCLES, seasonal_deg=0, **jumps).fit().seasonal
