@@ -24,6 +24,7 @@ lab: $(READY)
 	$(PY) jupyterlab --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
 
 own-notebooks: $(READY)  # make the notebooks for users' data afresh from their templates
+	rm -rf runs/own
 	$(PY) vsgcore analyze --out runs/own && cp runs/own/analysis.ipynb notebooks/11_your_table.ipynb
 	$(PY) vsgcore forecast --out runs/own && cp runs/own/forecast.ipynb notebooks/12_your_series.ipynb
 	$(PY) vsgcore suggest --out runs/own && cp runs/own/suggestions.ipynb notebooks/14_your_trials.ipynb

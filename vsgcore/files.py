@@ -35,14 +35,6 @@ def check_writable(folder: Path) -> None:
         )
 
 
-def refuse_to_replace(sources: Iterable[str], targets: Iterable[Path]) -> None:
-    """A user's input file is never written to, even if it has the name of an output."""
-    existing = [target for target in targets if target.exists()]
-    for source in filter(None, sources):
-        if any(target.samefile(source) for target in existing):
-            raise ValueError(f"An output would replace your file {source}; choose another folder.")
-
-
 def is_checkout(folder: Path) -> bool:
     """Whether this folder holds the project's source, with its committed notebooks and figures."""
     return (folder / "vsgcore" / "cli.py").is_file() and (folder / "notebooks").is_dir()
