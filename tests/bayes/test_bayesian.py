@@ -22,7 +22,7 @@ def problem(n, seed, noise=0.2):
 def test_leapfrog_follows_the_true_gradient_conserves_energy_and_reverses():
     rng = np.random.default_rng(0)
     X, y, w = rng.normal(size=(6, 2, 8)), rng.normal(size=(6, 8)), rng.normal(size=(13, 8))
-    noise, prior = rng.random((1, 8)), rng.random((13, 8))
+    noise, prior = rng.random((6, 8)), rng.random((13, 8))
 
     def run(w, v, stride, n_steps):
         w, v, drift = w.copy(), v.copy(), np.empty((1, 8))
@@ -31,7 +31,7 @@ def test_leapfrog_follows_the_true_gradient_conserves_energy_and_reverses():
 
     def potential(weights):  # of the fourth chain
         errors = y[:, 3] - kernels.outputs(weights[None].copy(), X[:, :, 3].copy())[:, 0]
-        return (noise[0, 3] * errors @ errors + prior[:, 3] @ weights**2) / 2
+        return (noise[:, 3] @ errors**2 + prior[:, 3] @ weights**2) / 2
 
     force = run(w, 0 * w, 1e-6, 1)[1][:, 3] / 1e-6
     assert_allclose(force, -approx_fprime(w[:, 3], potential), atol=1e-5)
@@ -58,7 +58,7 @@ def test_a_trajectory_that_gains_energy_is_refused(monkeypatch):
     monkeypatch.setattr(posterior, "leapfrog", runaway)
     rng = np.random.default_rng(0)
     X, y, start = rng.normal(size=(6, 2, 8)), rng.normal(size=(6, 8)), rng.normal(size=(13, 8))
-    for w, _ in posterior.sample_posterior(start.copy(), X, y, 9, 3, rng):
+    for w, _ in posterior.sample_posterior(start.copy(), X, y, np.ones_like(y), 9, 3, rng):
         assert_allclose(w, start)
 
 

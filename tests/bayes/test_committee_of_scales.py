@@ -8,7 +8,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct, Matern, WhiteKernel
 
 from vsgcore import BayesianEnsembleRegressor as Model
-from vsgcore.bayes.process import LINEAR, Process
+from vsgcore.bayes.process import Process
 from vsgcore.bayes.scales import Warp, natural_bounds
 
 
@@ -19,7 +19,8 @@ def process():
 
 
 def test_the_process_matches_scikit_learn(process):
-    linear = process.linear * LINEAR * DotProduct(LINEAR**-0.5)
+    constant, *slopes = process.variances
+    linear = slopes[0] * process.lengths[0] ** 2 * DotProduct(0) + constant
     kernel = process.smooth * Matern(nu=2.5) + linear + WhiteKernel(process.noise)
     U, new = process.X / process.lengths, np.random.default_rng(2).normal(size=(9, 3))
     oracle = GaussianProcessRegressor(kernel, optimizer=None).fit(U, process.y)
@@ -28,8 +29,11 @@ def test_the_process_matches_scikit_learn(process):
     assert_allclose(np.array(process.left_out())[:, :1], others, rtol=1e-6)
 
 
-def test_its_gradient_matches_finite_differences(process):
-    logs = np.random.default_rng(3).normal(size=6)
+@pytest.mark.parametrize("is_experiment", [False, True])
+def test_its_gradient_matches_finite_differences(process, is_experiment):
+    process = Process(process.X, process.y, is_experiment)
+    process.noisy = np.array([True, False, True])
+    logs = np.random.default_rng(3).normal(size=len(process._fit(np.empty(0))))
     expected = approx_fprime(logs, lambda values: process.loss(values)[0], 1e-7)
     assert_allclose(process.loss(logs)[1], expected, atol=1e-3)
 

@@ -1,10 +1,12 @@
 """Each tuned mechanism lowers the error on the kind of problem that it is there for."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from vsgcore import BayesianEnsembleRegressor, datasets
-from vsgcore.bayes import chains, estimator, evidence, posterior, scales
+from vsgcore.bayes import chains, estimator, evidence, members, posterior, scales
 from vsgcore.datasets.real import real_tables
 
 
@@ -23,6 +25,7 @@ def spectra(rng):
 
 
 smooth = simulated(lambda X: X[:, 0] * X[:, 1] + X[:, 2] ** 2, 20, 3, 0.01)
+rough = simulated(lambda X: np.cos(2 * X[:, 0]) * np.cos(2 * X[:, 1]), 20, 2, 0.01)
 decades = simulated(
     lambda X: np.sin(np.log(X[:, 0])) - X[:, 1] / 999, 25, 2, 0.05, lambda u: 999**u
 )
@@ -39,8 +42,9 @@ def without_square_roots(y, bounds):
 @pytest.mark.parametrize(
     ("module", "name", "off", "problem"),
     [
-        (estimator, "PROCESS_ODDS", 0, smooth),
-        (estimator, "FEW_INPUTS", 1000, spectra),
+        (members, "PROCESS_ODDS", 1e-9, rough),
+        (evidence, "MOST_FACTORS", 0, smooth),
+        (members, "FEW_INPUTS", 1000, spectra),
         (evidence, "input_views", lambda X: scales.input_views(X)[:1], decades),
         (evidence, "target_warps", without_square_roots, squared),
         (chains, "START_WIDTH", 5, spectra),
@@ -66,5 +70,6 @@ def test_a_few_wild_samples_do_not_move_a_prediction():
 
 
 def test_a_scale_with_somewhat_less_evidence_still_counts():
-    found = [evidence.Candidate(None, None, None, value) for value in (0, -5)]
+    free = SimpleNamespace(evidence=0, terms=SimpleNamespace(is_experiment=False))
+    found = [evidence.Candidate(None, None, free, log_slope) for log_slope in (0, -5)]
     assert 0.2 < evidence.weights(found)[1] < 0.5

@@ -23,15 +23,24 @@ class Networks(NamedTuple):
 
 
 def run_chains(
-    X: Floats, y: Floats, n_hidden: int, n_iterations: int, n_steps: int, rng: np.random.Generator
+    X: Floats,
+    y: Floats,
+    scatter: Floats,
+    n_hidden: int,
+    n_iterations: int,
+    n_steps: int,
+    rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
-    """Weights (chain, sample, weight) and noise (chain, sample). X and y have a layer per chain."""
+    """Weights (chain, sample, weight) and noise (chain, sample).
+
+    X, y and each row's relative noise, `scatter`, have a layer per chain.
+    """
     chains, n, d = X.shape
     start = nguyen_widrow(chains, d, n_hidden, rng)
     start[:, :-1].reshape(chains, -1, d + 2)[:, :, :d] *= START_WIDTH / np.sqrt(d)
     rows = rng.permutation(n)[:START_ROWS] + n * np.arange(chains)[:, None]
     stacked = X.reshape(-1, d), y.ravel(), np.ones(y.size)
     kernels.train(start, *stacked, rows, START_EPOCHS, START_DECAY)
-    by_lane = start.T.copy(), X.transpose(1, 2, 0).copy(), y.T.copy()
+    by_lane = start.T.copy(), X.transpose(1, 2, 0).copy(), y.T.copy(), scatter.T.copy() ** -2
     weights, noise = zip(*sample_posterior(*by_lane, n_iterations, n_steps, rng), strict=True)
     return np.transpose(weights, (2, 0, 1)), np.transpose(noise)

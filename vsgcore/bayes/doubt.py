@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from vsgcore.arrays import Floats
 from vsgcore.base import Scale
-from vsgcore.bayes.evidence import Candidate, candidates
+from vsgcore.bayes.evidence import Candidate, candidates, likeliest
 from vsgcore.bayes.scales import Bounds
 
 SLIPS = np.array([10, 0.1, 100, 0.01, 1000, 0.001, -1])  # what a slip of the hand multiplies by
@@ -57,7 +57,7 @@ def screened(
     likelier with them as mistakes than with them as measurements, on whichever scale suits best.
     """
     found, aside, kept = candidates(X, y, bounds_of(y)), list[int](), np.arange(len(y))
-    best = max(found, key=lambda candidate: candidate.evidence)
+    best = likeliest(found)
     answer, to_beat, is_real = (found, list[int]()), best.evidence, is_real | confirmed(X, y)
     while len(aside) < round(MOST_SUSPECT * len(y)) and len(np.unique(y[kept])) > 3:
         guess = y[kept], *best.process.left_out()
@@ -67,7 +67,7 @@ def screened(
             break
         aside, kept = [*aside, kept[odds.argmax()]], np.delete(kept, odds.argmax())
         found = candidates(X[kept], y[kept], bounds_of(y[kept]))
-        best = max(found, key=lambda candidate: candidate.evidence)
+        best = likeliest(found)
         mean, sd = best.process.predict(best.view.apply(X[aside]))
         total = best.evidence + _as_mistakes(best, y[aside], mean, sd, y[kept]).sum()
         total -= len(aside) * np.log(CLEAR)

@@ -19,8 +19,8 @@ def _potential(w: Any, X: Any, y: Any, noise: Any, prior: Any, work: Any, force:
         energy += prior[p] * w[p] * w[p]
     for row in range(len(y)):
         errors[row] = y[row] - forward(w, X, row, hidden)
-        energy += noise[0] * errors[row] * errors[row]
-        slopes(w, X, row, hidden, noise[0] * errors[row], row_slopes)
+        energy += noise[row] * errors[row] * errors[row]
+        slopes(w, X, row, hidden, noise[row] * errors[row], row_slopes)
         for p in range(len(w)):
             force[p] += row_slopes[p]
     return 0.5 * energy

@@ -33,9 +33,18 @@ def precision(
 
 
 def sample_posterior(
-    w: Floats, X: Floats, y: Floats, n_iterations: int, n_steps: int, rng: np.random.Generator
+    w: Floats,
+    X: Floats,
+    y: Floats,
+    trust: Floats,
+    n_iterations: int,
+    n_steps: int,
+    rng: np.random.Generator,
 ) -> Iterator[tuple[Floats, Floats]]:
-    """Start at w, and yield (weights, noise scale) at every other iteration after warm-up."""
+    """Start at w, and yield (weights, noise scale) at every other iteration after warm-up.
+
+    `trust` multiplies the precision of the noise in each row.
+    """
     (n, d, chains), warm_up = X.shape, n_iterations // 3
     prior, curvature, errors = np.ones_like(w), np.ones_like(w), np.empty_like(y)
     units, unit_prior, unit_curvature = (
@@ -46,7 +55,7 @@ def sample_posterior(
     quiet = NOISE_VARIANCE * min(ROWS_FOR_QUIET * d / n, 1) ** 2
     bold = OUTPUT_VARIANCE + (min(n / ROWS_FOR_BOLD, MOST_BOLD) / d) ** 4  # allows strong bends
     stride, drift = np.full(chains, FIRST_STRIDE), np.empty((1, chains))
-    leapfrog(w, 0 * w, 0 * w, 0, (X, y), (y[:1], prior), errors, drift)
+    leapfrog(w, 0 * w, 0 * w, 0, (X, y), (y, prior), errors, drift)
     noise = 1 / ((errors**2).mean(axis=0) + LEAST_NOISE)
     for iteration in range(n_iterations):
         squares, count = (units**2).sum(axis=0), len(units)
@@ -54,14 +63,14 @@ def sample_posterior(
         typical = precision(rng, SHARED_STRENGTH, 1 / usual, d, unit_prior[0, :d].sum(axis=0))
         unit_prior[:, d] = precision(rng, BIAS_STRENGTH, BIAS_VARIANCE, count, squares[d])
         unit_prior[:, d + 1] = precision(rng, OUTPUT_STRENGTH, bold, count, squares[d + 1])
-        noise = precision(rng, NOISE_STRENGTH, quiet, n, (errors**2).sum(axis=0))
+        noise = precision(rng, NOISE_STRENGTH, quiet, n, (trust * errors**2).sum(axis=0))
         if iteration < warm_up:  # later, strides must not depend on the weights
             outgoing = units[:, d + 1] ** 2 + IDLE_UNIT / unit_prior[:, d + 1]
             unit_curvature[:, : d + 1], unit_curvature[:, d + 1] = outgoing[:, None] / 2, 0.5
-        strides = stride / np.sqrt(curvature * noise * n + prior)
+        strides = stride / np.sqrt(curvature * noise * trust.sum(axis=0) + prior)
         trial, trial_errors, momentum = w.copy(), errors.copy(), rng.standard_normal(w.shape)
         leapfrog(
-            trial, momentum, strides, n_steps, (X, y), (noise[None], prior), trial_errors, drift
+            trial, momentum, strides, n_steps, (X, y), (trust * noise, prior), trial_errors, drift
         )
         chance = np.exp(-np.fmin(drift[0], 50).clip(0)).round(6)  # fmin: a NaN is a divergence
         accept = rng.random(chains) < chance

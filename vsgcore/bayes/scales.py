@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,21 @@ def natural_bounds(y: Floats, name: Any = "") -> Bounds:
         return -np.inf, np.inf
     is_percentage = y.max() <= 100 and _PERCENT.search(str(name))
     return 0.0, 100.0 if is_percentage else np.inf
+
+
+def bounds_of(given: Any, y: Floats, name: Any = "") -> Bounds:
+    """From an estimator's `bounds`: "auto", or (low, high) with None for no end."""
+    match given:
+        case str("auto"):
+            return natural_bounds(y, name)
+        case [Real() | None as floor, Real() | None as ceiling]:
+            low = -np.inf if floor is None else float(floor)
+            high = np.inf if ceiling is None else float(ceiling)
+            if low <= y.min() and y.max() <= high:
+                return low, high
+            span = f"{y.min():g} to {y.max():g}"
+            raise ValueError(f"bounds are {low:g} to {high:g}, but the values span {span}.")
+    raise ValueError(f"bounds must be 'auto' or (low, high); got {given!r}.")
 
 
 @dataclass

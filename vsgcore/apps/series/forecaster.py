@@ -1,6 +1,5 @@
 """Forecasting a series: the standard methods, plus as much of a committee as proves itself."""
 
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +15,7 @@ from vsgcore.apps.series.methods import SMOOTHING
 from vsgcore.apps.series.season import find_period
 from vsgcore.arrays import Floats
 from vsgcore.base import generator, one_thread, seeded
-from vsgcore.bayes.scales import Bounds, natural_bounds
+from vsgcore.bayes.scales import bounds_of
 from vsgcore.checks import check_real, check_size, check_whole
 from vsgcore.committee.lags import lagged
 
@@ -30,20 +29,6 @@ def _checked(series: Any, needed: int) -> Floats:
     if len(values) < needed:
         raise ValueError(f"The series needs {needed} values; it has {len(values)}.")
     return values.ravel().copy()
-
-
-def _limits(bounds: Any, values: Floats, name: Any) -> Bounds:
-    match bounds:
-        case str("auto"):
-            return natural_bounds(values, name)
-        case [Real() | None as low, Real() | None as high]:
-            floor = -np.inf if low is None else float(low)
-            ceiling = np.inf if high is None else float(high)
-            if floor <= values.min() and values.max() <= ceiling:
-                return floor, ceiling
-            span = f"{values.min():g} to {values.max():g}"
-            raise ValueError(f"bounds are {floor:g} to {ceiling:g}, but the values span {span}.")
-    raise ValueError(f"bounds must be 'auto' or (low, high); got {bounds!r}.")
 
 
 class Forecaster(BaseEstimator):
@@ -97,7 +82,7 @@ class Forecaster(BaseEstimator):
         name = (
             series.columns[0] if isinstance(series, pd.DataFrame) else getattr(series, "name", "")
         )
-        self.bounds_ = _limits(self.bounds, values, name)
+        self.bounds_ = bounds_of(self.bounds, values, name)
         index = series.index if isinstance(series, pd.Series | pd.DataFrame) else None
         if (
             isinstance(index, pd.DatetimeIndex | pd.PeriodIndex)
