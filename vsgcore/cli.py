@@ -38,6 +38,9 @@ def parser() -> argparse.ArgumentParser:
         add("file", nargs="?", default="", **file.metadata)
         for option in others:
             flag = ("--" if len(option.name) > 1 else "-") + option.name.replace("_", "-")
+            if isinstance(option.default, bool):
+                add(flag, action="store_true", help=option.metadata["help"])
+                continue
             action: Any = Joined if "nargs" in option.metadata else "store"
             add(
                 flag,

@@ -61,9 +61,10 @@ def test_analyze_writes_a_report_in_which_text_stays_text():
     rows = "".join(f"{i % 4};{i % 4 * 2 + i % 3},5\n" for i in range(12))
     Path("a.csv").write_text(text := f"<script>;$y$\n{rows}")
     Path("b.csv").write_text("<script>\n2\n9\n")
-    assert main(["analyze", "a.csv", "--target", "$Y$", "--predict", "b.csv"]) == 0
+    assert main(["analyze", "a.csv", "--target", "$Y$", "--predict", "b.csv", "--compare"]) == 0
     page = Path("a-analysis/report.html").read_text(encoding="utf-8")
     assert "<script" not in page
+    assert "Quadratic: least squares" in page
     assert "&lt;script&gt; is outside the training range" in page
     assert pd.read_csv("a-analysis/predictions.csv").predicted[0] == pytest.approx(5.5, abs=1)
     assert Path("a.csv").read_text() == text
@@ -101,6 +102,8 @@ def test_a_typo_comes_first_and_planned_rows_are_predicted():
     assert pd.read_csv("a-analysis/predictions.csv").predicted[0] == pytest.approx(
         truth[23], abs=1.2
     )
+    assert "virtual samples" not in page
+    assert list(pd.read_csv("a-analysis/terms.csv")) == ["term", "size", "low", "high", "aliases"]
     pairs = pd.read_csv("a-analysis/interactions.csv")
     assert list(pairs) == ["first", "second", "size", "low", "high"]
 

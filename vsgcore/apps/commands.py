@@ -29,7 +29,8 @@ _CODE = re.compile(r"^```python(.*)\n([\s\S]*?)^```", re.MULTILINE)  # its tags,
 def parameters_cell(options: Options) -> str:
     lines = []
     for option in options.declared():
-        value = json.dumps(getattr(options, option.name), ensure_ascii=False)
+        given = getattr(options, option.name)
+        value = json.dumps(given, ensure_ascii=False) if isinstance(given, str) else repr(given)
         if value == '""' and option.metadata["metavar"] == "FILE":
             value = 'r""'  # so that a Windows path can be pasted in
         kind = type(option.default).__name__

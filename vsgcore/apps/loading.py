@@ -8,7 +8,7 @@ from vsgcore.apps.options import RoleOptions, TableOptions
 from vsgcore.apps.prepare import TableData, prepare
 from vsgcore.apps.reading.columns import base_name, find_column, find_columns
 from vsgcore.apps.reading.file import read_table
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Said, is_block
 from vsgcore.datasets import concrete
 
 SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
@@ -70,7 +70,10 @@ def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
     target = options.target or ("" if options.file else "compressive_strength")
     target, said = find_column(table, target), said_in(options, table)
     groups = [find_column(table, options.groups)] if options.groups else []
-    said = said._replace(results=[target, *said.results], groups=groups)
+    named = [target, *said.results, *said.settings, *said.ignore, *groups]
+    blocks = [k for k in table if is_block(k) and k not in named and table[k].duplicated().any()]
+    categories = [*said.categories, *blocks]
+    said = said._replace(results=[target, *said.results], groups=groups, categories=categories)
     data = prepare(table, said, options.kept_rows)
     if not (options.predict or options.predict_sheet):
         return data, None

@@ -89,6 +89,7 @@ class TableOptions(RoleOptions):
     predict: str = option("", "FILE", "a second table, of rows to predict")
     predict_sheet: str = option("", "NAME", "their sheet; without `predict`, in the same workbook")
     groups: str = option("", "COLUMN", "rows that share this column's value stay in one fold")
+    compare: bool = option(False, "", "add the contest of methods, and test virtual samples")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,13 +10,14 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
-from vsgcore.apps.roles import RESULT, SETTING, Role, Said, roles_of
+from vsgcore.apps.roles import RESULT, SETTING, Role, Said, is_block, roles_of
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
 from vsgcore.table.layout import Mixture, far_from, mixtures
 from vsgcore.wording import exact, listed, rows_named
 
 MIN_ROWS = 5
+SORTED = 0.995  # a rank correlation that only sorting gives
 EMPTY = "(empty)"
 
 
@@ -87,6 +88,19 @@ class TableData:
     @property
     def kept(self) -> np.ndarray:
         return self.table.index.isin(self.keep)
+
+    @property
+    def blocks(self) -> list[str]:
+        return [k for k, kind in self.inputs.items() if is_block(k) and isinstance(kind, list)]
+
+    @property
+    def orders(self) -> pd.DataFrame:
+        """The run numbers and dates, from 0 to 1, unless the target was sorted to match them."""
+        names = [name for name, role in self.roles.items() if role.is_order]
+        ranks = self.table[names].rank().dropna(axis=1)
+        ranks = ranks.loc[:, ranks.nunique() > 1]
+        ranks = ranks.loc[:, ranks.corrwith(self.table[self.target].rank()).abs() < SORTED]
+        return (ranks - ranks.min()) / (ranks.max() - ranks.min())
 
     @property
     def group_labels(self) -> pd.Series | None:

@@ -50,11 +50,16 @@ class Role(NamedTuple):
     kind: str
     why: str = ""
     is_guess: bool = False  # which the summary must mention
+    is_order: bool = False  # in which the rows were run
 
 
 def _words(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", base_name(name))
     return re.findall(r"[^\W\d_]+", spaced.casefold())
+
+
+def is_block(name: str) -> bool:
+    return _words(name) in (["block"], ["blocks"], ["블록"])
 
 
 def _numbers_the_rows(name: str, values: pd.Series) -> bool:
@@ -77,10 +82,11 @@ def _set_aside(name: str, values: pd.Series) -> Role | None:
     if name.casefold() in _BOOKKEEPING:
         return Role(CIRCUMSTANCE, "it describes the design")
     if is_datetime64_any_dtype(values):
-        return Role(CIRCUMSTANCE, "it is a date")
+        return Role(CIRCUMSTANCE, "it is a date", is_order=True)
     if is_numeric_dtype(values):
         is_counter = _numbers_the_rows(name, values.dropna())
-        return Role(CIRCUMSTANCE, "it numbers the rows") if is_counter else None
+        is_order = not {"std", "standard"}.intersection(_words(name))
+        return Role(CIRCUMSTANCE, "it numbers the rows", is_order=is_order) if is_counter else None
     if values.nunique() > min(MAX_LEVELS, len(values) * MOST_DISTINCT):
         return Role(UNUSED, f"its {values.nunique()} values are too many for a category")
     return None

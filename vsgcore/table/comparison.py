@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn import config_context
+from sklearn import clone, config_context
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.utils.validation import check_X_y, has_fit_parameter
 
-from vsgcore.arrays import Ints
+from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Scale, generator, seeded
 from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
@@ -33,6 +34,8 @@ from vsgcore.table.taught import TaughtNetwork
 
 MAX_COMPARED = 1000  # rows; a larger table is compared on a random sample of them
 MANY_ROWS, MANY_CELLS = 200, 3000  # above either, fewer folds and networks
+MOST_CROSSED = 50  # inputs; a quadratic in more has squares but no products
+QUICK_FOLDS, QUICK_ROWS = 5, 30  # of `validate`; up to so many rows, twice the folds
 FEW_CELLS = 200  # up to this, all folds are done before other processes could start
 
 
@@ -75,10 +78,22 @@ class Comparison:
         return f"{self.scores.to_string()}\n{what}: {self.verdict}; MSE ratio {self.effect}"
 
 
+def _with_products(Z: Floats) -> Floats:
+    first, second = np.triu_indices(Z.shape[1])
+    if Z.shape[1] > MOST_CROSSED:
+        first = second = np.arange(Z.shape[1])
+    return np.c_[Z, Z[:, first] * Z[:, second]]
+
+
+def _quadratic() -> Any:
+    return make_pipeline(StandardScaler(), FunctionTransformer(_with_products), LinearRegression())
+
+
 def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any]:
     return {
         "Mean": DummyRegressor(),
         "Ridge": ridge(),
+        "Quadratic": _quadratic(),
         "Random forest": make_pipeline(StandardScaler(), RandomForestRegressor()),
         "Gaussian process": PriorGPRegressor(),
         "MLP": NetRegressor(),
@@ -137,12 +152,17 @@ def _splits(labels: Ints, n_folds: int, n_repeats: int, rng: np.random.Generator
 
 
 def _judged(
-    folds: list[pd.DataFrame], measured: pd.Series, n_folds: int, baseline: str | None, own: bool
+    folds: list[pd.DataFrame],
+    measured: pd.Series,
+    n_folds: int,
+    baseline: str | None,
+    own: bool,
+    intervals: bool,
 ) -> Comparison:
     unit = Scale.to_standard(measured.to_numpy()).spread or 1
     errors = [fold.sub(measured[fold.index], axis=0) / unit for fold in folds]
     losses = pd.DataFrame([(fold**2).sum(skipna=False) for fold in errors])
-    losses = losses if own else losses.drop(columns=["low", "high"])
+    losses = losses.drop(columns=["low", "high"]) if intervals else losses
     mse = (losses.sum(skipna=False) / sum(map(len, folds))).sort_values(kind="stable")
     scores = pd.DataFrame({"rmse": mse**0.5 * unit, "r2": 1 - mse}).rename_axis("method")
     ratios = [
@@ -157,10 +177,30 @@ def _judged(
     guess = pd.Series(
         [((measured[f.index] - measured.drop(f.index).mean()) / unit).pow(2).sum() for f in folds]
     )
-    skill = overlapping_ratio(losses[mse.index[0] if own else "Bayesian"], guess, n_folds)
+    skill = overlapping_ratio(losses["Bayesian" if intervals else mse.index[0]], guess, n_folds)
     predictions = pd.concat(folds[:n_folds]).sort_index()
     predictions.insert(0, "measured", measured, allow_duplicates=True)
     return Comparison(scores, effect, skill, predictions, n_folds, len(folds) // n_folds)
+
+
+def validate(
+    model: BayesianEnsembleRegressor, X: Floats, y: pd.Series, groups: Any, keep: Any
+) -> Comparison:
+    """Cross-validate the Bayesian model alone, with half the samples, against guessing the mean."""
+    rng = generator(model.random_state)
+    rows = np.sort(rng.permutation(len(y))[:MAX_COMPARED])
+    labels = near_copies(X[rows]) if groups is None else _labels(groups, len(y))[rows]
+    n_folds = min(QUICK_FOLDS if len(y) > QUICK_ROWS else 2 * QUICK_FOLDS, len(set(labels)))
+    measured, folds = y.reset_index(drop=True).astype(float), []
+    quick = clone(model).set_params(n_iterations=model.n_iterations // 2)
+    for a, b in _splits(labels, n_folds, 1, rng):
+        train, test = rows[a], rows[b]
+        with warnings.catch_warnings(action="ignore", category=SuspectRowWarning):
+            quick.fit(X[train], measured[train], keep=keep[train])
+        low, high = quick.predict_interval(X[test]).T
+        found = {"Mean": measured[train].mean(), "Bayesian": quick.predict(X[test])}
+        folds.append(pd.DataFrame(found | {"low": low, "high": high}, test))
+    return _judged(folds, measured[rows], n_folds, "Mean", own=True, intervals=True)
 
 
 def compare(
@@ -217,4 +257,4 @@ def compare(
     ]
     folds = run_jobs(_fold, tasks, "Cross-validating", n_jobs, scheduler)
     folds = [fold.set_axis(test) for fold, (_, test) in zip(folds, splits, strict=True)]
-    return _judged(folds, measured[rows], n_folds, baseline, methods is not None)
+    return _judged(folds, measured[rows], n_folds, baseline, not standard, standard)

@@ -16,6 +16,7 @@ from vsgcore.apps.analysis import findings, formula, plots, predictions
 from vsgcore.apps.analysis.effects import Effects
 from vsgcore.apps.analysis.leak import leak_demonstration
 from vsgcore.apps.analysis.profiler import Profiler
+from vsgcore.apps.analysis.terms import Terms
 from vsgcore.apps.options import parse_bounds
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.reading.columns import find_column, find_columns
@@ -24,7 +25,7 @@ from vsgcore.apps.roles import Said
 from vsgcore.plots.style import render
 from vsgcore.studies import rivals
 from vsgcore.table import comparison
-from vsgcore.table.taught import TaughtNetwork
+from vsgcore.table.taught import TaughtNetwork, TaughtQuadratic, simplest_pupil
 
 HEAT, MIX = "=heat $\\x$", "<b>mix</b>"
 
@@ -73,9 +74,9 @@ def test_names_are_matched_kindly_and_wrong_ones_list_the_right_ones():
 
 
 def test_effects_recover_the_truth_and_new_rows_are_flagged(data, model):
-    effects = Effects(data, model)
-    assert_allclose(effects.inputs.span, [10, 5, 0], atol=0.7)
-    assert all(render(figure) for figure, _ in plots.each_input(effects))
+    effects = Effects(Terms(data))
+    assert_allclose(effects.curves.span.unique(), [10, 5, 0], atol=0.7)
+    assert all(render(figure) for figure, _ in plots.each_input(effects, list(data.inputs)))
     new = pd.DataFrame({HEAT: 1e9 + np.array([50, 500, 50]), MIX: ["B", "B", "z"], "AGED": 1.0})
     predicted = predictions.predict_new(data, model, new)
     assert predicted["low (90%)"].iloc[0] < 10 < predicted["high (90%)"].iloc[0]
@@ -192,19 +193,33 @@ def decades():
     )
 
 
+def bowl():
+    a, b, noise = np.random.default_rng(0).uniform(1, 5, (3, 30))
+    return pd.DataFrame({"a": a, "b": b, "y": 50 + 2 * a * b - 3 * (b - 3) ** 2 + noise / 5})
+
+
+def test_the_formula_is_a_quadratic_only_where_that_imitates_the_model():
+    table, found = bowl(), []
+    X = table[["a", "b"]].to_numpy()
+    for y in [table.y, np.sin(2 * table.a)]:
+        found.append(simplest_pupil(BayesianEnsembleRegressor(random_state=0).fit(X, y), X, 0))
+    assert [type(pupil) for pupil in found] == [TaughtQuadratic, TaughtNetwork]
+    assert found[0].predict(np.array([[2.0, 4.0]])) == pytest.approx(63.6, abs=0.5)
+
+
 def yields():
     table = decades()
     return pd.DataFrame({"x": table.x, "y (%)": 100 - 90 / table.y**0.5})
 
 
-@pytest.mark.parametrize("make", [wide_table, decades, yields])
+@pytest.mark.parametrize("make", [wide_table, decades, yields, bowl])
 def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
     if not shutil.which("soffice"):
         pytest.skip("needs LibreOffice")
     data = prepare(table := make(), Said(table.columns[-1:].tolist()))
     steps = (2, 6, 3) if make is wide_table else ()
     model = BayesianEnsembleRegressor(*steps, random_state=0).fit(data.X, data.measured)
-    taught = TaughtNetwork(model, data.X, 0)
+    taught = (simplest_pupil if make is bowl else TaughtNetwork)(model, data.X, 0)
     book = openpyxl.load_workbook(io.BytesIO(formula.formula_workbook(data, taught)))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert max(len(cell.value) for cell in cells if cell.data_type == "f") < 600

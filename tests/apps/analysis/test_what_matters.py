@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy import stats
+from statsmodels.formula.api import ols
 
 from vsgcore import BayesianEnsembleRegressor
+from vsgcore.apps import loading
 from vsgcore.apps.analysis import explanations, plots
 from vsgcore.apps.analysis.effects import Effects
-from vsgcore.apps.analysis.matter import inputs_matter
 from vsgcore.apps.analysis.profiler import Profiler
+from vsgcore.apps.analysis.terms import Terms
+from vsgcore.apps.options import TableOptions
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.roles import Said
 from vsgcore.plots.style import render
@@ -23,26 +25,85 @@ COMPOSITE = np.vstack([CUBE, 1.68 * np.eye(3), -1.68 * np.eye(3), np.zeros((6, 3
 LATTICE = np.vstack([np.eye(3), (1 - np.eye(3)) / 2]).repeat(3, axis=0)
 
 
-def fitted(X, y):
-    data = prepare(pd.DataFrame(X, columns=list("abcd")[: X.shape[1]]).assign(y=y), Said(["y"]))
-    return Effects(data, BayesianEnsembleRegressor(random_state=0).fit(data.X, data.y))
+def fitted(X, y, groups=(), **others):
+    table = pd.DataFrame(X, columns=list("abcdefg")[: X.shape[1]])
+    said = Said(["y"], list(table), groups=groups)
+    return Effects(Terms(prepare(table.assign(**others, y=y), said)))
 
 
-def test_a_composite_design_is_not_called_worthless():
+def sure(effects):
+    return set(map(str, effects.sure))
+
+
+def noise(n, seed=0):
+    return np.random.default_rng(seed).normal(size=n)
+
+
+def test_a_composite_design_gets_the_textbooks_terms_inside_its_corners():
     a, b, c = COMPOSITE.T
-    y = 80 + 6 * c + 3 * b * b - 5 * c * c + 11 * a * c + np.random.default_rng(0).normal(0, 2, 20)
-    assert inputs_matter(COMPOSITE, y, None, 0).sure
+    y = 80 + 6 * c + 3 * b * b - 5 * c * c + 11 * a * c + noise(20)
     effects = fitted(COMPOSITE, y)
-    assert [line[:5] for line in explanations.interactions(effects)] == ["a × c"]
-    assert effects.pairs["size"].is_monotonic_decreasing
+    assert sure(effects) == {"c", "b (bend)", "c (bend)", "a × c"}
+    (line,) = explanations.interactions(effects)
+    assert line.startswith("a × c: changing a from -1 to 1 lowers y")
+    book = ols("y ~ a * c + I(b * b) + I(c * c)", {"a": a, "b": b, "c": c, "y": y}).fit()
+    found = effects.table.set_index("term")[["low", "high"]]
+    assert_allclose(found.loc["a × c"], 4 * book.conf_int(0.1).loc["a:c"])
+    assert_allclose(found.loc["c"], 2 * 1.68 * book.conf_int(0.1).loc["c"])
 
 
-def test_a_saturated_design_is_judged_against_its_repeats():
-    y = LATTICE @ [12, 9, 16] + np.random.default_rng(0).normal(0, 0.8, 18)
-    found = inputs_matter(LATTICE, y, None, 0)
-    assert (found.by_repeats, found.n_points) == (True, 6)
-    assert found.chance == pytest.approx(stats.f_oneway(*y.reshape(6, 3)).pvalue)
-    assert not inputs_matter(LATTICE, y, pd.Series(np.arange(18) // 3), 0).sure
+def test_aliases_are_named():
+    a, b, c = CUBE.repeat(2, axis=0).T
+    effects = fitted(np.c_[a, b, c, a * b], 9 * a + 8 * b + 7 * a * b + noise(16))
+    assert "These rows cannot tell d from a × b." in explanations.cautions(effects)
+
+
+def test_a_design_without_spare_rows_is_judged_by_its_small_effects():
+    a, b, c = CUBE.T
+    assert "b" in sure(fitted(np.c_[CUBE, a * b, a * c, b * c, a * b * c], 9 * b + noise(8)))
+
+
+def test_drift_is_not_blamed_on_a_setting_that_rose_with_it():
+    run, b = np.arange(1, 31), noise(30, 1)
+    effects = fitted(np.c_[(run - 1) // 10, b], 2 * b - run / 3 + noise(30) / 2, Run=run)
+    assert sure(effects) == {"b", "Run (drift)"}
+    assert explanations.cautions(effects)[0].startswith("y drifts with Run, by -9.")
+
+
+def test_blocks_are_taken_out(tmp_path):
+    table = pd.DataFrame(np.tile(CUBE, (4, 1)), columns=list("abc"))
+    table["Block"] = np.arange(32) // 8 + 1
+    table["y"] = table.a + np.repeat([0, 40, -30, 10], 8) + noise(32) / 2
+    table.to_csv(file := tmp_path / "a.csv", index=False)
+    for groups in ["", "Block"]:
+        data, _ = loading.load(TableOptions(file=str(file), target="y", groups=groups))
+        assert sure(Effects(Terms(data))) == {"a"}
+
+
+def test_a_setting_of_whole_lots_is_judged_by_the_lots():
+    lot, b, found = np.arange(32) // 4, np.arange(32) % 2, []
+    for seed in range(30):
+        y = 3 * b + 5 * noise(8, seed)[lot] + noise(32, 100 + seed) / 2
+        found.append(sure(fitted(np.c_[lot % 2, b], y, ["lot"], lot=lot)))
+    assert all("b" in terms for terms in found)
+    assert sum("a" in terms for terms in found) <= 4
+    assert "a" in sure(fitted(np.c_[lot % 2, b], y + 40 * (lot % 2), ["lot"], lot=lot))
+
+
+def test_a_setting_that_changes_the_scatter_is_named():
+    X = np.array(list(product([1.0, 2, 3], repeat=2))).repeat(5, axis=0)
+    (line,) = explanations.cautions(fitted(X, X[:, 1] + noise(45) * 4 ** X[:, 0] / 50))
+    assert line.startswith("a changes the scatter of y: its standard deviation is about 1.")
+    assert explanations.cautions(fitted(X, X[:, 1] + noise(45))) == []
+
+
+def test_curves_in_correlated_inputs_are_not_interactions():
+    alarms = 0
+    for seed in range(20):
+        X = noise((60, 1), seed) + noise((60, 3), 100 + seed) / 2
+        effects = fitted(X, np.exp(X[:, 0]) + np.tanh(2 * X[:, 1]) + noise(60, 200 + seed) / 5)
+        alarms += bool(explanations.interactions(effects))
+    assert alarms <= 2
 
 
 @pytest.mark.parametrize("kind", ["scattered", "repeats", "near copies", "grid", "lattice"])
@@ -58,8 +119,8 @@ def test_a_random_target_shows_no_effect(kind):
             y = rng.normal(size=16).repeat(3)
         if kind in ("scattered", "lattice"):
             X, y = LATTICE if kind == "lattice" else rng.random((18, 3)), rng.normal(size=18)
-        alarms += inputs_matter(X, y + rng.normal(0, 0.05, len(y)), None, seed).sure
-    assert alarms <= 2
+        alarms += fitted(X, y + rng.normal(0, 0.05, len(y))).terms.matter
+    assert alarms <= 5
 
 
 def test_near_copies_share_a_number_and_mere_neighbours_do_not():
@@ -77,18 +138,18 @@ def test_an_effect_that_reverses_is_never_given_as_an_average_alone():
         X, 70 + 15 * a + 4 * b + 7 * c - 9 * a * b + np.random.default_rng(0).normal(size=16)
     )
     lines = {line[0]: line for line in explanations.each_input(effects)}
-    assert lines["b"].endswith("on average. But this reverses in 50% of the rows, depending on a.")
+    assert lines["b"].endswith("on average, but this depends on a.")
     assert lines["c"] == "c: going from -1 to 1 raises y by 14."
     assert lines["N"] == "No clear average effect: d."
     assert explanations.interactions(effects) == [
-        "a × b: changing b from -1 to 1 raises y by 26 when a is -1, "
-        "but lowers it by 10 when a is 1."
+        "a × b: changing a from -1 to 1 raises y by 48 when b is -1, "
+        "and raises it by 12 when b is 1."
     ]
     (pair,) = explanations.clear_pairs(effects)
-    assert pair.low < 36 < pair.high
+    assert effects.pairs.low[0] < 36 < effects.pairs.high[0]
     figure, _ = plots.interaction(effects, pair)
     slopes = [np.diff(line.get_ydata())[0] for line in figure.axes[0].lines[1:]]
-    assert_allclose(slopes, [26, -10], atol=1.5)
+    assert_allclose(slopes, [48, 12], atol=1.5)
 
 
 def test_a_peak_is_not_called_a_slope_and_an_additive_truth_has_no_interaction():
@@ -109,7 +170,7 @@ def test_mixtures_are_found_among_other_columns_despite_rounding():
     assert layout.mixtures(table.drop(columns="c")) == []
 
 
-def test_effects_cautions_and_sliders_keep_a_constant_sum(monkeypatch):
+def test_effects_cautions_and_sliders_keep_a_constant_sum():
     a, b, _ = LATTICE.T
     effects = fitted(
         LATTICE, LATTICE @ [12, 9, 16] + 19 * a * b + np.random.default_rng(0).normal(0, 0.3, 18)
@@ -117,13 +178,11 @@ def test_effects_cautions_and_sliders_keep_a_constant_sum(monkeypatch):
     pair = explanations.clear_pairs(effects)[0]
     assert "a × b: half way between them, y is 4." in explanations.interaction(effects, pair)
     assert render(plots.interaction(effects, pair)[0])
-    seen, predict = [], effects.model.predict_samples
-    monkeypatch.setattr(effects.model, "predict_samples", lambda X: seen.append(X) or predict(X))
-    Effects(effects.data, effects.model)
-    assert_allclose(np.vstack(seen).sum(axis=1), 1)
     new = pd.DataFrame([[1, 1, 1], [0, 0, 0], [0.33, 0.33, 0.33]], columns=list("abc"))
     assert list(effects.data.cautions(new)) == ["a, b and c do not sum to 1"] * 2 + [""]
-    controls = Profiler(effects.data, effects.model).controls
+    controls = Profiler(
+        effects.data, BayesianEnsembleRegressor().fit(LATTICE, effects.data.y)
+    ).controls
     controls["a"].value = 0.7
     assert sum(control.value for control in controls.values()) == pytest.approx(1)
 

@@ -1,139 +1,164 @@
-"""What the model says each input does, alone and with another. Constant sums are kept."""
+"""What the terms amount to, in the target's units, where there are rows. Constant sums are kept."""
 
-from itertools import combinations, product
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
-from vsgcore.apps.prepare import Number, TableData
+from vsgcore.apps.analysis.terms import BEND, DRIFT, MAIN, PAIR, PLANNED, TINY, Fit, Term, Terms
+from vsgcore.apps.prepare import Number
 from vsgcore.arrays import Floats
 from vsgcore.base import one_thread
-from vsgcore.bayes.estimator import centre
-from vsgcore.table.layout import Mixture
 
-BACKGROUND = 24  # measured rows that an effect is averaged over
 N_POINTS = 15  # along a curve
-N_PAIRED = 7  # the strongest inputs, whose pairs are examined
-LIKELY = 0.75  # a step the other way counts if this share of the samples agrees
-NOTABLE = 0.1  # and if it is this share of the average step
-INTERACTIONS = ["first", "second", "size", "low", "high"]
-
-
-def _summary(samples: Floats) -> dict[str, Any]:
-    low, high = np.quantile(samples, [0.05, 0.95], axis=-1)
-    return {"mean": centre(samples), "low": low, "high": high}
+FEW_REPEATS, UNEVEN = (
+    12,
+    0.01,
+)  # degrees of freedom to judge scatter by; the risk of a false finding
+ENDS = ["size", "low", "high"]
 
 
 class Effects:
-    """`curves` has each input's curve, `inputs` a row per input, and `pairs` a row per pair.
-
-    All come strongest first. Sizes are in the target's units, with 90% intervals.
-    """
+    """`curves` has each input's curve and `table` a row per term, with 90% intervals."""
 
     @one_thread()
-    def __init__(self, data: TableData, model: Any) -> None:
-        self.data, self.model = data, model
-        self.rows = data.filled(data.table).sample(min(BACKGROUND, len(data.table)), random_state=0)
-        curves, inputs = zip(*map(self._alone, data.inputs), strict=True)
-        self.inputs = pd.DataFrame(inputs, list(data.inputs)).sort_values("span", ascending=False)
-        self.curves = pd.concat(curves).sort_values("span", ascending=False, kind="stable")
-        strongest = self.inputs["reach"].nlargest(N_PAIRED).index
-        chosen = [name for name in data.inputs if name in strongest]
-        pairs = filter(None, (self._together(*pair) for pair in combinations(chosen, 2)))
-        columns = [*INTERACTIONS, "chance", "blend", "varied", "held", "from_to", "at", "steps"]
-        self.pairs = pd.DataFrame(pairs, columns=columns).sort_values("size", ascending=False)
+    def __init__(self, terms: Terms) -> None:
+        self.terms, self.data, self.rows = terms, terms.data, terms.rows
+        self.curves = pd.concat(map(self._curve, terms.inputs))
+        self.curves = self.curves.sort_values("span", ascending=False, kind="stable")
+        self.aliases = {term: terms.aliases(term) for term in terms.all}
+        self.sizes = {term: self._size(term) for term in terms.all}
+        ranked = sorted(terms.all, key=lambda t: (t not in terms.sure, -abs(self.sizes[t][0])))
+        self.sure = ranked[: len(terms.sure)]
+        rows = [(str(t), *self.sizes[t], "; ".join(map(str, self.aliases[t]))) for t in ranked]
+        self.table = pd.DataFrame(rows, columns=["term", *ENDS, "aliases"])
+        pairs = [(*t.names, *_upward(*self.sizes[t])) for t in ranked if t.kind == PAIR]
+        self.pairs = pd.DataFrame(pairs, columns=["first", "second", *ENDS])
+        self.pairs = self.pairs.dropna().sort_values("size", ascending=False, ignore_index=True)
 
-    def mixture_of(self, name: str) -> Mixture | None:
-        return next((mixture for mixture in self.data.mixtures if name in mixture.names), None)
-
-    def values(self, name: str, count: int) -> list[Any]:
-        """Levels, or points across the range. Nothing is known between an input's only two."""
-        kind = self.data.inputs[name]
+    def values(self, name: str) -> list[Any]:
+        """Levels, points along a parabola, or measured values: a spline is unsure between those."""
+        kind, seen = self.data.inputs[name], np.unique(self.rows[name])
         if not isinstance(kind, Number):
             return kind
-        return list(
-            np.linspace(kind.low, kind.high, count if self.data.table[name].nunique() > 2 else 2)
-        )
+        if 2 < len(seen) <= PLANNED:
+            return list(np.linspace(kind.low, kind.high, N_POINTS))
+        return list(np.unique(np.quantile(seen, np.linspace(0, 1, N_POINTS), method="nearest")))
 
-    def levels(self, name: str) -> list[Any]:
-        """A low, a middle and a high measured value, or a category's levels."""
-        if not isinstance(self.data.inputs[name], Number):
-            return self.values(name, 0)
-        seen = np.unique(self.data.table[name].dropna())
-        return sorted(set(np.quantile(seen, [0.1, 0.5, 0.9], method="nearest")))
+    def corners(self, pair: Term) -> list[list[Any]]:
+        """Each input's levels: of a number, the widest two with rows at or beyond each corner."""
+        numbers = [name for name in pair.names if isinstance(self.data.inputs[name], Number)]
+        for share in np.arange(0, 0.5, 0.05):
+            seen = (np.unique(self.rows[name]) for name in numbers)
+            ends = [np.quantile(v, [share, 1 - share], method="nearest") for v in seen]
+            if share and any(low == high for low, high in ends):
+                break
+            box = dict(zip(numbers, map(list, ends), strict=True))
+            sides = [(self.rows[k] <= low, self.rows[k] >= high) for k, (low, high) in box.items()]
+            if all(np.all(corner, axis=0).any() for corner in product(*sides)):
+                break
+        return [box.get(name) or self.values(name) for name in pair.names]
 
-    def samples(self, *grids: tuple[str, list[Any]]) -> Floats:
-        """With these inputs set to these values: shape (*values, background rows, samples)."""
-        names, values = zip(*grids, strict=True)
-        settings = list(product(*values))
-        rows = self.rows.iloc[np.tile(np.arange(len(self.rows)), len(settings))]
-        for name, column in zip(names, zip(*settings, strict=True), strict=True):
-            value, mixture = np.repeat(column, len(self.rows)), self.mixture_of(name)
-            rows = mixture.with_part(rows, name, value) if mixture else rows.assign(**{name: value})
-        found = self.model.predict_samples(self.data.encode(rows))
-        return found.reshape(*map(len, values), len(self.rows), -1)
+    def is_blend(self, pair: Term) -> bool:
+        mixture = self.terms.parts.get(pair.names[0])
+        return mixture is not None and pair.names[1] in mixture.names
 
-    def _alone(self, name: str) -> tuple[pd.DataFrame, dict[str, Any]]:
-        values = self.values(name, N_POINTS)
-        samples = self.samples((name, values))
-        average = samples.mean(axis=1)
-        curve = _summary(average)
-        bottom, top, span = curve["mean"].argmin(), curve["mean"].argmax(), np.ptp(curve["mean"])
-        steps, gain = samples[top] - samples[bottom], average[top] - average[bottom]
-        against = ((steps < 0).mean(axis=1) > LIKELY) & (centre(steps) < -NOTABLE * span)
-        facts = {"span": span, "bottom": values[bottom], "top": values[top]}
-        facts |= {"chance": np.mean(gain > 0), "reverses": against.mean()}
-        facts |= {
-            "reach": np.ptp(samples.mean(axis=2), axis=0).mean()
-        }  # counts effects that cancel
-        return pd.DataFrame({"input": name, "value": values, **curve, "span": span}), facts
-
-    def _together(self, first: str, second: str) -> dict[str, Any] | None:
-        """How much a step in one input changes with the other, at the levels where that is most."""
-        mixture = self.mixture_of(first)
-        if mixture and second in mixture.names:
-            return self._blend(first, second) if len(mixture.names) > 2 else None
-        a, b = self.levels(first), self.levels(second)
-        if min(len(a), len(b)) < 2:
-            return None
-        grid = self.samples((first, a), (second, b)).mean(axis=2)
-        middle = centre(grid)
-        steps = middle[:, None] - middle  # [to, from, level of second]
-        changes = steps[..., None] - steps[:, :, None]
-        to, start, at, other = np.unravel_index(changes.argmax(), changes.shape)
-        change = grid[to, at] - grid[start, at] - grid[to, other] + grid[start, other]
-        rows, columns = sorted([start, to]), sorted([at, other])
-        corners, names = middle[np.ix_(rows, columns)], (first, second)
-        levels = tuple(a[i] for i in rows), tuple(b[j] for j in columns)
-        # Tell it from the side of the input whose effect comes nearer to reversing.
-        if abs(np.diff(corners, axis=1).sum()) < abs(np.diff(corners, axis=0).sum()):
-            corners, names, levels = corners.T, (second, first), (levels[1], levels[0])
-        about: dict[str, Any] = dict(
-            zip(["varied", "held", "from_to", "at"], [*names, *levels], strict=True)
-        )
-        about |= {"blend": False, "steps": tuple(corners[1] - corners[0])}
-        return _pair(first, second, change) | about
-
-    def trade(self, first: str, second: str, count: int) -> tuple[Floats, Floats]:
-        """Amounts of one part, and samples, as it replaces another over their widest range."""
-        rows = self.data.filled(self.data.table)
-        joint, a, b = rows[first] + rows[second], rows[first], rows[second]
+    def trade(self, pair: Term, count: int) -> pd.DataFrame:
+        """Mixtures in which one part replaces another, over their widest range."""
+        first, second = pair.names
+        joint, a, b = self.rows[first] + self.rows[second], self.rows[first], self.rows[second]
         least, most = (joint - b.max()).clip(a.min()), (joint - b.min()).clip(upper=a.max())
         row = (most - least).idxmax()
         amounts = np.linspace(least[row], most[row], count)
-        line = rows.loc[[row] * count].assign(**{first: amounts, second: joint[row] - amounts})
-        return amounts, self.model.predict_samples(self.data.encode(line))
+        line = self.rows.loc[[row] * count, self.terms.parts[first].names]
+        return line.assign(**{first: amounts, second: joint[row] - amounts})
 
-    def _blend(self, first: str, second: str) -> dict[str, Any]:
-        """How far the middle of that range is from the mean of its ends."""
-        start, middle, end = self.trade(first, second, 3)[1]
-        excess = middle - (start + end) / 2
-        size = float(centre(excess))
-        return _pair(first, second, np.sign(size) * excess) | {"blend": True, "steps": (size,)}
+    def _design(self, fit: Fit, rows: pd.DataFrame) -> Floats:
+        """The fit's columns at these rows. The inputs that they lack are at their average."""
+        for name in [name for name in rows if name in self.terms.parts]:
+            if not set(names := self.terms.parts[name].names) <= set(rows):
+                usual = rows.assign(**self.rows[names].mean().drop(name))
+                rows = self.terms.parts[name].with_part(usual, name, rows[name])
+        X = np.zeros((len(rows), len(fit.owners)))
+        X[:, 0] = 1
+        for term in filter(None, dict.fromkeys(fit.owners)):
+            if set(term.names) <= set(rows):
+                X[:, [owner == term for owner in fit.owners]] = self.terms.at(term, rows)
+        return X
+
+    def _estimate(self, fit: Fit, X: Floats) -> Floats:
+        """Shape (rows, 3): the values, and their intervals."""
+        variance = np.max([np.sum(X @ c * X, axis=1) for c in fit.covariances], axis=0)
+        margins = np.outer(np.sqrt(variance.clip(0)), [0, -1, 1]) * stats.t.ppf(0.95, fit.spare)
+        return self.terms.unit * ((X @ fit.weights)[:, None] + margins)
+
+    def predict(self, term: Term, rows: pd.DataFrame) -> Floats:
+        fit = self.terms.fit(self.terms.model(term))
+        return self.data.y.mean() + self._estimate(fit, self._design(fit, rows))
+
+    def grid(self, pair: Term, levels: list[list[Any]]) -> Floats:
+        rows = pd.DataFrame(product(*levels), columns=list(pair.names))
+        return self.predict(pair, rows)[:, 0].reshape(len(levels[0]), -1)
+
+    def _curve(self, name: str) -> pd.DataFrame:
+        values = self.values(name)
+        mean, low, high = self.predict(Term(MAIN, (name,)), pd.DataFrame({name: values})).T
+        found = {"input": name, "value": pd.Series(values, dtype=object), "mean": mean}
+        return pd.DataFrame(found | {"low": low, "high": high, "span": np.ptp(mean)})
+
+    def _size(self, term: Term) -> Floats:
+        """A change from end to end, a gap to the straight line, or a change in a change."""
+        fit, name = self.terms.fit(self.terms.model(term)), term.names[0]
+        if term not in fit.owners:
+            return np.full(3, np.nan)
+        if term.kind == DRIFT:
+            return self._estimate(fit, self.terms.contrast(term, fit))[0]
+        if term.kind == PAIR and self.is_blend(term):
+            options = [[-0.5, 1, -0.5]] @ self._design(fit, self.trade(term, 3))
+        elif term.kind == PAIR:
+            a, b = self.corners(term)
+            X = self._design(fit, pd.DataFrame(product(a, b), columns=list(term.names)))
+            options = np.kron(_steps(len(a)), _steps(len(b))) @ X
+        else:
+            values = self.values(name)
+            X = self._design(fit, pd.DataFrame({name: values}))
+            if term.kind == BEND:
+                along = np.interp(values, [values[0], values[-1]], [0, 1])
+                options = X - X[0] - np.outer(along, X[-1] - X[0])
+            elif isinstance(self.data.inputs[name], Number):
+                options = X[-1:] - X[:1]
+            else:
+                options = _steps(len(X)) @ X
+        return self._estimate(fit, options[[abs(options @ fit.weights).argmax()]])[0]
+
+    def scatter(self) -> dict[str, pd.Series]:
+        """For the inputs that change the noise: its size at each level, or in each half."""
+        repeats = self.data.table.loc[self.rows.index, self.data.target].groupby(self.terms.copies)
+        before = repeats.cumcount()  # each repeat against the mean of the earlier ones
+        gaps = repeats.obj - (repeats.cumsum() - repeats.obj) / before.where(before > 0)
+        noise = (gaps * np.sqrt(before / (before + 1))).dropna()
+        fit = self.terms.fit(self.terms.model())
+        if len(noise) < FEW_REPEATS <= fit.spare and len(fit.residuals) == len(self.rows):
+            noise = pd.Series(self.terms.unit * fit.residuals, self.rows.index)
+        found = {}
+        if len(noise) < FEW_REPEATS or noise.std() < self.terms.unit * TINY**0.5:
+            return {}
+        for name, values in self.rows.loc[noise.index, self.terms.inputs].items():
+            if isinstance(self.data.inputs[name], Number) and values.nunique() > PLANNED:
+                values = values.groupby(values > values.median()).transform("median")
+            sets = [np.sqrt(abs(group)) for _, group in noise.groupby(values) if len(group) > 2]
+            if len(sets) > 1 and stats.f_oneway(*sets).pvalue < UNEVEN / len(self.terms.inputs):
+                found[name] = np.sqrt((noise**2).groupby(values).mean())
+        return found
 
 
-def _pair(first: str, second: str, samples: Floats) -> dict[str, Any]:
-    size, low, high = map(float, _summary(samples).values())
-    found = dict(zip(INTERACTIONS, [first, second, size, low, high], strict=True))
-    return found | {"chance": np.mean(samples > 0)}
+def _steps(count: int) -> Floats:
+    """Every later level less an earlier one."""
+    earlier, later = np.triu_indices(count, 1)
+    return np.eye(count)[later] - np.eye(count)[earlier]
+
+
+def _upward(size: float, low: float, high: float) -> tuple[float, float, float]:
+    return (size, low, high) if size >= 0 else (-size, -high, -low)

@@ -5,39 +5,28 @@ from typing import Any
 import numpy as np
 
 from vsgcore.apps.analysis.effects import Effects
-from vsgcore.apps.analysis.matter import SURE, Evidence
 from vsgcore.apps.analysis.plots import MAX_PANELS
-from vsgcore.apps.prepare import Number, TableData
+from vsgcore.apps.analysis.terms import BEND, DRIFT, MAIN, PAIR, Term
+from vsgcore.apps.prepare import Number
 from vsgcore.studies.effects import HELPS
 from vsgcore.table.comparison import Comparison
 from vsgcore.wording import exact, listed, number, some
 
-CLEAR = 0.975  # the share of samples that must agree before an effect is stated
-SMALL = 0.05  # of the target's range: a smaller interaction is not worth a sentence
 TURN = 0.1  # of a curve's span: it must come back this far to have a peak or a dip
-MAX_PAIRS = 3
+MAX_PAIRS, MAX_ALIASES = 3, 6
 
 
-def they_matter(evidence: Evidence, result: Comparison) -> bool:
-    return evidence.sure or (result.skill.helps() == HELPS and result.scores.r2["Bayesian"] > 0)
-
-
-def verdict(data: TableData, evidence: Evidence, matter: bool) -> str:
-    if not matter:
-        return (
-            f"These inputs show no sure effect on {data.target}, so do not rely on the "
-            "predictions. More rows, or other inputs, may change that."
-        )
-    if not evidence.sure:
-        return f"The inputs matter: they predict {data.target} better than chance."
-    odds = f"under 1 time in {1000 if evidence.chance < 0.001 else round(1 / SURE):,}"
-    if evidence.by_repeats:
-        return (
-            f"The inputs matter: {data.target} differs more between the {evidence.n_points} "
-            f"settings than between repeats, as chance would have it {odds}. That holds if each "
-            "repeat was a trial of its own."
-        )
-    return f"The inputs matter: chance would give so clear a pattern in {data.target} {odds}."
+def verdict(effects: Effects, result: Comparison) -> str:
+    target = effects.data.target
+    if effects.terms.matter:
+        sure = [term for term in effects.sure if term.kind != DRIFT]
+        return f"Sure effects on {target}, largest first: {some(sure)}."
+    if result.skill.helps() == HELPS and result.scores.r2["Bayesian"] > 0:
+        return f"No one input has a sure effect, though the model predicts {target} beyond chance."
+    return (
+        f"These inputs show no sure effect on {target}, so do not rely on the predictions. More "
+        "rows, or other inputs, may change that."
+    )
 
 
 def _value(value: Any, within: float) -> str:
@@ -47,69 +36,65 @@ def _value(value: Any, within: float) -> str:
     return min(exact(value), number(value, within / 10), key=len)
 
 
-def clear_pairs(effects: Effects) -> list[Any]:
-    pairs = effects.pairs
-    is_clear = (pairs["chance"] > CLEAR) & (pairs["size"] > SMALL * np.ptp(effects.data.y))
-    return list(pairs[is_clear].head(MAX_PAIRS).itertuples())
+def clear_pairs(effects: Effects) -> list[Term]:
+    return [term for term in effects.sure if term.kind == PAIR][:MAX_PAIRS]
+
+
+def clear_inputs(effects: Effects) -> list[str]:
+    names = {term.names[0] for term in effects.sure if term.kind in (MAIN, BEND)}
+    return [name for name in effects.curves["input"].unique() if name in names]
 
 
 def _shape(effects: Effects, name: str) -> str:
-    facts, kind, target = effects.inputs.loc[name], effects.data.inputs[name], effects.data.target
-    size = number(facts["span"], facts["span"])
+    kind, target = effects.data.inputs[name], effects.data.target
+    curve = effects.curves[effects.curves["input"] == name].set_index("value")["mean"]
+    span, ends = np.ptp(curve), curve.iloc[[0, -1]]
     if not isinstance(kind, Number):
-        return f"{target} is {size} higher with {facts['top']} than with {facts['bottom']}"
-    curve = effects.curves.loc[effects.curves["input"] == name, "mean"].to_numpy()
-    low, high, top, bottom = (
-        _value(v, kind.high - kind.low)
-        for v in (kind.low, kind.high, facts["top"], facts["bottom"])
-    )
-    peak, dip = curve.max() - curve[[0, -1]].max(), curve[[0, -1]].min() - curve.min()
-    if max(peak, dip) > TURN * facts["span"]:
-        return f"{target} is highest near {top}, and {size} lower near {bottom}"
-    change = curve[-1] - curve[0]
-    verb = "raises" if change > 0 else "lowers"
-    return f"going from {low} to {high} {verb} {target} by {number(abs(change), change)}"
-
-
-def _reversal(effects: Effects, name: str) -> str:
-    if not (share := effects.inputs.loc[name, "reverses"]):
-        return ""
-    partners = [
-        pair.second if pair.first == name else pair.first
-        for pair in clear_pairs(effects)
-        if name in (pair.first, pair.second)
-    ]
-    cause = partners[0] if partners else "the other inputs"
-    return f" on average. But this reverses in {share:.0%} of the rows, depending on {cause}"
+        size = number(span, span)
+        return f"{target} is {size} higher with {curve.idxmax()} than with {curve.idxmin()}"
+    places = kind.low, kind.high, curve.idxmax(), curve.idxmin()
+    low, high, top, bottom = (_value(v, kind.high - kind.low) for v in places)
+    if max(curve.max() - ends.max(), ends.min() - curve.min()) > TURN * span:
+        return f"{target} is highest near {top}, and {number(span, span)} lower near {bottom}"
+    change = ends.iloc[1] - ends.iloc[0]
+    return f"going from {low} to {high} {_change(change, abs(change)).format(target)}"
 
 
 def each_input(effects: Effects) -> list[str]:
-    """A sentence for each input with a clear effect, strongest first, and one for the others."""
-    clear = effects.inputs.index[effects.inputs["chance"] > CLEAR]
-    lines = [f"{n}: {_shape(effects, n)}{_reversal(effects, n)}." for n in clear[:MAX_PANELS]]
+    """A sentence for each input with a sure effect, strongest first, and one for the others."""
+    clear, lines = clear_inputs(effects), []
+    for name in clear[:MAX_PANELS]:
+        pairs = [term.names for term in effects.sure if term.kind == PAIR and name in term.names]
+        partners = [other for pair in pairs for other in pair if other != name]
+        but = f" on average, but this depends on {listed(partners)}" if partners else ""
+        lines.append(f"{name}: {_shape(effects, name)}{but}.")
     if len(clear) > MAX_PANELS:
         lines.append(f"Smaller effects: {some(clear[MAX_PANELS:])}.")
-    if unclear := [name for name in effects.data.inputs if name not in clear]:
+    if unclear := [name for name in effects.terms.inputs if name not in clear]:
         lines.append(f"No clear average effect: {some(unclear)}.")
     return lines
 
 
-def interaction(effects: Effects, pair: Any) -> str:
-    target = effects.data.target
-    if pair.blend:
-        side = "higher" if pair.steps[0] > 0 else "lower"
+def interaction(effects: Effects, pair: Term) -> str:
+    target, size = effects.data.target, effects.sizes[pair][0]
+    if effects.is_blend(pair):
+        side = "higher" if size > 0 else "lower"
         return (
-            f"{pair.first} × {pair.second}: half way between them, {target} is "
-            f"{number(pair.size, pair.size)} {side} than plain blending would give."
+            f"{pair}: half way between them, {target} is {number(abs(size), size)} {side} than "
+            "plain blending would give."
         )
-    start, end, here, there = (
-        v if isinstance(v, str) else exact(v) for v in pair.from_to + pair.at
-    )
-    first, second = (_change(step, pair.size) for step in pair.steps)
+    levels = effects.corners(pair)
+    grid = effects.grid(pair, levels)
+    steps = grid[:, None] - grid  # [to, from, level of the second]
+    changes = steps[..., None] - steps[:, :, None]
+    place = np.unravel_index(changes.argmax(), changes.shape)
+    (start, end), at = sorted(place[:2]), sorted(place[2:])
+    a, b = ([v if isinstance(v, str) else exact(v) for v in values] for values in levels)
+    here, there = (_change(steps[end, start, j], abs(size)) for j in at)
+    first, second = pair.names
     return (
-        f"{pair.first} × {pair.second}: changing {pair.varied} from {start} to {end} "
-        f"{first.format(target)} when {pair.held} is {here}, but {second.format('it')} when "
-        f"{pair.held} is {there}."
+        f"{pair}: changing {first} from {a[start]} to {a[end]} {here.format(target)} when {second} "
+        f"is {b[at[0]]}, and {there.format('it')} when {second} is {b[at[1]]}."
     )
 
 
@@ -124,19 +109,39 @@ def interactions(effects: Effects) -> list[str]:
     return [interaction(effects, pair) for pair in clear_pairs(effects)]
 
 
-def about_panels(effects: Effects) -> str:
-    text = (
-        f"Each panel varies one input, and shows the average predicted {effects.data.target} with "
-        "a 90% band. Ticks mark measured values. These are patterns, not proof of cause."
-    )
-    count = len(effects.inputs)
-    return (
-        f"{text} These are the strongest {MAX_PANELS} of {count}." if count > MAX_PANELS else text
-    )
+def cautions(effects: Effects) -> list[str]:
+    """Drift, terms that cannot be told apart, and uneven scatter."""
+    target, lines = effects.data.target, []
+    for term in effects.sure:
+        size, aliases = effects.sizes[term][0], effects.aliases[term]
+        if term.kind == DRIFT:
+            aliases = [other for other in aliases if other.kind != DRIFT]
+            lines.append(
+                f"{target} drifts with {term.names[0]}, by {number(size, size)} from first to "
+                "last. The effects allow for that. The predictions do not, so find its cause."
+            )
+        if aliases:
+            lines.append(
+                f"These rows cannot tell {term} from {' or '.join(map(str, aliases[:MAX_ALIASES]))}."
+            )
+    for name, noise in effects.scatter().items():
+        most, least = (
+            v if isinstance(v, str) else number(v) for v in (noise.idxmax(), noise.idxmin())
+        )
+        lines.append(
+            f"{name} changes the scatter of {target}: its standard deviation is about "
+            f"{number(noise.max(), noise.max())} around {most}, and "
+            f"{number(noise.min(), noise.min())} around {least}."
+        )
+    return lines
 
 
-def in_short(effects: Effects) -> list[str]:
-    """The strongest inputs by name, and the interactions in full."""
-    clear = effects.inputs.index[effects.inputs["chance"] > CLEAR]
-    lines = [f"The largest effects, in order: {listed(clear[:3])}."] if len(clear) > 1 else []
-    return lines + interactions(effects)
+ABOUT_TERMS = (
+    "has every term, with a 90% interval. A main effect is the change from one end to the other, a "
+    "bend the largest gap to a straight line, and a pair how much one effect changes with the "
+    "other. Among many terms, a few intervals miss zero by chance: the sure ones allow for that."
+)
+ABOUT_PANELS = (
+    "Each panel varies one input, with the others at their average, and has a 90% band. Ticks mark "
+    "measured values. These are patterns, not proof of cause."
+)

@@ -8,6 +8,7 @@ import pandas as pd
 from vsgcore.apps.prepare import TableData
 from vsgcore.studies.effects import HELPS, HURTS
 from vsgcore.table.comparison import Comparison
+from vsgcore.table.taught import TaughtNetwork, TaughtQuadratic
 from vsgcore.wording import counted, exact, listed, number, rows_named
 
 TOO_FEW = 0.8  # coverage, below which the intervals are called too narrow
@@ -15,6 +16,7 @@ MAIN_SCALE = 0.7  # the weight at which a curved scale is worth a mention
 _KINDS = {
     "Mean": "always the average: the score to beat",
     "Ridge": "a straight-line fit",
+    "Quadratic": "least squares with squares and products",
     "Random forest": "an average of decision trees",
     "Gaussian process": "a smooth surface through the points",
     "MLP": "one small neural network",
@@ -109,12 +111,12 @@ def new_rows(predicted: pd.DataFrame) -> str:
     return f"{text}, none with a caution."
 
 
-def formula(result: Comparison, n_virtual: int) -> str:
-    rmse = result.scores["rmse"]
+def formula(taught: TaughtNetwork) -> str:
+    what = "a quadratic" if isinstance(taught, TaughtQuadratic) else "one small network"
     return (
-        "The model is hundreds of functions. Virtual rows let it teach one small network, which "
-        f"fits in a spreadsheet. After {n_virtual:,} of them, that network's typical error is "
-        f"{number(rmse['Taught network'])}, against the model's {number(rmse['Bayesian'])}."
+        f"The model is hundreds of functions. With {len(taught.virtual_y):,} virtual rows it "
+        f"taught {what}, which fits in a spreadsheet, and typically differs from the model by "
+        f"{number(taught.gap, taught.gap)}."
     )
 
 

@@ -1,4 +1,4 @@
-"""The taught network as live formulas in a workbook.
+"""The taught network or quadratic as live formulas in a workbook.
 
 The weights stand in cells, so no formula grows with the number of inputs or levels.
 """
@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter as letter
 from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.sheets import Formula, workbook
 from vsgcore.table.layout import SUM_TOLERANCE
-from vsgcore.table.taught import TaughtNetwork
+from vsgcore.table.taught import TaughtNetwork, TaughtQuadratic
 
 SHEET_ROWS = 200
 
@@ -19,6 +19,11 @@ SHEET_ROWS = 200
 def _weights(data: TableData, taught: TaughtNetwork) -> list[list[Any]]:
     """Rows of names, levels and centres; then each unit's weights, bias and output weight."""
     network, (names, levels) = taught.network, zip(*data.features, strict=True)
+    if isinstance(taught, TaughtQuadratic):
+        rows = np.c_[taught.products, taught.slopes].tolist()
+        header = [*names, "slope", "for the terms in"]
+        rows = [[*row, name] for row, name in zip(rows, names, strict=True)]
+        return [header, list(levels), taught.centre.tolist(), *rows]
     (centre, spread), y_spread = network.x_scale_, network.y_scale_.spread
     units = network.weights_[0, :-1].reshape(-1, len(names) + 2)
     slopes = units[:, :-2] / np.where(spread > 0, spread, np.inf)
@@ -42,13 +47,15 @@ def _in_units(taught: TaughtNetwork, z: str) -> Formula:
 def _work(data: TableData, taught: TaughtNetwork, row: int) -> tuple[list[Formula], list[Formula]]:
     """For one row of inputs: its row on the sheet Work, and its results."""
     cells = {name: f"Formula!{letter(j)}{row}" for j, name in enumerate(data.inputs, 1)}
-    n, n_units, work = len(data.features), taught.network.n_hidden, []
+    n, n_units, work = len(data.features), taught.n_units, []
     for j, (name, level) in enumerate(data.features, 1):
         value = cells[name] if level is None else f'IF({cells[name]}&""=Weights!{letter(j)}$2,1,0)'
         work.append(f"{value}-Weights!{letter(j)}$3")
+    is_quadratic = isinstance(taught, TaughtQuadratic)
     for h in range(4, 4 + n_units):
         total = f"SUMPRODUCT(A{row}:{letter(n)}{row},Weights!A${h}:{letter(n)}${h})"
-        work.append(f"Weights!{letter(n + 2)}${h}*TANH({total}+Weights!{letter(n + 1)}${h})")
+        factor = f"{letter(h - 3)}{row}*" if is_quadratic else f"Weights!{letter(n + 2)}${h}*TANH"
+        work.append(f"{factor}({total}+Weights!{letter(n + 1)}${h})")
     for k, (name, kind) in enumerate(data.inputs.items(), 2):
         cell = cells[name]
         if isinstance(kind, Number):
@@ -56,8 +63,7 @@ def _work(data: TableData, taught: TaughtNetwork, row: int) -> tuple[list[Formul
         else:
             valid = f'SUMPRODUCT(1*(Ranges!D${k}:{letter(3 + len(kind))}${k}={cell}&""))'
         work.append(f"IF({valid},0,1)")
-    bias = taught.network.y_scale_.undo(taught.network.weights_[0, -1])
-    z = f"{bias:.15G}+SUM(Work!{letter(n + 1)}{row}:{letter(n + n_units)}{row})"
+    z = f"{taught.constant:.15G}+SUM(Work!{letter(n + 1)}{row}:{letter(n + n_units)}{row})"
     flags = f"Work!{letter(n + n_units + 1)}{row}:{letter(len(work))}{row}"
     first = f"INDEX(Ranges!A$2:A${1 + len(cells)},MATCH(1,{flags},0))"
     caution = f'IF(SUM({flags}),{first}&" is outside its valid range","")'
@@ -82,7 +88,7 @@ def formula_workbook(data: TableData, taught: TaughtNetwork) -> bytes:
         for name, kind in data.inputs.items()
     ]
     steps = [name if level is None else f"{name} = {level}" for name, level in data.features]
-    steps += [f"unit {h + 1}" for h in range(taught.network.n_hidden)]
+    steps += [f"unit {h + 1}" for h in range(taught.n_units)]
     sheets: dict[str, Any] = {
         "Formula": [[*rows, *names], *lines],
         "Ranges": [["input", "valid from", "valid to", "valid values"], *ranges],

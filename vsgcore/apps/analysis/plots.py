@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from vsgcore.apps.analysis.effects import N_POINTS, Effects
+from vsgcore.apps.analysis.terms import Term
 from vsgcore.apps.prepare import Number
-from vsgcore.bayes.estimator import centre
 from vsgcore.plots.style import BLUE, GREEN, GREY, ORANGE, card, distinct_labels, log_axis, styled
 from vsgcore.wording import exact
 
@@ -65,31 +65,42 @@ def _effect(effects: Effects, name: str, limits: tuple[float, float]) -> tuple[F
     return figure, name
 
 
-def each_input(effects: Effects) -> Iterator[tuple[Figure, str]]:
-    """The strongest inputs' curves, all on one scale."""
+def each_input(effects: Effects, names: list[str]) -> Iterator[tuple[Figure, str]]:
+    """These inputs' curves, all on one scale."""
     low, high = effects.curves["low"].min(), effects.curves["high"].max()
     margin = 0.06 * (high - low) or 1
-    for name in effects.inputs.index[:MAX_PANELS]:
+    for name in names[:MAX_PANELS]:
         yield _effect(effects, name, (low - margin, high + margin))
 
 
 @styled
-def interaction(effects: Effects, pair: Any) -> tuple[Figure, str]:
+def interaction(effects: Effects, pair: Term) -> tuple[Figure, str]:
     """One input's curve at up to three levels of the other, or the line between two parts."""
-    if pair.blend:
-        amounts, samples = effects.trade(pair.first, pair.second, N_POINTS)
+    varied, held = pair.names
+    if effects.is_blend(pair):
+        rows = effects.trade(pair, N_POINTS)
+        amounts, curve = rows[varied].to_numpy(), effects.predict(pair, rows)[:, 0]
         figure, ax = card(2.2)
-        ax.plot(amounts, centre(samples), color=BLUE)
-        ax.plot(amounts[[0, -1]], centre(samples[[0, -1]]), "--", color=GREY)
-        return figure, f"{pair.first} in place of {pair.second}. Plain blending is the dashed line."
-    values, levels = effects.values(pair.varied, N_POINTS), effects.levels(pair.held)
-    levels = levels if len(levels) <= len(_LINES) else list(pair.at)
-    curves = centre(effects.samples((pair.held, levels), (pair.varied, values)).mean(axis=2))
+        ax.plot(amounts, curve, color=BLUE)
+        ax.plot(amounts[[0, -1]], curve[[0, -1]], "--", color=GREY)
+        return figure, f"{varied} in place of {held}. Plain blending is the dashed line."
+    values, levels = effects.corners(pair)
+    if isinstance(effects.data.inputs[varied], Number):
+        values = [
+            values[0],
+            *(v for v in effects.values(varied) if values[0] < v < values[1]),
+            values[1],
+        ]
+    curves = effects.grid(pair, [values, levels]).T
+    if len(levels) > len(_LINES):  # keep the two that differ most
+        apart = np.ptp(curves[:, None] - curves, axis=2)
+        kept = sorted(np.unravel_index(apart.argmax(), apart.shape))
+        curves, levels = curves[kept], [levels[k] for k in kept]
     labels = distinct_labels([v if isinstance(v, str) else exact(v) for v in levels], 30)
-    figure, ax, is_number = _axes_for(effects, pair.varied, len(levels))
+    figure, ax, is_number = _axes_for(effects, varied, len(levels))
     handles = []
     for curve, (colour, line, marker) in zip(curves, _LINES, strict=False):
         points = (values, curve, line) if is_number else (curve, np.arange(len(values)), marker)
         handles += ax.plot(*points, color=colour)
     figure.legend(handles, labels, loc="outside upper left")
-    return figure, f"{pair.varied}, at each value of {pair.held} in the key"
+    return figure, f"{varied}, at each value of {held} in the key"

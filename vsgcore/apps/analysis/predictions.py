@@ -34,9 +34,8 @@ def suspects(data: TableData, model: Any) -> pd.DataFrame:
 
 def out_of_fold(data: TableData, comparison: Comparison, odd: pd.DataFrame) -> pd.DataFrame:
     """The user's rows, each with what was predicted for it by models that had not seen it."""
-    found, best = comparison.predictions, comparison.scores.index[0]
+    found = comparison.predictions
     names = dict(zip(["Bayesian", "low", "high"], RESULTS, strict=True))
-    names.setdefault(best, f"predicted by {best}")
     found = found[list(names)].rename(columns=names)
     found = found.set_axis(data.table.index.drop(odd.index)[found.index])
     found = pd.concat([found, odd[RESULTS].astype(float)]).sort_index()

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from vsgcore.apps import account
-from vsgcore.apps.analysis.matter import inputs_matter
+from vsgcore.apps.analysis.terms import Terms
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import PROMISING, REPEAT, UNCERTAIN, Campaign
 from vsgcore.apps.trials.paste import written
@@ -30,7 +30,7 @@ def doubts(best: Best, trials: pd.DataFrame, seed: int) -> list[str]:
         lines += account.floor(own, model, pd.concat([best.rows[:1], trials], ignore_index=True))
         suspects += account.rows_to_check(own, model)
         kept = own.without(own.table.index[model.suspect_])
-        if not inputs_matter(kept.X, kept.y, None, seed).sure:
+        if not Terms(kept).matter:
             idle.append(name)
     if idle:
         lines.append(
