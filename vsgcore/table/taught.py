@@ -1,4 +1,4 @@
-"""One small network, or a quadratic, that learns the Bayesian model's function from virtual rows."""
+"""One small network, or a quadratic, that learns the Bayesian model from virtual rows."""
 
 from functools import cached_property
 from typing import Any

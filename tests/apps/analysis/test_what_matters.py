@@ -46,7 +46,7 @@ def test_a_composite_design_gets_the_textbooks_terms_inside_its_corners():
     assert sure(effects) == {"c", "b (bend)", "c (bend)", "a × c"}
     (line,) = explanations.interactions(effects)
     assert line.startswith("a × c: changing a from -1 to 1 lowers y")
-    book = ols("y ~ a * c + I(b * b) + I(c * c)", {"a": a, "b": b, "c": c, "y": y}).fit()
+    book = ols("y ~ a * c + I(b * b) + I(c * c)", effects.data.table).fit()
     found = effects.table.set_index("term")[["low", "high"]]
     assert_allclose(found.loc["a × c"], 4 * book.conf_int(0.1).loc["a:c"])
     assert_allclose(found.loc["c"], 2 * 1.68 * book.conf_int(0.1).loc["c"])
@@ -139,7 +139,8 @@ def test_an_effect_that_reverses_is_never_given_as_an_average_alone():
     )
     lines = {line[0]: line for line in explanations.each_input(effects)}
     assert lines["b"].endswith("on average, but this depends on a.")
-    assert lines["c"] == "c: going from -1 to 1 raises y by 14."
+    step = 2 * np.mean(c * effects.data.y)
+    assert lines["c"] == f"c: going from -1 to 1 raises y by {step:.0f}."
     assert lines["N"] == "No clear average effect: d."
     assert explanations.interactions(effects) == [
         "a × b: changing a from -1 to 1 raises y by 48 when b is -1, "

@@ -16,7 +16,7 @@ N_POINTS = 15  # along a curve
 FEW_REPEATS, UNEVEN = (
     12,
     0.01,
-)  # degrees of freedom to judge scatter by; the risk of a false finding
+)  # degrees of freedom to judge scatter by; the risk of a false one
 ENDS = ["size", "low", "high"]
 
 

@@ -19,13 +19,13 @@ from vsgcore.base import one_thread
 from vsgcore.table.layout import MAX_ROWS, near_copies
 
 MAIN, BEND, PAIR, DRIFT, BLOCK = "main", "bend", "pair", "drift", "block"
-RISK = 0.075  # of any false term
-SHARES = {MAIN: 5, BEND: 1.5, PAIR: 2, DRIFT: 1}  # of that risk, among the kinds that a table has
+RISK = 0.085  # of any false term
+SHARES = {MAIN: 5, BEND: 2, PAIR: 3, DRIFT: 1}  # of that risk, among the kinds that a table has
 PLANNED = 5  # levels. An input with more bends along a spline, not a parabola
 ROWS_PER_KNOT, MAX_KNOTS = 12, 4
 N_PAIRED, MAX_STEPS = 12, 40  # the strongest inputs, whose pairs are examined; terms that enter
 PATIENCE = 6  # steps beyond the last that stood out
-LATE = 0.3  # of its risk, for a step after a doubtful one, when terms outnumber the rows
+LATE = 0.4  # of its risk, for a step after a doubtful one, when terms outnumber the rows
 SPARE = 3  # degrees of freedom that are always left to the noise
 MISFIT = 0.01  # the chance below which repeats agree too well to be trials of their own
 ALIKE, AS_GOOD = 0.5, 4  # a rival shares this much variance, and fits within this many variances
