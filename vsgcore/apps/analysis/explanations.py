@@ -120,10 +120,8 @@ def cautions(effects: Effects) -> list[str]:
                 f"{target} drifts with {term.names[0]}, by {number(size, size)} from first to "
                 "last. The effects allow for that. The predictions do not, so find its cause."
             )
-        if aliases:
-            lines.append(
-                f"These rows cannot tell {term} from {' or '.join(map(str, aliases[:MAX_ALIASES]))}."
-            )
+        if others := " or ".join(map(str, aliases[:MAX_ALIASES])):
+            lines.append(f"These rows cannot tell {term} from {others}.")
     for name, noise in effects.scatter().items():
         most, least = (
             v if isinstance(v, str) else number(v) for v in (noise.idxmax(), noise.idxmin())

@@ -25,7 +25,7 @@ PLANNED = 5  # levels. An input with more bends along a spline, not a parabola
 ROWS_PER_KNOT, MAX_KNOTS = 12, 4
 N_PAIRED, MAX_STEPS = 12, 40  # the strongest inputs, whose pairs are examined; terms that enter
 PATIENCE = 6  # steps beyond the last that stood out
-LATE = 0.4  # of its risk, for a step after a doubtful one, when terms outnumber the rows
+LATE = 0.4  # of its risk, for steps that include a pair, when terms outnumber the rows
 SPARE = 3  # degrees of freedom that are always left to the noise
 MISFIT = 0.01  # the chance below which repeats agree too well to be trials of their own
 ALIKE, AS_GOOD = 0.5, 4  # a rival shares this much variance, and fits within this many variances
@@ -164,7 +164,7 @@ class Terms:
         """Holm's: the risk of a kind is shared among its terms that are still in doubt."""
         counts = Counter(t.kind for t in self.all)
         settled = sum(t.kind == term.kind and t != term for t in before)
-        shares = {kind: SHARES[kind] for kind in counts}
+        shares = {kind: float(SHARES[kind]) for kind in counts}
         if self.parts:  # in a mixture, the blends are the question
             shares[MAIN] = SHARES[PAIR] / 2
         return RISK * shares[term.kind] / sum(shares.values()) / (counts[term.kind] - settled)
@@ -192,7 +192,9 @@ class Terms:
             best = min(steps, key=steps.__getitem__)
             path.append(best)
             known = np.c_[known, self._beyond(known, best)]
-            if steps[best][0] < (LATE if is_crowded and len(path) > count + 1 else 1):
+            if steps[best][0] < (
+                LATE if is_crowded and any(t.kind == PAIR for t in path[count:]) else 1
+            ):
                 count = len(path)
             elif len(path) > count + PATIENCE:
                 break
@@ -237,7 +239,7 @@ class Terms:
         sizes = own @ fit.weights
         gain = min(sizes @ np.linalg.pinv(own @ c @ own.T) @ sizes for c in fit.covariances)
         spare = min(fit.spare, self.most_spare.get(term, fit.spare))
-        return _chance(gain, len(own), spare, spare)
+        return _chance(float(gain), len(own), spare, spare)
 
     def _stands_out(self, term: Term) -> bool:
         return self.chance(term) < self._limit(term, self.chosen)
