@@ -7,6 +7,8 @@ import sys
 import tempfile
 import time
 
+import numpy as np
+import pandas as pd
 import psutil
 
 from benchmarks.measure import report
@@ -29,7 +31,19 @@ def run(words, **env):
     return {"command": words, "seconds": time.time() - start, "largest MB": peak / 2**20}
 
 
+def analyze_shapes(**env):
+    """Give PYTHONPATH to time another checkout."""
+    for n, d in [(13, 2), (60, 8), (140, 18), (200, 30)]:
+        rng = np.random.default_rng(0)
+        X = rng.uniform(1, 9, (n, d))
+        y = 20 + 5 * np.sin(X[:, 0] / 2) + X[:, 1] * X[:, -1] / 2 + rng.normal(size=n)
+        with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+            pd.DataFrame(X).add_prefix("x").assign(y=y).round(2).to_csv(file.name, index=False)
+            yield run(f"analyze {file.name} --target y", **env) | {"command": f"analyze {n} × {d}"}
+
+
 def main():
+    report(analyze_shapes())
     singles = [
         f"reproduce {path.stem[3:]}"
         for path in runner.find(["all"])

@@ -89,7 +89,7 @@ def observed(n, correlation, uneven, seed):
     }
 
 
-def main(seeds=range(1000, 1200)):
+def main(seeds=range(1000, 1400)):
     report(against_textbook(name, seeds) for name in DESIGNS | SCREENS)
     cases = product([30, 100], [0, 0.7], [0, 0.5], seeds[: len(seeds) // 4])
     found = pd.DataFrame(observed(*case) for case in cases)

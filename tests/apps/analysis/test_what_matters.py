@@ -142,15 +142,16 @@ def test_an_effect_that_reverses_is_never_given_as_an_average_alone():
     step = 2 * np.mean(c * effects.data.y)
     assert lines["c"] == f"c: going from -1 to 1 raises y by {step:.0f}."
     assert lines["N"] == "No clear average effect: d."
+    here, there = (2 * np.mean((a * effects.data.y)[b == level]) for level in (-1, 1))
     assert explanations.interactions(effects) == [
-        "a × b: changing a from -1 to 1 raises y by 48 when b is -1, "
-        "and raises it by 12 when b is 1."
+        f"a × b: changing a from -1 to 1 raises y by {here:.0f} when b is -1, "
+        f"and raises it by {there:.0f} when b is 1."
     ]
     (pair,) = explanations.clear_pairs(effects)
     assert effects.pairs.low[0] < 36 < effects.pairs.high[0]
     figure, _ = plots.interaction(effects, pair)
     slopes = [np.diff(line.get_ydata())[0] for line in figure.axes[0].lines[1:]]
-    assert_allclose(slopes, [48, 12], atol=1.5)
+    assert_allclose(slopes, [here, there])
 
 
 def test_a_peak_is_not_called_a_slope_and_an_additive_truth_has_no_interaction():
