@@ -20,7 +20,7 @@ def process():
 
 def test_the_process_matches_scikit_learn(process):
     constant, *slopes = process.variances
-    linear = slopes[0] * process.lengths[0] ** 2 * DotProduct(0) + constant
+    linear = slopes[0] * process.lengths[0] ** 2 * DotProduct(0, "fixed") + constant
     kernel = process.smooth * Matern(nu=2.5) + linear + WhiteKernel(process.noise)
     U, new = process.X / process.lengths, np.random.default_rng(2).normal(size=(9, 3))
     oracle = GaussianProcessRegressor(kernel, optimizer=None).fit(U, process.y)

@@ -29,9 +29,11 @@ class BayesianEnsembleRegressor(Regressor):
     """A committee of sampled networks and Gaussian processes, with prediction intervals.
 
     Some of the processes have the terms of a designed experiment, and the noise may vary with the
-    inputs. Its members see the target on plain, square-root and logarithmic scales, and the inputs as given
-    or as logarithms, in proportion to the evidence. A lone value that looks mistyped does not bend
-    the whole fit, but near its setting the intervals allow for its being real.
+    inputs. Its members see the target on plain, square-root and logarithmic scales, and the inputs
+    as given or as logarithms, in proportion to the evidence.
+
+    A lone value that looks mistyped does not bend the whole fit, but near its setting the
+    intervals allow for its being real.
 
     Parameters
     ----------

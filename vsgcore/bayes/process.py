@@ -41,10 +41,11 @@ class Process:
 
     def allow_uneven_noise(self) -> None:
         """Make ln(noise) linear in those inputs along which the rows' errors clearly grow."""
-        squares = self.alpha**2 / self.inverse.diagonal()  # of each row's error, left out
-        excess = (squares / (squares.mean() or 1) - 1) / np.sqrt(2)
+        errors = abs(self.alpha) / np.sqrt(self.inverse.diagonal())  # of each row, left out
+        places = (stats.rankdata(errors.round(6)) - 0.5) / len(errors)  # so no one row decides
+        excess = stats.norm.ppf(places)
         slopes, _, rank, _ = np.linalg.lstsq(self.X, excess, rcond=1e-3)
-        if np.sum((self.X @ slopes) ** 2) > stats.chi2.isf(FALSE_ALARM, rank):  # Breusch-Pagan
+        if np.sum((self.X @ slopes) ** 2) > stats.chi2.isf(FALSE_ALARM, rank):
             self.noisy = abs(excess @ self.X) > HINT * np.sqrt(len(self.y))
             self._fit(self._even)
 

@@ -9,12 +9,12 @@ from vsgcore.arrays import Floats
 # For each kind: the typical variance of all its terms together, and the spread of its logarithm.
 FREE = {"smooth": (1.0, 1.5), "noise": (0.07, 1.8), "lines": (1.0, 2.0)}
 EXPERIMENT = {
-    "smooth": (0.003, 3.0),
+    "smooth": (0.0005, 3.0),
     "noise": (0.01, 3.0),
     "lines": (0.5, 2.0),
     "squares": (0.2, 2.5),
     "products": (0.1, 2.5),
-    "waves": (0.002, 2.5),
+    "waves": (0.0005, 2.5),
 }
 WAVES = [(rate, phase) for rate in (1.5, 3.0) for phase in (0, np.pi / 2)]  # of one input alone
 
