@@ -18,6 +18,7 @@ import pytest
 
 from vsgcore.cli import main
 from vsgcore.jupyter import runner
+from vsgcore.wording import interval
 
 pytestmark = pytest.mark.browser
 SHOTS = Path("runs/screenshots").resolve()
@@ -38,7 +39,7 @@ def page():
 
 @pytest.fixture
 def run_in_lab(tmp_path, page):
-    """Runs a notebook, with some text replaced, in a JupyterLab of its own on loopback."""
+    """Runs a notebook, with these text parameters, in a JupyterLab of its own on loopback."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port, token = probe.getsockname()[1], secrets.token_hex()
@@ -54,9 +55,12 @@ def run_in_lab(tmp_path, page):
             break
         time.sleep(0.2)
 
-    def run(name, old="", new="", command="notebook:run-all-cells"):
+    def run(name, command="notebook:run-all-cells", **texts):
         (path,) = runner.find([name])
-        (tmp_path / "it.ipynb").write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+        source = path.read_text(encoding="utf-8")
+        for parameter, text in texts.items():
+            source = re.sub(rf'("{parameter}: str = r?\\")', rf"\g<1>{text}", source)
+        (tmp_path / "it.ipynb").write_bytes(source.encode())
         page.goto(f"http://127.0.0.1:{port}/lab/tree/it.ipynb?token={token}")
         page.get_by_text("| Idle").wait_for()
         page.evaluate(f"window.jupyterapp.commands.execute('{command}')")
@@ -112,7 +116,7 @@ def test_a_wrong_path_gets_one_line_in_sight(run_in_lab, page):
     from playwright.sync_api import expect
 
     page.set_viewport_size({"width": 1400, "height": 700})
-    run_in_lab("your_table", '"file: str = r\\"', '"file: str = r\\"nothing.csv')
+    run_in_lab("your_table", file="nothing.csv")
     error = page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
     error.wait_for(state="attached")
     page.wait_for_timeout(2000)  # for all scrolling to end
@@ -191,3 +195,40 @@ def test_reports_are_readable_on_a_phone_a_laptop_and_a4(page, tmp_path, command
         page.emulate_media(media=media)
         page.screenshot(path=SHOTS / f"{command}-{width}.png", full_page=True)
         assert page.evaluate(FAULTS) == []
+
+
+def test_a_mixtures_sliders_settle_and_a_typed_setting_agrees_with_the_file(
+    run_in_lab, page, tmp_path
+):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"a": rng.integers(100, 250, 30) / 10, "b": rng.integers(25, 42, 30)})
+    rows = rows.assign(c=(100 - rows.a - rows.b).round(1), age=rng.choice([1, 3, 28, 365], 30))
+    rows["y"] = (rows.a + 5 * np.log(rows.age) + rng.normal(0, 1, 30)).round(1)
+    rows.loc[30] = [rows.a[3], rows.b[3], rows.c[3], 3, np.nan]
+    rows.to_csv(tmp_path / "mix.csv", index=False)
+    assert (
+        main(["analyze", str(tmp_path / "mix.csv"), "--target", "y", "--out", str(tmp_path)]) == 0
+    )
+    page.set_viewport_size({"width": 1400, "height": 9000})
+    run_in_lab("your_table", file="mix.csv", target="y")
+    answer, boxes = page.locator(".widget-vbox big"), page.locator(".widget-vbox input")
+    answer.wait_for()
+    handle = page.locator(".noUi-handle").first
+    handle.hover()
+    page.mouse.down()
+    page.mouse.move(handle.bounding_box()["x"] + 70, handle.bounding_box()["y"], steps=15)
+    page.mouse.up()
+    seen = []
+    for _ in range(8):
+        page.wait_for_timeout(500)
+        seen.append([float(box.input_value()) for box in boxes.all()])
+    assert seen[-4:] == [seen[-1]] * 4
+    assert sum(seen[-1][:3]) == pytest.approx(100)
+    for k in [0, 1, 3]:
+        boxes.nth(k).fill(f"{rows.iloc[30, k]:g}")
+        boxes.nth(k).press("Enter")
+        page.wait_for_timeout(1000)
+    assert [float(box.input_value()) for box in boxes.all()] == rows.iloc[30, :4].tolist()
+    saved = pd.read_csv(tmp_path / "predictions.csv").iloc[0]
+    assert answer.inner_text() == f"y: {interval(*saved.iloc[4:7])[0]}"
+    page.screenshot(path=SHOTS / "profiler.png", clip=page.locator(".widget-vbox").bounding_box())

@@ -25,7 +25,7 @@ GRID = np.array(list(product([-1.0, 0, 1], repeat=2)))
 )
 def test_on_a_composite_design_it_matches_or_beats_the_quadratic(truth, most):
     logs = []
-    for rng in np.random.default_rng(0).spawn(8):
+    for rng in np.random.default_rng(0).spawn(30):
         y, new = 9 + truth(COMPOSITE) + rng.normal(0, 0.05, 19), rng.uniform(-1, 1, (200, 3))
         models = Model(random_state=0), make_pipeline(PolynomialFeatures(2), LinearRegression())
         misses = [model.fit(COMPOSITE + 4, y).predict(new + 4) - 9 - truth(new) for model in models]

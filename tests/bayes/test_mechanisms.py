@@ -25,7 +25,7 @@ def spectra(rng):
 
 
 smooth = simulated(lambda X: X[:, 0] * X[:, 1] + X[:, 2] ** 2, 20, 3, 0.01)
-rough = simulated(lambda X: np.cos(2 * X[:, 0]) * np.cos(2 * X[:, 1]), 20, 2, 0.01)
+rough = simulated(lambda X: np.abs(X[:, 0] - 0.3) ** 0.5 + X[:, 1], 60, 2, 0.001)
 decades = simulated(
     lambda X: np.sin(np.log(X[:, 0])) - X[:, 1] / 999, 25, 2, 0.05, lambda u: 999**u
 )

@@ -20,6 +20,7 @@ CLEAR = 4  # odds from which a row is suspect: a milder one could not bend the f
 MOST_SUSPECT = 0.12  # share of the rows
 REPEATS_AGREE, NEIGHBOURS_AGREE = 0.5, 0.1  # within this share of the way to the median
 SURPRISE = 0.01  # a setting's mean is unexpected if the model gives less chance to one so far out
+STANDS_OUT = 8  # or, if it is real, this many times as far as its repeats and most rows are
 MAY_BE_REAL = 0.18  # of the samples: enough to reach a 90% interval, and too few to move the centre
 
 
@@ -114,8 +115,10 @@ def bumps(
     measured, expected = together @ y / count, np.median(samples, axis=1)
     possible = samples + noise / np.sqrt(count)[:, None]
     low, high = np.quantile(possible, [SURPRISE / 2, 1 - SURPRISE / 2], axis=1)
-    odd = is_first & (suspect | (measured < low) | (measured > high))
-    share = np.where((count > 1) | keep, 1.0, MAY_BE_REAL)[odd]
+    usual = np.maximum(together @ abs(y - measured) / count, np.median(abs(y - expected)))
+    is_real, stands_out = (count > 1) | keep, abs(measured - expected) > STANDS_OUT * usual
+    odd = is_first & (suspect | (measured < low) | (measured > high) | is_real & stands_out)
+    share = np.where(is_real, 1.0, MAY_BE_REAL)[odd]
     turns = rng.permuted(np.tile(np.linspace(0, 1, samples.shape[1]), (odd.sum(), 1)), axis=1)
     heights = (measured - expected)[odd, None] * (turns <= share[:, None])
     reaches = np.where(distances > 0, distances, np.inf).min(axis=1)

@@ -17,6 +17,7 @@ MOST_COPIES = 8  # distinct rows in one set, or a fifth of all if that is more
 MAX_ROWS = 2000  # compared with each other
 SUM_TOLERANCE = 0.015  # of a constant sum: three parts of 0.33 make 0.99
 FLAT = 0.01  # a variance, of standardised inputs, that rounding can explain
+MOST_DIGITS = 6  # of a range; values that a program wrote have no precision of their own
 FAR = 1.5  # times the gap that nine in ten measured rows have to their nearest neighbour
 
 
@@ -57,6 +58,15 @@ class Mixture(NamedTuple):
         others = others + 1e-9 * self.total  # where they are all zero, they share alike
         shares = others.div(others.sum(axis=1), axis=0)
         return rows.assign(**{name: value, **dict(shares.mul(self.total - value, axis=0).items())})
+
+
+def last_place(values: Floats, span: float) -> float:
+    """The last decimal place that these values use."""
+    most = max(MOST_DIGITS - int(np.log10(span or 1)), 0)
+    used = (
+        k for k in range(most) if np.allclose(values.round(k), values, rtol=1e-7 / 10**k, atol=0)
+    )
+    return 10.0 ** -next(used, most)
 
 
 def rounded(rows: pd.DataFrame, steps: pd.Series, found: list[Mixture]) -> pd.DataFrame:

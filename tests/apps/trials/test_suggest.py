@@ -192,7 +192,7 @@ def test_a_statement_means_the_same_as_a_goal_and_as_a_limit(table, statement):
     found = suggest(table, {"yield": "max"} | statement, random_state=0)
     assert found.equals(suggest(table, {"yield": "max"}, limits=statement, random_state=0))
     assert list(found)[:4] == [*INPUTS, "predicted yield"]
-    assert found.temp.max() <= 160 or found.time.max() < 25
+    assert found.temp.max() <= 160 or found.time.mean() < 20
 
 
 def test_a_gain_is_not_bought_by_missing_a_limit(table):

@@ -1,51 +1,74 @@
-"""A slider for each input, with the prediction and its interval."""
+"""A slider and a box for each input, with the prediction and its interval."""
 
-import math
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
 import pandas as pd
 
 from vsgcore.apps.analysis.predictions import predicted
 from vsgcore.apps.prepare import Number, TableData
+from vsgcore.table.layout import last_place
 from vsgcore.wording import interval
+
+SNAP = 0.501  # of a step: the browser may move a slider this far by itself
 
 
 class Profiler(widgets.VBox):
-    """It starts at a measured row. Moving one part of a mixture moves the others."""
+    """It starts at a measured row. `row` is the setting, which a slider may show only roughly."""
 
     def __init__(self, data: TableData, model: Any) -> None:
-        self.data, self.model, self._moving = data, model, False
-        start = data.filled(data.table).iloc[data.y.argsort()[len(data.y) // 2]]
-        self.controls, self.answer, lines = {}, widgets.HTML(), []
-        for name, kind in data.inputs.items():
-            if isinstance(kind, Number):
-                places = max(2 - math.floor(math.log10(kind.high - kind.low)), 0)
-                ends = {"min": kind.low, "max": kind.high, "step": (kind.high - kind.low) / 100}
-                control = widgets.FloatSlider(start[name], **ends, readout_format=f",.{places}f")
-            else:
-                control = widgets.Dropdown(options=kind, value=start[name])
-            control.observe(lambda _, moved=name: self._update(moved), "value")
-            self.controls[name] = control
-            lines.append(widgets.HBox([control, widgets.HTML(escape(name))]))
-        super().__init__([self.answer, *lines])
+        self.data, self.model, self._showing = data, model, False
+        self.row = data.filled(data.table).iloc[data.y.argsort()[len(data.y) // 2]].to_dict()
+        self.controls: dict[str, Any] = {}
+        self.sliders: dict[str, Any] = {}
+        self.answer = widgets.HTML()
+        super().__init__([self.answer, *map(self._line, data.inputs)])
         self.add_class("mathjax_ignore")
-        self._update("")
+        self._show()
 
-    def _row(self) -> pd.DataFrame:
-        return pd.DataFrame({name: [control.value] for name, control in self.controls.items()})
+    def _line(self, name: str) -> Any:
+        kind, start, parts = self.data.inputs[name], self.row[name], []
+        if isinstance(kind, Number):
+            step = last_place(self.data.table[name].dropna().to_numpy(float), kind.high - kind.low)
+            slider = widgets.FloatSlider(
+                start, min=kind.low, max=kind.high, step=step, readout=False
+            )
+            slider.observe(lambda change: self._slide(name, change.new), "value")
+            self.sliders[name], parts = slider, [slider]
+            control = widgets.FloatText(start, step=step, layout={"width": "9em"})
+        else:
+            control = widgets.Dropdown(options=kind, value=start)
+        control.observe(lambda change: self._move(name, change.new), "value")
+        self.controls[name] = control
+        return widgets.HBox([*parts, control, widgets.HTML(escape(name))])
 
-    def _update(self, moved: str) -> None:
-        if self._moving:
+    def _slide(self, name: str, value: float) -> None:
+        slider = self.sliders[name]
+        if abs(value - np.clip(self.row[name], slider.min, slider.max)) > SNAP * slider.step:
+            self._move(name, float(f"{value:.12g}"))
+
+    def _move(self, name: str, value: Any) -> None:
+        """In a mixture, the parts that were touched longest ago make room, within their ranges."""
+        if self._showing:
             return
-        self._moving = True
-        for mixture in self.data.mixtures:
-            if moved in mixture.names:
-                row = mixture.with_part(self._row(), moved, self.controls[moved].value)
-                for name in mixture.names:
-                    self.controls[name].value = row[name].item()
-        self._moving, row = False, self._row()
+        del self.row[name]
+        for names, total in (m for m in self.data.mixtures if name in m.names):
+            others = [part for part in self.row if part in names]
+            for part in others:
+                room = total - value - sum(self.row[k] for k in others if k != part)
+                self.row[part] = round(
+                    min(max(room, self.sliders[part].min), self.sliders[part].max), 10
+                )
+        self.row[name] = value  # it is now the last
+        self._show()
+
+    def _show(self) -> None:
+        self._showing = True
+        for name, control in [*self.controls.items(), *self.sliders.items()]:
+            control.value = self.row[name]
+        self._showing, row = False, pd.DataFrame([self.row])
         value, low, high = interval(*predicted(self.data, self.model, row).iloc[0])
         caution = self.data.cautions(row).item()
         self.answer.value = (

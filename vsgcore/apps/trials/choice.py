@@ -6,6 +6,7 @@ from vsgcore.arrays import Floats
 
 APART = 0.1  # of a range: trials in a batch differ by this much in some input, if they can
 AT_EDGE = 0.5  # of a gain, per input at an end: smooth models run every trend out to a corner
+OWN_GAIN = 0.1  # or the last trials of a batch would chase a few wild samples
 
 
 def _free(X: Floats, taken: Floats, gap: float) -> np.ndarray:
@@ -28,9 +29,9 @@ def by_improvement(
     `edges` counts each setting's inputs that are at an end of their range.
     """
     chosen: list[int] = []
-    when_hopeless = 1e-9 * worth.mean(axis=1)
+    alone = OWN_GAIN * (worth - to_beat).clip(0).mean(axis=1) + 1e-9 * worth.mean(axis=1)
     while len(chosen) < n:
-        gain = ((worth - to_beat).clip(0).mean(axis=1) + when_hopeless) * AT_EDGE**edges
+        gain = ((worth - to_beat).clip(0).mean(axis=1) + alone) * AT_EDGE**edges
         if (k := _pick(gain, X, np.vstack([taken, X[chosen]]), n)) is None:
             break
         chosen.append(k)

@@ -11,18 +11,7 @@ from vsgcore.apps.prepare import EMPTY, Number, TableData
 from vsgcore.apps.reading.cells import as_text, folded
 from vsgcore.apps.trials.goals import Goal
 from vsgcore.arrays import Floats
-from vsgcore.table.layout import rounded
-
-MOST_DIGITS = 6  # of a range; values that a program wrote have no precision of their own
-
-
-def _step(values: Floats, span: float) -> float:
-    """The last decimal place that these values use."""
-    most = max(MOST_DIGITS - int(np.log10(span or 1)), 0)
-    used = (
-        k for k in range(most) if np.allclose(values.round(k), values, rtol=1e-7 / 10**k, atol=0)
-    )
-    return 10.0 ** -next(used, most)
+from vsgcore.table.layout import last_place, rounded
 
 
 class Space:
@@ -69,10 +58,10 @@ class Space:
             float(kind.high) - float(kind.low),
             self.data.table[name].dropna().to_numpy(float),
         )
-        step = _step(seen, span)
+        step = last_place(seen, span)
         inner = np.ceil(low / step - 1e-6) * step, np.floor(high / step + 1e-6) * step
         if inner[0] > inner[1] + step / 2:  # the limits are finer than the user's own values
-            return low, high, _step(np.array([low, high]), span)
+            return low, high, last_place(np.array([low, high]), span)
         return max(round(inner[0], 12), low) + 0.0, min(round(inner[1], 12), high), step
 
     @staticmethod
