@@ -16,7 +16,6 @@ SLIPS = np.array([10, 0.1, 100, 0.01, 1000, 0.001, -1])  # what a slip of the ha
 SLIP_CHANCES = np.array([5e-3, 2e-3, 5e-4, 2e-4, 5e-4, 2e-4, 1e-4])  # for each row
 BLUNDER_CHANCE = 1e-5  # of a value that has nothing to do with the truth
 WORTH_A_TRY = 0.001  # odds of a mistake, by a model that the mistake itself has misled
-CLEAR = 4  # odds from which a row is suspect: a milder one could not bend the fit much
 MOST_SUSPECT = 0.12  # share of the rows
 REPEATS_AGREE, NEIGHBOURS_AGREE = 0.5, 0.1  # within this share of the way to the median
 SURPRISE = 0.01  # a setting's mean is unexpected if the model gives less chance to one so far out
@@ -54,8 +53,8 @@ def screened(
 ) -> tuple[list[Candidate], list[int]]:
     """The candidates fitted without the suspect rows, and those rows.
 
-    The likeliest mistakes are set aside one by one. They are suspect if the data are clearly
-    likelier with them as mistakes than with them as measurements, on whichever scale suits best.
+    The likeliest mistakes are set aside one by one. They are suspect if the data are more
+    probable with them as mistakes than with them as measurements, on whichever scale suits best.
     """
     found, aside, kept = candidates(X, y, bounds_of(y)), list[int](), np.arange(len(y))
     best = likeliest(found)
@@ -71,7 +70,6 @@ def screened(
         best = likeliest(found)
         mean, sd = best.process.predict(best.view.apply(X[aside]))
         total = best.evidence + _as_mistakes(best, y[aside], mean, sd, y[kept]).sum()
-        total -= len(aside) * np.log(CLEAR)
         if total > to_beat:
             answer, to_beat = (found, aside), total
         elif total < to_beat + np.log(WORTH_A_TRY) or len(aside) > len(answer[1]) + 1:
