@@ -75,19 +75,6 @@ class Effects:
         line = self.rows.loc[[row] * count, self.terms.parts[first].names]
         return line.assign(**{first: amounts, second: joint[row] - amounts})
 
-    def _design(self, fit: Fit, rows: pd.DataFrame) -> Floats:
-        """The fit's columns at these rows. The inputs that they lack are at their average."""
-        for name in [name for name in rows if name in self.terms.parts]:
-            if not set(names := self.terms.parts[name].names) <= set(rows):
-                usual = rows.assign(**self.rows[names].mean().drop(name))
-                rows = self.terms.parts[name].with_part(usual, name, rows[name])
-        X = np.zeros((len(rows), len(fit.owners)))
-        X[:, 0] = 1
-        for term in filter(None, dict.fromkeys(fit.owners)):
-            if set(term.names) <= set(rows):
-                X[:, [owner == term for owner in fit.owners]] = self.terms.at(term, rows)
-        return X
-
     def _estimate(self, fit: Fit, X: Floats) -> Floats:
         """Shape (rows, 3): the values, and their intervals."""
         variance = np.max([np.sum(X @ c * X, axis=1) for c in fit.covariances], axis=0)
@@ -96,7 +83,7 @@ class Effects:
 
     def predict(self, term: Term, rows: pd.DataFrame) -> Floats:
         fit = self.terms.fit(self.terms.model(term))
-        return self.data.y.mean() + self._estimate(fit, self._design(fit, rows))
+        return self.data.y.mean() + self._estimate(fit, self.terms.design(fit, rows))
 
     def grid(self, pair: Term, levels: list[list[Any]]) -> Floats:
         rows = pd.DataFrame(product(*levels), columns=list(pair.names))
@@ -116,14 +103,14 @@ class Effects:
         if term.kind == DRIFT:
             return self._estimate(fit, self.terms.contrast(term, fit))[0]
         if term.kind == PAIR and self.is_blend(term):
-            options = [[-0.5, 1, -0.5]] @ self._design(fit, self.trade(term, 3))
+            options = [[-0.5, 1, -0.5]] @ self.terms.design(fit, self.trade(term, 3))
         elif term.kind == PAIR:
             a, b = self.corners(term)
-            X = self._design(fit, pd.DataFrame(product(a, b), columns=list(term.names)))
+            X = self.terms.design(fit, pd.DataFrame(product(a, b), columns=list(term.names)))
             options = np.kron(_steps(len(a)), _steps(len(b))) @ X
         else:
             values = self.values(name)
-            X = self._design(fit, pd.DataFrame({name: values}))
+            X = self.terms.design(fit, pd.DataFrame({name: values}))
             if term.kind == BEND:
                 along = np.interp(values, [values[0], values[-1]], [0, 1])
                 options = X - X[0] - np.outer(along, X[-1] - X[0])

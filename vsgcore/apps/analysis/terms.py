@@ -19,7 +19,7 @@ from vsgcore.base import one_thread
 from vsgcore.table.layout import MAX_ROWS, near_copies
 
 MAIN, BEND, PAIR, DRIFT, BLOCK = "main", "bend", "pair", "drift", "block"
-RISK = 0.085  # of any false term
+RISK, UNPLANNED_RISK = 0.085, 0.035  # of any false term; less where inputs can stand in for others
 SHARES = {MAIN: 5, BEND: 2, PAIR: 3, DRIFT: 1}  # of that risk, among the kinds that a table has
 PLANNED = 5  # levels. An input with more bends along a spline, not a parabola
 ROWS_PER_KNOT, MAX_KNOTS = 12, 4
@@ -167,7 +167,8 @@ class Terms:
         shares = {kind: float(SHARES[kind]) for kind in counts}
         if self.parts:  # in a mixture, the blends are the question
             shares[MAIN] = SHARES[PAIR] / 2
-        return RISK * shares[term.kind] / sum(shares.values()) / (counts[term.kind] - settled)
+        risk = RISK if self.is_planned or self.parts else UNPLANNED_RISK
+        return risk * shares[term.kind] / sum(shares.values()) / (counts[term.kind] - settled)
 
     def _forward(self) -> list[Term]:
         """Up to the last step that stands out: large effects hide each other until all are in."""
@@ -223,14 +224,24 @@ class Terms:
         owners = [None, *(term for term in terms for _ in self.columns[term].T)]
         return Fit(owners, solver @ self.y, [solver * v @ solver.T for v in noises], spare, scaled)
 
+    def design(self, fit: "Fit", rows: pd.DataFrame) -> Floats:
+        """The fit's columns at these rows. The inputs that they lack are at their average."""
+        for name in [name for name in rows if name in self.parts]:
+            if not set(names := self.parts[name].names) <= set(rows):
+                usual = rows.assign(**self.rows[names].mean().drop(name))
+                rows = self.parts[name].with_part(usual, name, rows[name])
+        X = np.zeros((len(rows), len(fit.owners)))
+        X[:, 0] = 1
+        for term in filter(None, dict.fromkeys(fit.owners)):
+            if set(term.names) <= set(rows):
+                X[:, [owner == term for owner in fit.owners]] = self.at(term, rows)
+        return X
+
     def contrast(self, term: Term, fit: "Fit") -> Floats:
-        """What the term adds. A part of a mixture adds only what the other parts would not."""
-        own = np.eye(len(fit.owners))[[owner == term for owner in fit.owners]]
-        if term.kind == MAIN and (mixture := self.parts.get(term.names[0])):
-            for name in (name for name in mixture.names if name not in term.names):
-                share = np.ptp(self.rows[term.names[0]]) / np.ptp(self.rows[name])
-                own[0, fit.owners.index(Term(MAIN, (name,)))] = -share / (len(mixture.names) - 1)
-        return own
+        """The term's own weights or, for a part of a mixture, the change from least to most."""
+        if term.kind == MAIN and (name := term.names[0]) in self.parts:
+            return np.diff(self.design(fit, self.rows[[name]].agg(["min", "max"])), axis=0)
+        return np.eye(len(fit.owners))[[owner == term for owner in fit.owners]]
 
     def chance(self, term: Term) -> float:
         """Of so clear a term if it did nothing, whether or not the noise is even."""
