@@ -163,6 +163,12 @@ def test_a_peak_is_not_called_a_slope_and_an_additive_truth_has_no_interaction()
     assert explanations.interactions(effects) == []
 
 
+def test_a_plateau_is_seldom_called_a_peak():
+    x = np.geomspace(1, 100, 40)
+    reports = [fitted(x[:, None], 5 * np.tanh(x / 5) + noise(40, seed)) for seed in range(20)]
+    assert sum("highest" in explanations.each_input(effects)[0] for effects in reports) <= 2
+
+
 def test_mixtures_are_found_among_other_columns_despite_rounding():
     rng = np.random.default_rng(0)
     parts = pd.DataFrame(100 * rng.dirichlet([2, 2, 2], 20), columns=list("abc")).round()

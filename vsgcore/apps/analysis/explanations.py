@@ -12,7 +12,7 @@ from vsgcore.studies.effects import HELPS
 from vsgcore.table.comparison import Comparison
 from vsgcore.wording import exact, listed, number, some
 
-TURN = 0.1  # of a curve's span: it must come back this far to have a peak or a dip
+TURN = 0.1  # of a curve's span: a peak or a dip must stand this far beyond the band at its ends
 MAX_PAIRS, MAX_ALIASES = 3, 6
 
 
@@ -47,16 +47,17 @@ def clear_inputs(effects: Effects) -> list[str]:
 
 def _shape(effects: Effects, name: str) -> str:
     kind, target = effects.data.inputs[name], effects.data.target
-    curve = effects.curves[effects.curves["input"] == name].set_index("value")["mean"]
-    span, ends = np.ptp(curve), curve.iloc[[0, -1]]
+    band = effects.curves[effects.curves["input"] == name].set_index("value")
+    curve, outer = band["mean"], band.iloc[[0, -1]]
+    span, change = np.ptp(curve), curve.iloc[-1] - curve.iloc[0]
     if not isinstance(kind, Number):
         size = number(span, span)
         return f"{target} is {size} higher with {curve.idxmax()} than with {curve.idxmin()}"
     places = kind.low, kind.high, curve.idxmax(), curve.idxmin()
     low, high, top, bottom = (_value(v, kind.high - kind.low) for v in places)
-    if max(curve.max() - ends.max(), ends.min() - curve.min()) > TURN * span:
+    turn = max(curve.max() - outer["high"].max(), outer["low"].min() - curve.min())
+    if turn > TURN * span or abs(change) < span / 2:
         return f"{target} is highest near {top}, and {number(span, span)} lower near {bottom}"
-    change = ends.iloc[1] - ends.iloc[0]
     return f"going from {low} to {high} {_change(change, abs(change)).format(target)}"
 
 
