@@ -13,10 +13,8 @@ from vsgcore.arrays import Floats
 from vsgcore.base import one_thread
 
 N_POINTS = 15  # along a curve
-FEW_REPEATS, UNEVEN = (
-    12,
-    0.01,
-)  # degrees of freedom to judge scatter by; the risk of a false one
+FEW_REPEATS = 12  # degrees of freedom, below which scatter is not judged
+UNEVEN = 0.01  # the risk of a false finding on scatter
 ENDS = ["size", "low", "high"]
 
 
