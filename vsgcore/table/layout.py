@@ -62,11 +62,12 @@ class Mixture(NamedTuple):
 
 def last_place(values: Floats, span: float) -> float:
     """The last decimal place that these values use."""
-    most = max(MOST_DIGITS - int(np.log10(span or 1)), 0)
-    used = (
-        k for k in range(most) if np.allclose(values.round(k), values, rtol=1e-7 / 10**k, atol=0)
-    )
-    return 10.0 ** -next(used, most)
+    finest = int(np.floor(np.log10(span or 1))) - MOST_DIGITS
+    for step in 10.0 ** np.arange(0, finest, -1):
+        slack = 1e-6 * min(step, span or step) + 1e-15 * abs(values)
+        if (abs((values / step).round() * step - values) <= slack).all():
+            return step
+    return 10.0**finest
 
 
 def rounded(rows: pd.DataFrame, steps: pd.Series, found: list[Mixture]) -> pd.DataFrame:
@@ -79,7 +80,8 @@ def rounded(rows: pd.DataFrame, steps: pd.Series, found: list[Mixture]) -> pd.Da
             spare = round(total / steps[names[0]]) - floor.sum(axis=1)
             places = (units[names] - floor).rank(axis=1, method="first", ascending=False)
             whole[names] = floor + places.le(spare, axis=0)
-    return rows.assign(**(whole * steps).round(12))
+    # Dividing by 10 gives 0.3, where multiplying by 0.1 would not.
+    return rows.assign(**whole * steps.clip(lower=1) / (1 / steps).round().clip(lower=1))
 
 
 def mixtures(numbers: pd.DataFrame) -> list[Mixture]:

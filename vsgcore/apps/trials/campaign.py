@@ -137,7 +137,7 @@ class Campaign:
                 self.worth(self.sampled(rows), self._weights) for rows in found[len(worths) :]
             ]
             rows, worth = pd.concat(found), np.vstack(worths)
-            X = self._scaled(rows)
+            X = self.space.unit(rows)
             leaders = choice.by_improvement(
                 worth, self._to_beat, X, X[:0], N_LEADERS, self.space.edges(rows)
             )
@@ -160,10 +160,6 @@ class Campaign:
             )
             return rows.iloc[np.argsort(-hope)[:MAX_SCORED]]
         return rows.iloc[np.sort(self.rng.permutation(len(rows))[:MAX_SCORED])]
-
-    def _scaled(self, rows: pd.DataFrame) -> Floats:
-        spans = np.ptp(self.data.X, axis=0)
-        return self.data.encode(rows) / np.where(spans > 0, spans, 1)
 
     def chance(self, rows: pd.DataFrame) -> Floats:
         """That one trial's measurements meet every limit, the responses being independent."""
@@ -196,7 +192,7 @@ class Campaign:
             worth = np.c_[self.worth(expected), self.worth(if_real)]
             allowed = self.space.allows(self.rows, self.space.limited).to_numpy()
             is_doubtful &= worth.max(axis=1) >= worth[allowed, 0].max(initial=-np.inf)
-        places, X, tried = [], self._scaled(self.settings), self._scaled(self.rows)
+        places, X, tried = [], self.space.unit(self.settings), self.space.unit(self.rows)
         for row in tried[is_doubtful]:
             if (abs(tried - row).max(axis=1) < SAME).sum() == 1:
                 places += np.flatnonzero(abs(X - row).max(axis=1) < SAME)[:1].tolist()
@@ -213,7 +209,7 @@ class Campaign:
 
     def _new_trials(self, n: int) -> pd.DataFrame:
         """None repeats a row of the table, if that can be."""
-        X, tried = self._scaled(self.settings), self._scaled(self.rows)
+        X, tried = self.space.unit(self.settings), self.space.unit(self.rows)
         numbers = distinct(np.vstack([X, tried]).round(9))
         is_new = ~np.isin(numbers[: len(X)], numbers[len(X) :])
         places = np.flatnonzero(is_new if is_new.any() or self.candidates is not None else ~is_new)

@@ -7,15 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype, is_timedelta64_dtype
 
-from vsgcore.apps.reading.columns import find_column
+from vsgcore.apps.reading.columns import base_name, find_column
 from vsgcore.wording import exact
 
 DIRECTIONS = {"max": 1, "min": -1, "learn": 0}
 _NUMBER, _SIGN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", r"\s*([<>]=?|[≤≥])\s*"
 _VERB = re.compile(r"(max|min|learn)\w*\s+(.+)", re.IGNORECASE)
 _RANGE = re.compile(rf"(?:({_NUMBER}){_SIGN})?(.+?)(?:{_SIGN}({_NUMBER}))?")
+_PLUS, _TIMES = (
+    re.compile(r"\s*\+\s*|\s+(?=-\s)"),
+    re.compile(r"(-\s+)?(?:([\d.]+)\s*[*×]\s*)?(.+)"),
+)
 _EQUALS = re.compile(r"(.+?)\s*(?<![<>])==?\s*([^=]+)")
 
 
@@ -24,6 +27,12 @@ class Goal(NamedTuple):
     low: float = -np.inf
     high: float = np.inf
     values: tuple[Any, ...] = ()  # the only ones allowed
+    weights: tuple[tuple[str, float], ...] = ()  # of the settings, if this limits their sum
+
+    @property
+    def level(self) -> Any:
+        """The one that a pass-or-fail result must have."""
+        return self.values[0] if self.values else None
 
     @property
     def has_limits(self) -> bool:
@@ -32,6 +41,8 @@ class Goal(NamedTuple):
     def in_words(self, name: str) -> str:
         ends = [("at least", self.low), ("at most", self.high)]
         parts = [f"{words} {exact(end)}" for words, end in ends if np.isfinite(end)]
+        if self.low == self.high:
+            parts = [f"equal to {exact(self.low)}"]
         if self.direction:
             parts.insert(0, f"as {'high' if self.direction > 0 else 'low'} as possible")
         return f"{name} {' and '.join(parts)}" if parts else f"to learn about {name}"
@@ -40,22 +51,48 @@ class Goal(NamedTuple):
 Statement = tuple[str, Goal]
 
 
-def _as_goal(table: pd.DataFrame, name: str, given: Any) -> Goal:
+def _as_goal(name: str, given: Any, is_category: bool) -> Goal:
+    """A tuple is a range, and a list has the only values allowed."""
     if given is None or (isinstance(given, str) and given in DIRECTIONS):
         return Goal(DIRECTIONS[given or "learn"])
-    is_number = is_numeric_dtype(table[name]) or is_timedelta64_dtype(table[name])
-    if isinstance(given, Real) or not is_number:
-        return Goal(values=tuple(np.atleast_1d(np.array(given, dtype=object))))
-    is_pair = isinstance(given, tuple | list) and len(given) == 2
-    if is_pair and all(end is None or isinstance(end, Real) for end in given):
-        low, high = given
-        return Goal(0, -np.inf if low is None else low, np.inf if high is None else high)
-    raise ValueError(f"{name!r} must be 'max', 'min', a number or (low, high); got {given!r}.")
+    if isinstance(given, tuple) and all(end is None or isinstance(end, Real) for end in given):
+        if len(given) == 2:
+            low, high = given
+            return Goal(0, -np.inf if low is None else low, np.inf if high is None else high)
+    elif len(values := np.atleast_1d(np.array(given, dtype=object))) and (
+        is_category or all(isinstance(v, Real) for v in values)
+    ):
+        return Goal(values=tuple(values))
+    raise ValueError(
+        f"{name!r} must be 'max', 'min', a number, a list of them or (low, high); got {given!r}."
+    )
+
+
+def _about(table: pd.DataFrame, name: str, goal: Goal) -> Statement:
+    """The goal for a column, or for a sum of columns such as `A + 2*B - C`."""
+    parts = [_TIMES.fullmatch(part) for part in _PLUS.split(name) if part]
+    if len(parts) < 2 or name.casefold() in {base_name(k).casefold() for k in table} | {
+        *table.columns.str.casefold()
+    }:
+        return find_column(table, name), goal
+    weights: dict[str, float] = {}
+    for minus, factor, column in (part.groups() for part in parts if part):
+        column = find_column(table, column)
+        weights[column] = weights.get(column, 0) + float(factor or 1) * (-1 if minus else 1)
+    if len(goal.values) == 1 and re.fullmatch(_NUMBER, str(goal.level)):
+        goal = Goal(0, float(goal.level), float(goal.level))
+    if not goal.has_limits:
+        raise ValueError(f"A sum of settings takes a limit, as in '{name} <= 40'.")
+    return name, goal._replace(weights=tuple(weights.items()))
 
 
 def given_as(mapping: Mapping[str, Any] | None, table: pd.DataFrame) -> list[Statement]:
-    found = {find_column(table, str(name)): given for name, given in (mapping or {}).items()}
-    return [(name, _as_goal(table, name, given)) for name, given in found.items()]
+    statements = []
+    for name, given in (mapping or {}).items():
+        column = table.get(_about(table, str(name), Goal(0, 0))[0])
+        is_number = column is None or (column.count() and column.dtype.kind in "iufm")
+        statements.append(_about(table, str(name), _as_goal(name, given, not is_number)))
+    return statements
 
 
 def _sentence(text: str, table: pd.DataFrame) -> Statement:
@@ -70,10 +107,10 @@ def _sentence(text: str, table: pd.DataFrame) -> Statement:
             (lows if before[0] in "<≤" else highs).append(float(left))
         if right:
             (highs if after[0] in "<≤" else lows).append(float(right))
-        return find_column(table, name), Goal(0, max(lows), min(highs))
+        return _about(table, name, Goal(0, max(lows), min(highs)))
     if equals := _EQUALS.fullmatch(text):
         values = tuple(value.strip() for value in equals[2].split(","))
-        return find_column(table, equals[1]), Goal(values=values)
+        return _about(table, equals[1], Goal(values=values))
     if verb:
         return find_column(table, verb[2]), Goal(DIRECTIONS[verb[1].lower()])
     raise ValueError(
@@ -99,5 +136,7 @@ def combined(statements: Iterable[Statement]) -> dict[str, Goal]:
             raise ValueError(
                 f"The limits of {name!r} contradict each other: at least {low:g}, at most {high:g}."
             )
-        goals[name] = Goal(old.direction or new.direction, low, high, new.values or old.values)
+        goals[name] = Goal(
+            old.direction or new.direction, low, high, new.values or old.values, new.weights
+        )
     return goals

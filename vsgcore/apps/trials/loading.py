@@ -24,7 +24,12 @@ def understood(
     """The table in its roles, and all that is asked of each column."""
     asked = combined(goals + limits)
     aims = [name for name, goal in goals + limits if not (goal.has_limits or goal.values)]
+    summed = [name for goal in asked.values() for name, _ in goal.weights]
+    goals, limits = (
+        [(k, goal) for k, goal in given if not goal.weights] for given in (goals, limits)
+    )
     said = said._replace(aims=aims, goals=list(dict(goals)), limits=list(dict(limits)))
+    said = said._replace(settings=[*said.settings, *summed])
     data = prepare(table, said, keep)
     for name in data.columns(RESULT):
         if name in asked and (asked[name].values or asked[name].low == asked[name].high):

@@ -1,123 +1,178 @@
 """The settings that can really be run."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import pdist
 from scipy.stats import qmc
 
-from vsgcore.apps.prepare import EMPTY, Number, TableData
-from vsgcore.apps.reading.cells import as_text, folded
+from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.trials.goals import Goal
+from vsgcore.apps.trials.ranges import levels_of, range_of
 from vsgcore.arrays import Floats
-from vsgcore.table.layout import last_place, rounded
+from vsgcore.table.layout import Mixture, rounded
+
+PROJECTIONS = 30  # rounds of moving settings onto each sum and constraint in turn
+N_DESIGNS = 200  # Latin hypercubes, of which a first design is the most evenly spread
+
+
+class Constraint(NamedTuple):
+    """low ≤ Σ weight·setting ≤ high."""
+
+    text: str
+    weights: pd.Series
+    low: float
+    high: float
+
+    def met_by(self, rows: pd.DataFrame) -> pd.Series:
+        parts = rows[self.weights.index].astype(float) * self.weights
+        slack, total = 1e-9 * parts.abs().sum(axis=1), parts.sum(axis=1)
+        return total.between(self.low - slack, self.high + slack)
 
 
 class Space:
-    """Each number's `low`, `high` and `steps`, and each category's `levels`."""
+    """Each number's `low`, `high` and `steps`, each category's `levels`, and what ties them."""
 
     def __init__(self, data: TableData, given: Mapping[str, Goal]) -> None:
-        if unusable := [name for name in given if name not in data.inputs]:
+        self.data, self.ranges, self.levels = data, {}, {}
+        own = {name: goal for name, goal in given.items() if not goal.weights}
+        if unusable := [name for name in own if name not in data.inputs]:
             raise ValueError(f"{unusable[0]!r} never changes, so its effect is unknown.")
-        self.data = data
-        self.limited, self.levels, ends = (
-            [k for k in given if given[k].has_limits or given[k].values],
-            dict[str, list[str]](),
-            {},
-        )
+        self.limited = [name for name, goal in own.items() if goal.has_limits or goal.values]
         for name, kind in data.inputs.items():
             if isinstance(kind, Number):
-                ends[name] = self._ends(name, kind, given.get(name, Goal()))
+                seen = data.table[name].dropna().to_numpy(float)
+                self.ranges[name] = range_of(name, kind, seen, own.get(name, Goal()))
             else:
-                self.levels[name] = self._levels(name, kind, given.get(name, Goal()))
-        table = pd.DataFrame(ends, ["low", "high", "step"], dtype=float).T
-        self.low, self.high, self.steps = table["low"], table["high"], table["step"].copy()
-        for names, total in data.mixtures:
+                self.levels[name] = levels_of(name, kind, own.get(name, Goal()))
+        ends = pd.DataFrame(
+            [r[:3] for r in self.ranges.values()], list(self.ranges), range(3), float
+        )
+        self.low, self.high, self.steps = ends[0], ends[1], ends[2].copy()
+        self.listed = {k: r.listed.tolist() for k, r in self.ranges.items() if len(r.listed) > 1}
+        self.logged = [name for name, r in self.ranges.items() if r.is_logged]
+        self.constraints = [self._constraint(k, goal) for k, goal in given.items() if goal.weights]
+        self.mixtures = self._mixtures()
+
+    def _constraint(self, name: str, goal: Goal) -> Constraint:
+        weights = pd.Series(dict(goal.weights))
+        if others := weights.index.difference(self.low.index).tolist():
+            raise ValueError(
+                f"{name!r} may hold only settings that are numbers, and {others[0]!r} is not."
+            )
+        return Constraint(goal.in_words(name), weights, goal.low, goal.high)
+
+    def _mixtures(self) -> list[Mixture]:
+        """The constant sums that were stated, and the others that the table keeps."""
+        sums = [c for c in self.constraints if c.low == c.high and (c.weights == 1).all()]
+        found = [Mixture(list(c.weights.index), c.low) for c in sums]
+        stated = {name for names, _ in found for name in names}
+        if len(self.data.table):
+            found += [mixture for mixture in self.data.mixtures if stated.isdisjoint(mixture.names)]
+        for names, total in found:
             self.steps[names] = self.steps[names].min()
             if not self.low[names].sum() - 1e-9 <= total <= self.high[names].sum() + 1e-9:
                 raise ValueError(
                     f"The limits of {', '.join(names)} do not let them sum to {total:g}."
                 )
-
-    def _ends(self, name: str, kind: Number, given: Goal) -> tuple[float, float, float]:
-        """An end that is not given is the measured one."""
-        asked = given.low, given.high
-        if given.values:
-            held = pd.to_numeric(given.values[0], errors="coerce")
-            if len(given.values) > 1 or not given.low <= held <= given.high:
-                raise ValueError(f"{name!r} can be held at one number, within any limits it has.")
-            asked = held, held
-        low, high = np.where(np.isfinite(asked), asked, np.array([kind.low, kind.high], float))
-        if low > high:
-            raise ValueError(
-                f"{name!r} was measured from {kind.low:g} to {kind.high:g}. "
-                "To go beyond that, give both limits."
-            )
-        span, seen = (
-            float(kind.high) - float(kind.low),
-            self.data.table[name].dropna().to_numpy(float),
-        )
-        step = last_place(seen, span)
-        inner = np.ceil(low / step - 1e-6) * step, np.floor(high / step + 1e-6) * step
-        if inner[0] > inner[1] + step / 2:  # the limits are finer than the user's own values
-            return low, high, last_place(np.array([low, high]), span)
-        return max(round(inner[0], 12), low) + 0.0, min(round(inner[1], 12), high), step
-
-    @staticmethod
-    def _levels(name: str, known: list[str], given: Goal) -> list[str]:
-        if given == Goal():
-            return [level for level in known if level != EMPTY]
-        spelling = {folded(level): level for level in known}
-        asked = [folded(as_text(level)) for level in given.values]
-        if not asked or not set(asked) <= spelling.keys():
-            raise ValueError(f"{name!r} is a category: it must be among {', '.join(known)}.")
-        return [spelling[level] for level in dict.fromkeys(asked)]
+        return found
 
     def allows(self, rows: pd.DataFrame, names: list[str]) -> pd.Series:
-        """Whether each row is within the limits of these inputs."""
+        """Whether each row meets the constraints, and the limits of these inputs."""
         inside = pd.Series(True, rows.index)
         for name in names:
-            if name in self.levels:
-                inside &= rows[name].isin(self.levels[name])
+            if name in self.levels or name in self.listed:
+                inside &= rows[name].isin((self.levels | self.listed)[name])
             else:
                 inside &= rows[name].between(self.low[name], self.high[name])
+        for constraint in self.constraints:
+            inside &= constraint.met_by(rows)
         return inside
+
+    def _places(self, rows: pd.DataFrame) -> Floats:
+        columns = [r.places(rows[name].to_numpy(float)) for name, r in self.ranges.items()]
+        return np.reshape(columns, (len(columns), len(rows))).T
+
+    def unit(self, rows: pd.DataFrame) -> Floats:
+        """Rows on the scales that they are searched on, where each range is 1 long."""
+        flags = [rows[name] == level for name in self.levels for level in self.levels[name]]
+        return np.column_stack([self._places(rows), *flags])
 
     def edges(self, rows: pd.DataFrame) -> Floats:
         """How many of each row's numbers are at an end. One that is near an end counts in part."""
-        places = (2 * rows[self.low.index] - self.low - self.high) / (self.high - self.low)
-        return (places.loc[:, self.high > self.low] ** 4).sum(axis=1).to_numpy(float)
+        is_free = [r.high > r.low and not len(r.listed) for r in self.ranges.values()]
+        return ((2 * self._places(rows)[:, is_free] - 1) ** 4).sum(axis=1)
 
-    def _settled(self, numbers: Floats, levels: dict[str, Any]) -> pd.DataFrame:
-        """Rows within the limits, with their sums right, at the user's own precision."""
-        low, high = self.low.to_numpy(), self.high.to_numpy()
-        numbers = numbers.clip(low, high)
-        for names, total in self.data.mixtures:  # each part gives or takes as much as it can spare
-            j = self.low.index.get_indexer(names)
-            excess = numbers[:, j].sum(axis=1, keepdims=True) - total
-            room = np.where(excess > 0, numbers[:, j] - low[j], high[j] - numbers[:, j])
-            numbers[:, j] -= excess * room / (room.sum(axis=1, keepdims=True) + 1e-300)
-        rows = rounded(
-            pd.DataFrame(numbers, columns=self.low.index), self.steps, self.data.mixtures
+    def _projected(self, numbers: Floats) -> Floats:
+        """Each setting gives or takes its share of what a sum is out by, if it has room."""
+        low, high, free = (
+            self.low.to_numpy(),
+            self.high.to_numpy(),
+            ~self.low.index.isin(self.listed),
         )
-        rows = pd.DataFrame(rows.to_numpy().clip(low, high) + 0.0, columns=rows.columns)
+        ties = [(c.weights, c.low, c.high) for c in self.constraints]
+        ties += [(pd.Series(1.0, names), total, total) for names, total in self.mixtures]
+        lines = [(w.reindex(self.low.index, fill_value=0).to_numpy(), *ends) for w, *ends in ties]
+        for weights, least, most in lines * (PROJECTIONS if len(lines) > 1 else 1):
+            totals = numbers @ weights[:, None]
+            excess = totals - totals.clip(least, most)
+            room = np.where(excess * weights > 0, numbers - low, high - numbers) * free
+            spare = (room * abs(weights)).sum(axis=1, keepdims=True) + 1e-300
+            numbers = (numbers - np.sign(weights) * room * (excess / spare)).clip(low, high)
+        return numbers
+
+    def _settled(self, places: Floats, levels: dict[str, Any]) -> pd.DataFrame:
+        """Rows within the limits and at the user's own precision. A few may break a constraint."""
+        columns = [r.at(column) for r, column in zip(self.ranges.values(), places.T, strict=True)]
+        numbers = self._projected(np.reshape(columns, places.T.shape).T)
+        rows = rounded(pd.DataFrame(numbers, columns=self.low.index), self.steps, self.mixtures)
+        rows = rows.clip(self.low, self.high, axis=1) + 0.0
         return rows.assign(**levels)[list(self.data.inputs)]
+
+    def _evenly(self, cube: Floats) -> pd.DataFrame:
+        """Rows from points of a unit cube, with a side for each number and then each category."""
+        places, levels = cube[:, : len(self.ranges)].copy(), {}
+        for names, total in self.mixtures:  # uniform over the blends
+            j, spans = self.low.index.get_indexer(names), (self.high - self.low)[names].to_numpy()
+            shares = -np.log1p(-places[:, j]) * spans
+            amounts = (
+                (total - self.low[names].sum()) * shares / (shares.sum(axis=1)[:, None] + 1e-300)
+            )
+            places[:, j] = amounts / np.where(spans > 0, spans, 1)
+        for (name, allowed), column in zip(
+            self.levels.items(), cube.T[len(self.ranges) :], strict=True
+        ):
+            levels[name] = np.array(allowed)[(column * len(allowed)).astype(int)]
+        return self._settled(places, levels)
 
     def spread(self, count: int, rng: np.random.Generator) -> pd.DataFrame:
         """Settings all over the space."""
-        unit = qmc.LatinHypercube(len(self.low), rng=rng).random(count)
-        levels = {name: rng.choice(allowed, count) for name, allowed in self.levels.items()}
-        return self._settled(self.low.to_numpy() + unit * (self.high - self.low).to_numpy(), levels)
+        rows = self._evenly(qmc.LatinHypercube(len(self.data.inputs), rng=rng).random(count + 50))
+        rows = rows[self.allows(rows, [])]
+        if rows.empty:
+            texts = "; ".join(constraint.text for constraint in self.constraints)
+            raise ValueError(f"No setting within the ranges has {texts}.")
+        return rows.iloc[np.arange(count) % len(rows)].reset_index(drop=True)
 
     def near(
         self, rows: pd.DataFrame, count: int, reach: float, rng: np.random.Generator
     ) -> pd.DataFrame:
         """Settings around these rows, by about this share of each range."""
         rows, other = rows.iloc[np.arange(count) % len(rows)], self.spread(count, rng)
-        noise = rng.normal(0, reach, (count, len(self.low))) * (self.high - self.low).to_numpy()
-        stays = self.allows(rows, list(self.levels)).to_numpy()
-        levels = {
-            k: np.where(stays & (rng.random(count) > reach), rows[k], other[k]) for k in self.levels
-        }
-        return self._settled(rows[self.low.index].to_numpy(float) + noise, levels)
+        places, levels = self._places(rows) + rng.normal(0, reach, (count, len(self.low))), {}
+        for name, allowed in self.levels.items():
+            stays = rows[name].isin(allowed).to_numpy() & (rng.random(count) > reach)
+            levels[name] = np.where(stays, rows[name], other[name])
+        found = self._settled(places, levels)
+        return found.where(self.allows(found, []), other, axis=0)
+
+    def design(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+        """A first design, in random order. Each number takes many values, so curvature shows."""
+        cubes = qmc.LatinHypercube(len(self.data.inputs), scramble=False, rng=rng)
+        rows = self._evenly(np.vstack([cubes.random(n) for _ in range(N_DESIGNS)]))
+        rows = rows.where(self.allows(rows, []), self.spread(len(rows), rng), axis=0)
+        designs = self.unit(rows).reshape(N_DESIGNS, n, -1)
+        crowding = [np.sum((pdist(design) + 1e-3) ** -4.0) for design in designs]
+        return rows.iloc[n * np.argmin(crowding) + np.arange(n)].reset_index(drop=True)

@@ -1,0 +1,91 @@
+"""Constraints, listed values, decades, any magnitude, and the first design."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import pdist
+
+from vsgcore import suggest
+from vsgcore.apps.trials.goals import combined, parsed
+from vsgcore.apps.trials.ranges import inputs_from
+from vsgcore.apps.trials.space import Space
+
+HEADER = pd.DataFrame(columns=["A", "B", "C", "dose", "age", "resin", "A+B (g)"])
+RANGES = (
+    "0 <= A <= 30; 0 <= B <= 30; 0 <= C <= 1; 0.001 <= dose <= 10; age = 7, 28; resin = X, Y, Z"
+)
+
+
+def space(text):
+    limits = combined(parsed(text, HEADER))
+    return Space(SimpleNamespace(inputs=inputs_from(limits), table=HEADER), limits)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_way_of_drawing_keeps_the_constraints(seed):
+    made, rng = space(f"{RANGES}; A + B <= 40; 2*A - B - 10*C >= 5"), np.random.default_rng(seed)
+    first = made.design(12, rng)
+    rows = pd.concat([first, made.spread(300, rng), made.near(first, 300, 0.3, rng)])
+    assert (rows.A + rows.B).max() == 40
+    assert (2 * rows.A - rows.B - 10 * rows.C).min() >= 5 - 1e-9
+    assert set(rows.age) == {7, 28}
+    assert rows[["A", "B"]].stack().between(0, 30).all()
+
+
+def test_a_first_design_is_balanced_spread_and_shows_curvature():
+    made, rng = space(RANGES), np.random.default_rng(0)
+    rows = made.design(12, rng)
+    assert (set(rows.resin.value_counts()), set(rows.age.value_counts())) == ({4}, {6})
+    assert rows[["A", "B", "C"]].nunique().min() == 12
+    assert np.histogram(np.log10(rows.dose), range(-3, 2))[0].tolist() == [3] * 4
+    assert not rows.A.is_monotonic_increasing
+    gaps = [pdist(made.unit(made.spread(12, rng))).min() for _ in range(50)]
+    assert pdist(made.unit(rows)).min() > max(gaps)
+
+
+def test_a_stated_sum_makes_a_mixture_that_reaches_its_corners():
+    rows = space("0 <= A <= 100; 0 <= B <= 100; 5 <= C <= 20; A + B + C = 100").design(
+        12, np.random.default_rng(0)
+    )
+    assert rows.sum(axis=1).to_numpy() == pytest.approx(100)
+    assert rows.C.between(5, 20).all()
+    assert min(rows.A.max(), rows.B.max()) > 70
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("A + B >= 70", "No setting within the ranges has A \\+ B at least 70"),
+        ("A + resin <= 3", "'resin' is not"),
+        ("A + D <= 3", "No single column is called 'D'"),
+        ("A + B = 1, 2", "takes a limit"),
+    ],
+)
+def test_a_constraint_that_cannot_be_kept_is_named(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        space(f"{RANGES}; {text}").design(5, np.random.default_rng(0))
+
+
+def test_a_columns_name_is_never_taken_for_a_sum():
+    assert parsed("A+B <= 4", HEADER)[0][0] == "A+B (g)"
+
+
+def test_suggest_keeps_a_constraint_and_listed_values():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.integers(1, 30, (20, 3)), columns=["A", "B", "age"])
+    table = rows.assign(y=rows.A + 2 * rows.B + rows.age / 9 + rng.normal(0, 0.3, 20))
+    limits = {"A + B": (None, 40), "age": [7, 28]}
+    found = suggest(table, {"y": "max"}, 4, limits=limits, random_state=0)
+    assert (found.A + found.B).between(30, 40).all()
+    assert set(found.age) <= {7, 28}
+
+
+@pytest.mark.parametrize("unit", [1e-15, 1, 1e15])
+def test_decades_are_searched_evenly_in_any_unit(unit):
+    dose = np.repeat([1.0, 10, 100, 1000, 10_000], 2)
+    y = 90 - 5 * np.log10(dose / 3) ** 2 + np.random.default_rng(0).normal(0, 0.3, 10)
+    found = suggest(pd.DataFrame({"dose": dose * unit, "y": y}), {"y": "max"}, random_state=0)
+    assert len(found) == 3
+    assert 1.5 < found.dose[0] / unit < 8
