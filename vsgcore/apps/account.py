@@ -43,9 +43,8 @@ def columns(data: TableData) -> pd.DataFrame:
 
 def in_short(data: TableData) -> list[str]:
     """The roles, and any guess in reading the file."""
-    text = (
-        f"Taken as settings: {some(list(data.inputs))}. If one is measured, name it in --results."
-    )
+    settings = [name for name in data.inputs if name not in data.blocks]
+    text = f"Taken as settings: {some(settings)}. If one is measured, name it in --results."
     if guessed := [name for name, role in data.roles.items() if role.is_guess]:
         text += (
             f" Taken as results, since they stand right of one: {listed(guessed)}. If you set "

@@ -8,15 +8,15 @@ from vsgcore.apps.options import RoleOptions, TableOptions
 from vsgcore.apps.prepare import TableData, prepare
 from vsgcore.apps.reading.columns import base_name, find_column, find_columns
 from vsgcore.apps.reading.file import read_table
-from vsgcore.apps.roles import Said, is_block
+from vsgcore.apps.roles import Said, blocks_in
 from vsgcore.datasets import concrete
 
 SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
 
 
-def read_main(options: RoleOptions, groups: str = "") -> pd.DataFrame:
+def read_main(options: RoleOptions, may_be_empty: bool = False) -> pd.DataFrame:
     """The user's table, or the sample."""
-    loose = [groups, options.ignore, options.categories]  # these need not hold numbers
+    loose = [options.groups, options.ignore, options.categories]  # these need not hold numbers
     if not options.file:
         table = concrete()
         table.attrs["notes"] = [SAMPLE]
@@ -26,6 +26,7 @@ def read_main(options: RoleOptions, groups: str = "") -> pd.DataFrame:
         **options.reading,
         dates="any",  # they are not inputs
         lenient=lambda named: [name for names in loose for name in find_columns(named, names)],
+        may_be_empty=may_be_empty,
     )
     table.attrs["notes"].insert(0, f"The file is {table.attrs['file']}.")
     return table
@@ -33,7 +34,8 @@ def read_main(options: RoleOptions, groups: str = "") -> pd.DataFrame:
 
 def said_in(options: RoleOptions, table: pd.DataFrame) -> Said:
     texts = options.results, options.settings, options.categories, options.ignore
-    return Said(*(find_columns(table, names) for names in texts))
+    groups = [find_column(table, options.groups)] if options.groups else []
+    return Said(*(find_columns(table, names) for names in texts))._replace(groups=groups)
 
 
 def read_alike(
@@ -66,14 +68,11 @@ def read_alike(
 
 def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
     """The table to learn from, and any rows to predict."""
-    table = read_main(options, options.groups)
+    table = read_main(options)
     target = options.target or ("" if options.file else "compressive_strength")
     target, said = find_column(table, target), said_in(options, table)
-    groups = [find_column(table, options.groups)] if options.groups else []
-    named = [target, *said.results, *said.settings, *said.ignore, *groups]
-    blocks = [k for k in table if is_block(k) and k not in named and table[k].duplicated().any()]
-    categories = [*said.categories, *blocks]
-    said = said._replace(results=[target, *said.results], groups=groups, categories=categories)
+    said = said._replace(results=[target, *said.results])
+    said = said._replace(blocks=blocks_in(table, said))
     data = prepare(table, said, options.kept_rows)
     if not (options.predict or options.predict_sheet):
         return data, None

@@ -71,6 +71,7 @@ class RoleOptions(Options):
     results: str = option("", "COLUMNS", "columns that you measure afterwards")
     ignore: str = option("", "COLUMNS", "columns to leave out")
     categories: str = option("", "COLUMNS", "settings to take as categories, even if numbers")
+    groups: str = option("", "COLUMN", "a lot, batch or day: it matters, but nobody chooses it")
     keep: str = option("", "ROWS", "rows that are real, however they look, as in '7, 14'")
 
     @property
@@ -88,7 +89,6 @@ class TableOptions(RoleOptions):
     target: str = option("", "COLUMN", "the column to predict")
     predict: str = option("", "FILE", "a second table, of rows to predict")
     predict_sheet: str = option("", "NAME", "their sheet; without `predict`, in the same workbook")
-    groups: str = option("", "COLUMN", "rows that share this column's value stay in one fold")
     compare: bool = option(False, "", "add the contest of methods, and test virtual samples")
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
-from vsgcore.apps.roles import RESULT, SETTING, Role, Said, is_block, roles_of
+from vsgcore.apps.roles import RESULT, SETTING, Role, Said, roles_of
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
 from vsgcore.table.layout import Mixture, far_from, mixtures
@@ -91,7 +91,7 @@ class TableData:
 
     @property
     def blocks(self) -> list[str]:
-        return [k for k, kind in self.inputs.items() if is_block(k) and isinstance(kind, list)]
+        return [name for name in self.inputs if self.roles[name].kind != SETTING]
 
     @property
     def orders(self) -> pd.DataFrame:
@@ -152,6 +152,18 @@ class TableData:
         return text.str.removesuffix("; ")
 
 
+def inputs_in(rows: pd.DataFrame, categories: Sequence[str]) -> dict[str, Number | list[str]]:
+    """The columns that vary."""
+    inputs: dict[str, Number | list[str]] = {}
+    for name, values in rows.items():
+        if is_numeric_dtype(values) and name not in categories:
+            if values.nunique() > 1:
+                inputs[name] = Number(values.median(), values.min(), values.max())
+        elif len(levels := sorted(set(_labels(values)))) > 1:
+            inputs[name] = levels
+    return inputs
+
+
 def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
     """The target is the first result that the user named, or else the first in the table."""
     about, table = {"notes": [], "alerts": [], **table.attrs}, by_file_row(table)
@@ -160,22 +172,18 @@ def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableD
         about["notes"] = [*about["notes"], f"Column {name!r} holds times, taken as hours."]
     if absent := [row for row in keep if row not in table.index]:
         raise ValueError(f"Cannot keep {rows_named(absent)}: the table has no such row.")
-    roles, inputs = roles_of(table, said), dict[str, Number | list[str]]()
+    roles = roles_of(table, said)
     named = [*said.goals, *said.aims, *said.results, *table]
     target = next(name for name in named if roles[name].kind == RESULT)
-    data = TableData(table, target, roles, inputs, next(iter(said.groups), ""), keep, about)
+    data = TableData(table, target, roles, {}, next(iter(said.groups), ""), keep, about)
     rows = data.of(target).table
     if data.groups and len(unknown := rows.index[rows[data.groups].isna()]):
         raise ValueError(f"{data.groups!r} is empty in {rows_named(unknown)}. Fill it in.")
     if rows[target].nunique() == 1:
         raise ValueError(f"{target!r} is the same in every row, so there is nothing to predict.")
-    for name, values in rows[data.columns(SETTING)].items():
-        if is_numeric_dtype(values) and name not in said.categories:
-            if values.nunique() > 1:
-                inputs[name] = Number(values.median(), values.min(), values.max())
-        elif len(levels := sorted(set(_labels(values)))) > 1:
-            inputs[name] = levels
-    if not inputs:
+    names = [name for name in table if roles[name].kind == SETTING or name in said.blocks]
+    data.inputs = inputs_in(rows[names], [*said.categories, *said.blocks])
+    if not data.inputs:
         reasons = "; ".join(f"{name!r}: {role.why}" for name, role in roles.items() if role.why)
         raise ValueError(f"No setting varies, to predict {target!r} from. {reasons}")
     check_size(len(rows), len(data.features))

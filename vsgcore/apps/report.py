@@ -60,11 +60,12 @@ class Report:
     def points(self, lines: Iterable[str]) -> None:
         self._add(page.bullets(map(_advice, lines)))
 
-    def show(self, table: pd.DataFrame) -> None:
+    def show(self, table: pd.DataFrame, most: int = MAX_SHOWN) -> None:
         """The table's first rows, without its index."""
-        self._add(as_html(table.head(MAX_SHOWN).reset_index(drop=True), number))
-        if len(table) > MAX_SHOWN:
-            self.say(f"These are the first {MAX_SHOWN} of {len(table):,} rows.")
+        html = as_html(table.head(most).reset_index(drop=True), number)
+        self._add(f'<div style="overflow-x: auto">{html}</div>')
+        if len(table) > most:
+            self.say(f"These are the first {most} of {len(table):,} rows.")
 
     def pictures(self, captioned: Iterable[tuple[Figure, str]]) -> None:
         """Figures side by side, as far as there is room."""

@@ -25,11 +25,12 @@ FOLLOWS = 0.7, 0.999  # adjusted R² of a result on the settings; a part of a mi
 _ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
 _ID |= {"experiment", "index", "order", "std", "standard", "unnamed", "column", "no", "nr"}
 _ID |= {"number", "versuch", "실험", "시료", "번호"}
+_LOGGED = {"date", "datum", "날짜", "block", "blocks", "블록"}
 _SET = {"temp", "temperature", "time", "speed", "pressure", "dose", "age", "ph", "온도", "시간"}
 _MEASURED = {"yield", "impurity", "conversion", "selectivity", "cost", "strength", "hardness"}
 _MEASURED |= {"elongation", "viscosity", "wear", "defects", "수율", "강도"}
 # Ours, which come back when suggestions are pasted in, and those that design programs add.
-_PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|column \d+")
+_PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|caution|column \d+")
 _BOOKKEEPING = {"pttype", "centerpt"}
 
 
@@ -44,6 +45,7 @@ class Said(NamedTuple):
     aims: Sequence[str] = ()  # to make high or low, or to learn about
     goals: Sequence[str] = ()
     limits: Sequence[str] = ()
+    blocks: Sequence[str] = ()  # inputs of the model that nobody chooses
 
 
 class Role(NamedTuple):
@@ -58,8 +60,11 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", spaced.casefold())
 
 
-def is_block(name: str) -> bool:
-    return _words(name) in (["block"], ["blocks"], ["블록"])
+def blocks_in(table: pd.DataFrame, said: Said) -> list[str]:
+    """The columns whose name says that they are blocks, unless the user says otherwise."""
+    named = {*said.results, *said.settings, *said.ignore, *said.groups, *said.goals, *said.limits}
+    found = [name for name in table if _words(name) in (["block"], ["blocks"], ["블록"])]
+    return [name for name in found if name not in named and table[name].duplicated().any()]
 
 
 def _numbers_the_rows(name: str, values: pd.Series) -> bool:
@@ -162,7 +167,8 @@ def roles_of(table: pd.DataFrame, said: Said) -> dict[str, Role]:
         if role := _set_aside(name, table[name]):
             roles[name] = role
     roles |= {k: Role(UNUSED, "as asked") for k in said.ignore if k not in asked}
-    roles |= dict.fromkeys(said.groups, Role(CIRCUMSTANCE, "its rows stay in one fold"))
+    roles |= dict.fromkeys(said.groups, Role(CIRCUMSTANCE, "it groups the rows"))
+    roles |= dict.fromkeys(said.blocks, Role(CIRCUMSTANCE, "it is a block"))
     rest = [name for name in table if name not in roles]
     varying = [name for name in rest if name in asked or table[name].nunique(dropna=False) > 1]
     said = said._replace(settings=[*said.settings, *said.categories])
@@ -175,4 +181,23 @@ def roles_of(table: pd.DataFrame, said: Said) -> dict[str, Role]:
             roles[name] = Role(RESULT, f"it stands right of {results[0]}", name not in asked)
         else:
             roles[name] = Role(SETTING)
+    return {name: roles[name] for name in table}
+
+
+def planned_roles(table: pd.DataFrame, said: Said) -> dict[str, Role]:
+    """Each column's role by the user's words and its place alone, as there may be no rows."""
+    roles = dict.fromkeys(pasted_columns(table), Role(UNUSED, "it came with pasted trials"))
+    chosen = {*said.settings, *said.categories, *said.limits}
+    for name in table.columns.difference([*roles, *chosen, *said.goals, *said.aims]):
+        if set(_words(name)) <= _ID | _LOGGED:
+            roles[name] = Role(CIRCUMSTANCE, "it names or dates the rows")
+    roles |= dict.fromkeys(said.ignore, Role(UNUSED, "as asked"))
+    roles |= dict.fromkeys(said.groups, Role(CIRCUMSTANCE, "it groups the rows"))
+    rest = [name for name in table if name not in roles]
+    stated = [name for name in rest if name in {*said.results, *said.aims, *said.goals}]
+    measured = [k for k in stated if k not in chosen and not _SET.intersection(_words(k))]
+    results = measured or stated[-1:] or rest[-1:]
+    following = rest[rest.index(results[0]) :] if results and results[0] != rest[0] else results
+    for name in rest:
+        roles[name] = Role(RESULT if name in following and name not in said.settings else SETTING)
     return {name: roles[name] for name in table}

@@ -20,7 +20,8 @@ def true_yield(rows):
 
 
 def campaign(table, goals):
-    return Campaign(*understood(table, given_as(goals, table), [], Said(), []), random_state=0)
+    data, asked, _ = understood(table, given_as(goals, table), [], Said(), [])
+    return Campaign(data, asked, random_state=0)
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ from vsgcore.apps.reading.grid import Log, Rows
 from vsgcore.apps.reading.header import names_in, unique
 from vsgcore.wording import rows_named, some
 
+MAX_HEADING = 3  # rows: a title, the names and their units
+
 
 def _trimmed(cells: pd.DataFrame) -> pd.DataFrame:
     filled = cells != ""
@@ -100,12 +102,15 @@ def _heading_and_body(cells: pd.DataFrame, is_chosen: bool) -> tuple[pd.DataFram
     return heading, body.drop(skipped)
 
 
-def table_in(rows: Rows, cell_range: str, log: Log) -> pd.DataFrame:
+def table_in(rows: Rows, cell_range: str, log: Log, may_be_empty: bool = False) -> pd.DataFrame:
     """The cells below the header, under their names and indexed by their row in the file."""
     width = max(map(len, rows.values()))
     padded = [row + [""] * (width - len(row)) for row in rows.values()]
     cells = pd.DataFrame(padded, index=list(rows), dtype=object).sort_index().dropna(axis=1)
     cells = _within(cells, cell_range) if cell_range else cells[(cells != "").any(axis=1)]
+    if may_be_empty and len(cells) <= MAX_HEADING and not cells.map(is_value).any(axis=None):
+        names, _ = names_in(cells, _trimmed(cells).shape[1], bool(cell_range), log)
+        return pd.DataFrame(columns=unique(list(names[names != ""]), log))
     heading, body = _heading_and_body(cells, bool(cell_range))
     names, used = names_in(heading, _trimmed(body).shape[1], bool(cell_range), log)
     table = cells.loc[[*used, *body.index]]

@@ -28,12 +28,14 @@ def read_table(
     dates: str = "",
     like: pd.DataFrame | None = None,
     lenient: Callable[[pd.DataFrame], Collection[str]] = lambda table: (),
+    may_be_empty: bool = False,
 ) -> pd.DataFrame:
     """The table in a CSV, TSV, XLSX, XLS or ODS file, with columns of numbers, dates or text.
 
     `sheet`, `cells` (such as "A3:F20"), `encoding`, `decimal` and `dates` ("dmy", "mdy" or "ymd")
     override detection. Columns that are also in `like`, a table read earlier, are read by its
     rules. `lenient` picks the columns that may stay text if they cannot be read as anything else.
+    With `may_be_empty`, a header alone is a table.
 
     `attrs["notes"]` lists what was decided, `attrs["alerts"]` those notes that could change a
     result, and `attrs["rows"]` each row's number in the file.
@@ -52,9 +54,9 @@ def read_table(
         rows, separator = delimited(text, decimal, log)
     if not any(any(cell != "" for cell in row) for row in rows.values()):
         raise ValueError(f"{path.name} holds no data.")
-    body = table_in(rows, cells, log)
+    body = table_in(rows, cells, log, may_be_empty)
     marks = Marks(decimal, usual_mark(body), wary=separator == ";" and body.shape[1] > 1)
-    if not cells:
+    if len(body) and not cells:
         body = without_summaries(body, marks, log)
     named = body.head(0)
     named.attrs = {"doubt": doubt}

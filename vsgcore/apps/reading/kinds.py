@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -35,6 +35,7 @@ class Format(NamedTuple):
     unit: str = ""
     levels: tuple[str, ...] = ()
     fractions_unclear: bool = False  # it holds percentages of which none is as small as 1
+    words: tuple[tuple[int, str], ...] = ()  # that stand in place of numbers, after their rows
 
 
 def unit_in_name(name: str) -> str:
@@ -74,6 +75,10 @@ def _examples(cells: pd.Series) -> str:
     return ", ".join(_shown(cells, row) for row in cells.index[:5]) + more
 
 
+def taken_as_missing(name: Any, words: tuple[tuple[int, str], ...]) -> str:
+    return f"Column {name!r}: taken as missing: {_examples(pd.Series(dict(words)))}."
+
+
 def _numbers(said: pd.Series, marks: Marks, log: Log) -> tuple[pd.Series, Format]:
     numbers = {row: n for row, cell in said.items() if (n := as_number(cell))}
     words, name = said.drop(list(numbers)), said.name
@@ -93,15 +98,15 @@ def _numbers(said: pd.Series, marks: Marks, log: Log) -> tuple[pd.Series, Format
         )
     if limits := [row for row, n in numbers.items() if n.is_limit]:
         log.alert(f"Column {name!r}: the limit itself stands in for {_examples(said[limits])}.")
-    if len(words):
-        log.alert(f"Column {name!r}: taken as missing: {_examples(words)}.")
+    if stray := tuple(words.map(as_text).items()):
+        log.alert(taken_as_missing(name, stray))
     if mark == ",":
         log.note("Commas in numbers were read as decimal marks.")
     if any(n.unit for n in numbers.values()):
         log.note(f"Column {name!r} is in {unit}.")
     values = pd.Series({row: n.values[mark] for row, n in numbers.items()}, dtype=float)
     return values, Format(
-        "number", mark, unit, fractions_unclear=unit == "%" and values.abs().min() > 1
+        "number", mark, unit, fractions_unclear=unit == "%" and values.abs().min() > 1, words=stray
     )
 
 

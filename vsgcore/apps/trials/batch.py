@@ -14,17 +14,21 @@ from vsgcore.apps.roles import RESULT, SETTING, Said
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import given_as
 from vsgcore.apps.trials.loading import understood
+from vsgcore.apps.trials.start import Start
 from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.checks import check_whole
 
 
-def as_given(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
+def as_given(campaign: Campaign | Start, trials: pd.DataFrame) -> pd.DataFrame:
     """Every setting, in the table's own types, and no result."""
     data, columns = campaign.data, {}
-    for name, own in data.table[data.columns(SETTING)].items():
+    for name, own in data.whole[data.columns(SETTING)].items():
         if name in campaign.space.levels:
-            originals = dict(zip(data.filled(data.table)[name], own, strict=True))
-            columns[name] = trials[name].map(originals).astype(own.dtype)
+            originals = dict(zip(data.filled(data.whole)[name], own, strict=True))
+            if trials[name].isin(list(originals)).all():
+                columns[name] = trials[name].map(originals).astype(own.dtype)
+            else:  # a first design has levels that no row has yet
+                columns[name] = trials[name]
         elif name in data.inputs:
             is_whole = own.dtype.kind in "iub" and (trials[name] % 1 == 0).all()
             columns[name] = trials[name].astype(own.dtype if is_whole else float)
@@ -39,9 +43,13 @@ def as_given(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**{name: columns[name].to_numpy() for name in held})
 
 
-def explained(campaign: Campaign, trials: pd.DataFrame) -> pd.DataFrame:
+def explained(campaign: Campaign | Start, trials: pd.DataFrame) -> pd.DataFrame:
     """The settings, what to expect of each, and its reason."""
+    if isinstance(campaign, Start):
+        return as_given(campaign, trials).assign(reason=trials["reason"].to_numpy())
     found = campaign.described(trials).assign(reason=trials["reason"])
+    if campaign.candidates is not None and (cautions := campaign.data.cautions(trials)).any():
+        found["caution"] = cautions
     return as_given(campaign, trials).assign(**{name: found[name].to_numpy() for name in found})
 
 
@@ -54,6 +62,7 @@ def suggest(
     limits: Mapping[str, Any] | None = None,
     settings: Sequence[str] = (),
     results: Sequence[str] = (),
+    groups: str | None = None,
     keep: Sequence[Any] = (),
     bounds: Any = "auto",
     random_state: Any = None,
@@ -61,12 +70,15 @@ def suggest(
     """The next `n` trials: their settings, each result's prediction, and a reason.
 
     table : settings on the left, and results on the right. Rows that lack a result are under way.
+        A word in place of a result says that the run failed. With under five results, or no rows,
+        the trials are a first design within `limits`.
     goals, limits : map a column to "max", "min", (low, high) with None for no end, or None to learn
         about it; a setting also to one value, or to a list of levels. With no goal, the last column
         of numbers is the result to learn about.
     candidates : rows to choose from, which keep their index. Otherwise trials lie within the
         measured ranges, and keep categories, whole numbers, precision and constant sums.
     settings, results : columns that have these roles, wherever they stand.
+    groups : the column of a lot, batch or day. Predictions are then for a new one.
     keep : the index labels of rows that are real, however they look.
     bounds : (low, high), what the first goal's result can be.
     """
@@ -78,9 +90,14 @@ def suggest(
     kept = [row for row, label in labels.items() if label in keep]
     try:
         said = Said(*([find_column(table, str(k)) for k in names] for names in (results, settings)))
-        data, asked = understood(table, given_as(goals, table), given_as(limits, table), said, kept)
+        said = said._replace(groups=[find_column(table, str(groups))] if groups else [])
+        stated = given_as(goals, table), given_as(limits, table)
+        data, asked, is_ready = understood(table, *stated, said, kept)
     except ValueError as error:
         raise ValueError(without_flags(str(error))) from None
+    if not is_ready:
+        start = Start(data, asked, candidates, random_state)
+        return explained(start, start.next_trials(n))
     campaign = Campaign(data, asked, candidates, bounds, random_state)
     for name, model in campaign.models.items():
         for row, doubt in account.suspects(data.of(name), model).items():

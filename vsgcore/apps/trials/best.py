@@ -3,17 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.trials.campaign import LIKELY, Campaign
+from vsgcore.apps.trials.campaign import LIKELY, SAFE, Campaign
 from vsgcore.bayes.estimator import centre
 from vsgcore.table.layout import far_from
 
 SURE = 0.95  # above this, one chance is as good as another
+SLIM = 0.1  # a setting with less chance of going well has nothing to offer
+SELDOM = 0.2  # the chance of gaining more than the noise, below which the search can end
 
 
 class Best:
     """`rows` are the allowed settings, the best first. `predicted` and `chance` go with them.
 
-    The chance of meeting the limits comes first, then nearness to the measured rows, then worth.
+    First comes the chance of meeting the limits, then that of a run that goes well, then nearness
+    to the measured rows, then worth.
     """
 
     def __init__(self, campaign: Campaign) -> None:
@@ -28,14 +31,31 @@ class Best:
         cautious = np.minimum(worth, centre(worth)[:, None]).mean(axis=1)  # no credit for luck
         is_far = far_from(campaign.data.X, campaign.data.encode(self.rows))
         standing = chance.clip(max=LIKELY if campaign.directed else SURE).round(2)
-        order = np.lexsort([-cautious, is_far, -standing])
-        self._eligible = ((standing >= LIKELY) & (is_far <= is_far[order[0]]))[order]
+        safety = campaign.goes_well(self.rows).clip(max=SAFE).round(2)
+        order = np.lexsort([-cautious, is_far, -safety, -standing])
+        is_as_sound = (is_far <= is_far[order[0]]) & (safety >= safety[order[0]])
+        self._eligible = ((standing >= LIKELY) & is_as_sound)[order]
+        self._samples = {name: values[order] for name, values in samples.items()}
         self.rows, self.chance = self.rows.iloc[order].reset_index(drop=True), chance[order]
         self.predicted = pd.DataFrame({k: centre(v)[order] for k, v in samples.items()})
 
     @property
     def is_likely(self) -> bool:
         return bool(round(self.chance[0], 2) >= LIKELY)
+
+    @property
+    def is_settled(self) -> bool:
+        """With one result to improve: no setting is likely to beat the best by the noise."""
+        campaign = self.campaign
+        if len(campaign.directed) != 1 or (name := campaign.directed[0]) not in campaign.models:
+            return False
+        values = campaign.goals[name].direction * self._samples[name]
+        is_open = (campaign.goes_well(self.rows) >= SLIM)[:, None]
+        for other, goal in campaign.goals.items():
+            own = self._samples[other]
+            is_open = is_open & (goal.low <= own) & (own <= goal.high)
+        gain = np.where(is_open, values - values[0], 0).max(axis=0)
+        return self.is_likely and bool(np.mean(gain > campaign.noise(name)) < SELDOM)
 
     @property
     def gains(self) -> pd.DataFrame:

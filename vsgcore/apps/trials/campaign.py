@@ -11,8 +11,9 @@ from vsgcore.apps import account
 from vsgcore.apps.prepare import TableData
 from vsgcore.apps.reading.columns import find_column
 from vsgcore.apps.roles import RESULT
-from vsgcore.apps.trials import choice
+from vsgcore.apps.trials import choice, outcomes, scatter
 from vsgcore.apps.trials.goals import Goal
+from vsgcore.apps.trials.hazard import Hazard
 from vsgcore.apps.trials.space import Space
 from vsgcore.arrays import Floats
 from vsgcore.base import generator, one_thread
@@ -26,7 +27,11 @@ MAX_SCORED = 5000  # of a larger list of candidates, the most promising by a qui
 PENALTY = 10  # for missing a limit, against the gain from as large a move towards a goal
 TIE_BREAK = 0.05  # the worth of the other gains, beside the least
 GOOD = 0.75  # the bar for a trial, as a quantile of the measured rows
+SAFE = 0.95  # the chance of going well that a best setting needs
 LIKELY = 0.5  # the chance from which we call something so
+AT_EDGE = 0.5  # of a gain, per input at an end: smooth models run every trend out to a corner
+WARY = 4  # a gain counts by this power of the chance that the run goes well
+RISKY, LAST_RESORT = 0.6, 1e-6  # below this chance, it counts for so little
 PROMISING, UNCERTAIN, REPEAT = "promising", "uncertain", "repeat"
 SAME = 1e-4  # of each range: settings this near are one
 
@@ -49,21 +54,58 @@ class Campaign:
         self.data, self.candidates, self.rng = data, candidates, generator(random_state)
         results = [name for name in asked if name in data.columns(RESULT)] or [data.target]
         self.space = Space(data, {k: goal for k, goal in asked.items() if k not in results})
-        self.goals = {name: asked.get(name, Goal()) for name in results}
-        for name in data.inputs:
-            if name in asked and asked[name].direction:
-                self.goals[name] = Goal(asked[name].direction)
-        self.models = {
-            name: account.fitted(data.of(name), bounds if name == data.target else "auto", self.rng)
-            for name in results
+        self.tests = {k: asked[k].level for k in results if k in asked and asked[k].values}
+        self.goals = {name: asked.get(name, Goal()) for name in results if name not in self.tests}
+        self._fit(bounds)
+        self.goals |= {
+            k: Goal(asked[k].direction) for k in data.inputs if asked.get(k, Goal()).direction
         }
+        self.goals = self.goals or dict.fromkeys(self.tests, Goal(1))
         table = data.whole.dropna(how="all", subset=list(data.inputs))
-        self.rows, self.results = data.filled(table), table[results].astype(float)
-        self.under_way = self.results.isna().any(axis=1).to_numpy()
+        self.rows, self.results = data.filled(table), table[list(self.models)].astype(float)
+        self.failures = outcomes.failures(data)
+        self.failed = table.index.isin(self.failures.index)
+        self.under_way = table[results].isna().any(axis=1).to_numpy() & ~self.failed
+        self._hazards = self._learn_hazards(table[results])
         self.known = self.sampled(self.rows)
         self._weights = self._random_weights()
         self.settings = self._searched() if candidates is None else self._listed(candidates)
         self.samples = self.sampled(self.settings)
+
+    def _fit(self, bounds: Any) -> None:
+        """`levelled` has each response's table without the `shifts` of its lots."""
+        self.models, self.levelled, self.shifts = {}, {}, {}
+        for name in self.goals:
+            own = bounds if name == next(iter(self.goals)) else "auto"
+            self.levelled[name], self.shifts[name] = scatter.levelled(
+                self.data.of(name), own, self.rng
+            )
+            self.models[name] = account.fitted(self.levelled[name], own, self.rng)
+
+    def _learn_hazards(self, results: pd.DataFrame) -> list[Hazard]:
+        """One for runs that fail, and one for each pass-or-fail result, once it has happened."""
+        has_result = results.notna().any(axis=1)
+        ran = pd.Series(~self.failed, results.index)[has_result | self.failed]
+        seen = [ran, *(results[name].dropna() == 1 for name in self.tests)]
+        return [
+            Hazard(self.space.unit(self.rows.loc[well.index]), well.to_numpy(), self.rng)
+            for well in seen
+            if not well.all()
+        ]
+
+    def goes_well(self, rows: pd.DataFrame) -> Floats:
+        """The chance that a run does not fail, and passes every pass-or-fail test."""
+        chance = np.ones(len(rows))
+        for hazard in self._hazards:
+            chance *= hazard.chance(self.space.unit(rows))
+        return chance
+
+    def _appeal(self, rows: pd.DataFrame) -> Floats:
+        chance = self.goes_well(rows)
+        appeal = chance**WARY * np.where(chance < RISKY, LAST_RESORT, 1)
+        if self.candidates is None and self.has_aim:
+            return appeal * AT_EDGE ** self.space.edges(rows)
+        return appeal
 
     def noise(self, name: str) -> float:
         return self.models[name].noise_ if name in self.models else 0.0
@@ -77,15 +119,21 @@ class Campaign:
         return any(goal.has_limits for goal in self.goals.values())
 
     @property
+    def has_chance(self) -> bool:
+        """Whether a trial can miss: by a limit, by a test, or by failing."""
+        return self.has_limits or bool(self.tests or self._hazards)
+
+    @property
     def has_aim(self) -> bool:
         return bool(self.directed) or self.has_limits
 
     def sampled(self, rows: pd.DataFrame) -> dict[str, Floats]:
         X = self.data.encode(rows)
         found = {name: model.predict_samples(X) for name, model in self.models.items()}
-        count = min(samples.shape[1] for samples in found.values())
-        for name in self.goals.keys() - found.keys():  # a setting is known exactly
-            found[name] = np.tile(rows[[name]].to_numpy(float), count)
+        count = min((samples.shape[1] for samples in found.values()), default=1)
+        for name in self.goals.keys() - found.keys():  # a setting, or a test that is the only goal
+            known = self.goes_well(rows) if name in self.tests else rows[name].to_numpy(float)
+            found[name] = np.tile(known[:, None], count)
         return {name: found[name][:, :count] for name in self.goals}
 
     def _random_weights(self) -> Floats:
@@ -115,15 +163,20 @@ class Campaign:
         return weighted.min(axis=0) + TIE_BREAK * weighted.sum(axis=0) + PENALTY * shortfall
 
     @cached_property
-    def _to_beat(self) -> Floats:
-        """In each sample: a quantile of the measured rows, or any better trial under way."""
-        worth = self.worth(self.known, self._weights)
+    def _bar(self) -> Floats:
+        """In each sample: a quantile of the measured rows that went well."""
         allowed = self.space.allows(self.rows, self.space.limited).to_numpy()
-        if not (rivals := allowed & ~self.under_way).any():  # nothing measured is allowed any more
-            anywhere = self.worth(self.sampled(self.space.spread(20, self.rng)), self._weights)
-            return np.quantile(anywhere, GOOD, axis=0)
-        waiting = worth[self.under_way & allowed].max(axis=0, initial=-np.inf)
-        return np.maximum(np.quantile(worth[rivals], GOOD, axis=0), waiting)
+        rivals = allowed & ~self.under_way & ~self.failed & (self.goes_well(self.rows) >= LIKELY)
+        if rivals.any():
+            return np.quantile(self.worth(self.known, self._weights)[rivals], GOOD, axis=0)
+        anywhere = self.worth(self.sampled(self.space.spread(20, self.rng)), self._weights)
+        return np.quantile(anywhere, GOOD, axis=0)
+
+    @cached_property
+    def _to_beat(self) -> Floats:
+        """The bar, or any better trial under way."""
+        waiting = self.under_way & self.space.allows(self.rows, self.space.limited).to_numpy()
+        return np.vstack([self._bar, self.worth(self.known, self._weights)[waiting]]).max(axis=0)
 
     def _searched(self) -> pd.DataFrame:
         """Settings all over the space, then ever closer around the leaders among them."""
@@ -139,9 +192,10 @@ class Campaign:
             rows, worth = pd.concat(found), np.vstack(worths)
             X = self.space.unit(rows)
             leaders = choice.by_improvement(
-                worth, self._to_beat, X, X[:0], N_LEADERS, self.space.edges(rows)
+                worth, self._to_beat, X, X[:0], N_LEADERS, self._appeal(rows)
             )
-            leaders.append(int(worth.mean(axis=1).argmax()))
+            safety = self.goes_well(rows).clip(max=SAFE)
+            leaders.append(int(np.lexsort([worth.mean(axis=1), safety])[-1]))
             found.append(self.space.near(rows.iloc[leaders], N_NEAR, reach, self.rng))
         return pd.concat(found).drop_duplicates().reset_index(drop=True)
 
@@ -161,22 +215,40 @@ class Campaign:
             return rows.iloc[np.argsort(-hope)[:MAX_SCORED]]
         return rows.iloc[np.sort(self.rng.permutation(len(rows))[:MAX_SCORED])]
 
+    def _measurements(self, name: str, X: Floats) -> Floats:
+        """What one trial might give, in a new lot: shape (rows, draws, samples)."""
+        model = self.models[name]
+        values = model.predict_measurements(X)
+        if len(self.shifts[name]) < 2:
+            return values
+        shifts = scatter.new_lots(self.shifts[name], values[0].size).reshape(values[0].shape)
+        return (values + shifts).clip(*model.bounds_)
+
+    @cached_property
+    def _residuals(self) -> pd.DataFrame:
+        """Of the responses that have limits."""
+        names = [name for name, goal in self.goals.items() if goal.has_limits]
+        return self.results[names] - np.transpose([centre(self.known[name]) for name in names])
+
     def chance(self, rows: pd.DataFrame) -> Floats:
-        """That one trial's measurements meet every limit, the responses being independent."""
-        X, chance = self.data.encode(rows), np.ones(len(rows))
-        for name, goal in self.goals.items():
-            if goal.has_limits:
-                measured = self.models[name].predict_measurements(X)
-                chance *= ((goal.low <= measured) & (measured <= goal.high)).mean(axis=(1, 2))
-        return chance
+        """That one trial goes well, and that its measurements meet every limit."""
+        X, limited = self.data.encode(rows), {k: g for k, g in self.goals.items() if g.has_limits}
+        if not limited:
+            return self.goes_well(rows)
+        measured = {name: self._measurements(name, X) for name in limited}
+        if len(limited) > 1:
+            measured = scatter.together(measured, self._residuals)
+        met = [(g.low <= measured[k]) & (measured[k] <= g.high) for k, g in limited.items()]
+        return self.goes_well(rows) * np.all(met, axis=0).mean(axis=(1, 2))
 
     def described(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Each response's prediction and interval and, with limits, the chance of meeting them."""
+        """Each response's prediction and interval and, if a trial can miss, its chance."""
         X, found = self.data.encode(rows), {}
         for name, model in self.models.items():
+            ends = np.quantile(self._measurements(name, X), [0.05, 0.95], axis=(1, 2))
             found[f"predicted {name}"] = model.predict(X)
-            found[f"{name} low (90%)"], found[f"{name} high (90%)"] = model.predict_interval(X).T
-        if self.has_limits:
+            found[f"{name} low (90%)"], found[f"{name} high (90%)"] = ends
+        if self.has_chance:
             found["chance"] = self.chance(rows)
         return pd.DataFrame(found, rows.index)
 
@@ -216,20 +288,19 @@ class Campaign:
         if not len(places):
             return self.settings[:0].assign(reason=UNCERTAIN)
         samples = {name: values[places] for name, values in self.samples.items()}
+        rows = self.settings.iloc[places]
+        appeal, waiting = self._appeal(rows), tried[self.under_way]
         if self.has_aim:
-            worth, rows = self.worth(samples, self._weights), self.settings.iloc[places]
-            edges = self.space.edges(rows) if self.candidates is None else 0.0
-            chosen = choice.by_improvement(
-                worth, self._to_beat, X[places], tried[self.under_way], n, edges
-            )
-            beats = (worth[chosen] >= self._to_beat).mean(axis=1)
+            worth = self.worth(samples, self._weights)
+            chosen = choice.by_improvement(worth, self._to_beat, X[places], waiting, n, appeal)
+            beats = (worth[chosen] >= self._bar).mean(axis=1)
             is_promising = np.minimum(beats, self.chance(rows.iloc[chosen])) >= LIKELY
         else:
             both = [
                 np.vstack([samples[k], self.known[k][self.under_way]]) / (m.noise_ or 1)
                 for k, m in self.models.items()
             ]
-            chosen = choice.by_information(both, X[places], tried[self.under_way], n)
+            chosen = choice.by_information(both, X[places], waiting, n, appeal)
             is_promising = np.zeros(len(chosen), bool)
         return self.settings.iloc[places[chosen]].assign(
             reason=np.where(is_promising, PROMISING, UNCERTAIN)

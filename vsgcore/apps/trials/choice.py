@@ -5,7 +5,6 @@ import numpy as np
 from vsgcore.arrays import Floats
 
 APART = 0.1  # of a range: trials in a batch differ by this much in some input, if they can
-AT_EDGE = 0.5  # of a gain, per input at an end: smooth models run every trend out to a corner
 OWN_GAIN = 0.1  # or the last trials of a batch would chase a few wild samples
 
 
@@ -21,17 +20,19 @@ def _pick(scores: Floats, X: Floats, taken: Floats, n: int) -> int | None:
 
 
 def by_improvement(
-    worth: Floats, to_beat: Floats, X: Floats, taken: Floats, n: int, edges: Floats | float = 0.0
+    worth: Floats, to_beat: Floats, X: Floats, taken: Floats, n: int, appeal: Floats | float = 1.0
 ) -> list[int]:
     """Each trial adds most to the expected gain of the batch's best one.
 
     X holds the settings, scaled by their ranges, and `taken` the trials that are under way.
-    `edges` counts each setting's inputs that are at an end of their range.
+    `appeal` is the share of each setting's gain that counts.
     """
     chosen: list[int] = []
-    alone = OWN_GAIN * (worth - to_beat).clip(0).mean(axis=1) + 1e-9 * worth.mean(axis=1)
+    alone = OWN_GAIN * (worth - to_beat).clip(0).mean(axis=1) + 1e-9 * (worth - worth.min()).mean(
+        axis=1
+    )
     while len(chosen) < n:
-        gain = ((worth - to_beat).clip(0).mean(axis=1) + alone) * AT_EDGE**edges
+        gain = ((worth - to_beat).clip(0).mean(axis=1) + alone) * appeal
         if (k := _pick(gain, X, np.vstack([taken, X[chosen]]), n)) is None:
             break
         chosen.append(k)
@@ -39,7 +40,9 @@ def by_improvement(
     return chosen
 
 
-def by_information(samples: list[Floats], X: Floats, taken: Floats, n: int) -> list[int]:
+def by_information(
+    samples: list[Floats], X: Floats, taken: Floats, n: int, appeal: Floats | float = 1.0
+) -> list[int]:
     """Each trial removes most of the doubt that is left over all settings.
 
     Each response's samples are in units of its noise, and end with those of the trials in `taken`.
@@ -60,7 +63,8 @@ def by_information(samples: list[Floats], X: Floats, taken: Floats, n: int) -> l
             (part @ (part.T @ part) * part).sum(axis=1) / ((part**2).sum(axis=1) + 1) / size
             for part, size in zip(doubts, sizes, strict=True)
         )
-        if (pick := _pick(np.asarray(gain)[: len(X)], X, np.vstack([taken, X[chosen]]), n)) is None:
+        gain = np.asarray(gain)[: len(X)] * appeal
+        if (pick := _pick(gain, X, np.vstack([taken, X[chosen]]), n)) is None:
             break
         chosen.append(pick)
         learn(pick)

@@ -1,13 +1,17 @@
 """The report's sentences and tables on settings and trials."""
 
+import numpy as np
 import pandas as pd
 
 from vsgcore.apps import account
 from vsgcore.apps.analysis.terms import Terms
+from vsgcore.apps.prepare import MIN_ROWS
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import PROMISING, REPEAT, UNCERTAIN, Campaign
 from vsgcore.apps.trials.paste import written
-from vsgcore.wording import counted, exact, interval, listed, rows_named
+from vsgcore.apps.trials.start import Start
+from vsgcore.apps.trials.window import WANTED
+from vsgcore.wording import counted, exact, interval, listed, number, rows_named, some
 
 BRACKETS = "Here and below, brackets hold a 90% interval for one new measurement."
 _REASONS = {
@@ -22,16 +26,23 @@ def percent(chance: float) -> str:
     return "under 5%" if chance < 0.05 else "over 95%" if chance > 0.95 else f"{chance:.0%}"
 
 
-def doubts(best: Best, trials: pd.DataFrame, seed: int) -> list[str]:
+def _aim(campaign: Campaign) -> str:
+    return "meet every limit" if campaign.has_limits or campaign.tests else "run without failing"
+
+
+def _is_idle(campaign: Campaign, name: str) -> bool:
+    own = campaign.levelled[name]
+    return not Terms(own.without(own.table.index[campaign.models[name].suspect_])).matter
+
+
+def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
     """What the reader must know before anything else."""
-    campaign, idle, lines, suspects = best.campaign, [], [], []
+    campaign, lines, suspects = best.campaign, [], []
     for name, model in campaign.models.items():
         own = campaign.data.of(name)
         lines += account.floor(own, model, pd.concat([best.rows[:1], trials], ignore_index=True))
         suspects += account.rows_to_check(own, model)
-        kept = own.without(own.table.index[model.suspect_])
-        if not Terms(kept).matter:
-            idle.append(name)
+    idle = [name for name in campaign.models if _is_idle(campaign, name)]
     if idle:
         lines.append(
             f"These inputs show no sure effect on {listed(idle)}, so take what follows about "
@@ -40,53 +51,96 @@ def doubts(best: Best, trials: pd.DataFrame, seed: int) -> list[str]:
         )
     if not best.is_likely:
         lines.append(
-            "No allowed setting is likely to meet every limit: the best chance is "
+            f"No allowed setting is likely to {_aim(campaign)}: the best chance is "
             f"{percent(best.chance[0])}. The next trials try to come closer."
         )
     return lines + suspects
 
 
+def _failed(campaign: Campaign | Start) -> list[str]:
+    if campaign.failures.empty:
+        return []
+    rows, words = rows_named(campaign.failures.index), campaign.failures.unique()
+    return [
+        f"Taken as failed runs: {rows} ({some(list(map(repr, words)))}). The next trials keep "
+        "away from them. If a result is only missing, leave its cell empty."
+    ]
+
+
 def task(campaign: Campaign) -> list[str]:
     """What the goals, the inputs and the unfinished rows were taken to be."""
-    goals = [goal.in_words(name) for name, goal in campaign.goals.items()]
-    lines = [*account.in_short(campaign.data), f"The goal: {'; '.join(goals)}."]
+    goals = [goal.in_words(k) for k, goal in campaign.goals.items() if k not in campaign.tests]
+    goals += [f"{name} = {level}" for name, level in campaign.tests.items()]
+    lines = [*_failed(campaign), *account.in_short(campaign.data), f"The goal: {'; '.join(goals)}."]
     if len(waiting := campaign.rows.index[campaign.under_way]):
         lines.append(f"Under way, with results missing: {rows_named(waiting)}.")
+    for name, shifts in campaign.shifts.items():
+        if len(shifts) > 1:
+            lines.append(
+                f"From one {campaign.data.groups} to another, {name} differs by up to "
+                f"{number(np.ptp(shifts), campaign.noise(name) * 10)}. "
+                "Intervals and chances are for a new one."
+            )
     return lines
 
 
-def allowed(campaign: Campaign) -> list[str]:
+def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
+    """The summary, while there is nothing to model."""
+    done = counted(len(start.data.table), "result")
+    return [
+        f"The table has {done} for {start.data.target}, and a model needs {MIN_ROWS} that are not "
+        f"all alike. So here is a first design: {counted(len(trials), 'trial')}, spread over the "
+        "allowed settings.",
+        "Run them in this order, which is random. Paste them into your table with their results, "
+        "and run this again with the same limits. If a run fails, write a word in place of its "
+        "result.",
+        *_failed(start),
+        *account.in_short(start.data),
+    ]
+
+
+def allowed(campaign: Campaign | Start) -> list[str]:
     space, lines = campaign.space, []
     for name in campaign.data.inputs if campaign.candidates is None else space.limited:
         if name in space.levels:
             lines.append(f"{name}: {', '.join(space.levels[name])}.")
+        elif name in space.listed:
+            values = written(campaign, pd.DataFrame({name: space.listed[name]}), name)
+            lines.append(f"{name}: {', '.join(values)}.")
         else:
             low, high = written(campaign, pd.DataFrame([space.low, space.high]), name)
-            lines.append(
-                f"{name}: held at {low}." if low == high else f"{name}: from {low} to {high}."
-            )
-    if campaign.candidates is not None:
+            scale = ", on a log scale" if name in space.logged else ""
+            span = f"held at {low}" if low == high else f"from {low} to {high}{scale}"
+            lines.append(f"{name}: {span}.")
+    lines += [f"{constraint.text}." for constraint in space.constraints]
+    if isinstance(campaign, Campaign) and campaign.candidates is not None:
         used, given = len(campaign.settings), len(campaign.candidates)
         return [f"Candidates considered: {used:,} of {given:,}.", *lines]
     sums = campaign.data.mixtures
     return lines + [f"{listed(names)} sum to {exact(total)}." for names, total in sums]
 
 
+def _expected(campaign: Campaign, rows: pd.DataFrame) -> dict[str, list[str]]:
+    """For each response: each row's prediction and interval."""
+    found = campaign.described(rows).to_numpy()
+    return {
+        name: ["{} ({} to {})".format(*interval(*row[3 * j : 3 * j + 3])) for row in found]
+        for j, name in enumerate(campaign.models)
+    }
+
+
 def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[str]:
     """For each row: its settings, what to expect there, and any caution."""
-    found, lines = campaign.described(rows), []
+    expected, chances, lines = _expected(campaign, rows), campaign.chance(rows), []
     settings = {name: written(campaign, rows, name) for name in campaign.data.inputs}
     cautions = campaign.data.cautions(rows.reset_index(drop=True))
     for k, label in enumerate(labels):
-        values = found.iloc[k].to_numpy()
-        expected = [
-            "{} {} ({} to {})".format(name, *interval(*values[3 * j : 3 * j + 3]))
-            for j, name in enumerate(campaign.models)
-        ]
         setting = ", ".join(f"{name} = {texts[k]}" for name, texts in settings.items())
-        line = f"{label}: {setting}. Expect {listed(expected)}."
-        if campaign.has_limits:
-            line += f" The chance of meeting every limit is {percent(values[-1])}."
+        line = f"{label}: {setting}."
+        if expected:
+            line += f" Expect {listed(f'{name} {texts[k]}' for name, texts in expected.items())}."
+        if campaign.has_chance:
+            line += f" Its chance to {_aim(campaign)} is {percent(chances[k])}."
         lines.append(f"{line} Caution: {cautions[k]}." if cautions[k] else line)
     return lines
 
@@ -118,9 +172,51 @@ def trade_off(best: Best) -> str:
     return f"One setting comes within the noise of the best for {names}, so little is traded off."
 
 
-def next_trials(campaign: Campaign, trials: pd.DataFrame) -> list[str]:
-    labels = [f"Trial {k} ({reason})" for k, reason in enumerate(trials["reason"], 1)]
-    return in_words(campaign, trials, labels)
+def table(campaign: Campaign | Start, trials: pd.DataFrame) -> pd.DataFrame:
+    """The trials as text, turned so that the table is as narrow as it can be."""
+    fields = [(name, written(campaign, trials, name)) for name in campaign.data.inputs]
+    if isinstance(campaign, Campaign):
+        fields += [(f"expected {k}", texts) for k, texts in _expected(campaign, trials).items()]
+        if campaign.has_chance:
+            fields.append(("chance", list(map(percent, campaign.chance(trials)))))
+        fields.append(("reason", trials["reason"].tolist()))
+    numbers = [str(k) for k in range(1, len(trials) + 1)]
+    lines = [["trial", *numbers], *([name, *texts] for name, texts in fields)]
+    head, *body = lines if len(trials) <= len(fields) else zip(*lines, strict=True)
+    return pd.DataFrame(body, columns=head)
+
+
+def cautions(campaign: Campaign, trials: pd.DataFrame) -> list[str]:
+    texts = campaign.data.cautions(trials.reset_index(drop=True))
+    return [
+        f"Caution for {'trial' if len(own) == 1 else 'trials'} {listed(own.index + 1)}: {text}."
+        for text, own in texts.groupby(texts, sort=False)
+        if text
+    ]
+
+
+def finish(best: Best, window: pd.DataFrame) -> list[str]:
+    """Whether there is a window, and whether the search can end."""
+    campaign, lines = best.campaign, []
+    aim = f"a chance of at least {WANTED:.0%} to meet every limit"
+    if len(window):
+        ends = window.set_index("input").T.infer_objects()
+        spans = {name: " to ".join(dict.fromkeys(written(campaign, ends, name))) for name in ends}
+        ranges = ", ".join(f"{name} {span}" for name, span in spans.items())
+        sums = "".join(
+            f" Keep the sum of {listed(names)} at {exact(total)}."
+            for names, total in campaign.space.mixtures
+        )
+        lines.append(f"Within these ranges together, a trial has {aim}: {ranges}.{sums}")
+    elif campaign.has_limits or campaign.tests:
+        lines.append(f"There is no window yet: no setting has {aim}.")
+    if best.is_settled and not _is_idle(campaign, campaign.directed[0]):
+        name = campaign.directed[0]
+        lines.append(
+            f"Within what is allowed, more trials are unlikely to improve {name} by more than its "
+            f"noise, which is about {number(campaign.noise(name), campaign.noise(name))}."
+        )
+    return lines
 
 
 def tally(trials: pd.DataFrame) -> str:
@@ -131,6 +227,11 @@ def tally(trials: pd.DataFrame) -> str:
 
 def about_trials(campaign: Campaign, trials: pd.DataFrame, asked: int) -> str:
     lines = [text for reason, text in _REASONS.items() if reason in set(trials["reason"])]
+    if campaign.directed:
+        lines.append(
+            "A trial may expect less than the best setting: it goes where the model is less sure, "
+            "since a gain could hide there."
+        )
     if not campaign.has_aim:
         lines = ["With no goal to reach, these are the trials that would teach the model most."]
     if len(trials) < asked:

@@ -14,10 +14,11 @@ from vsgcore.apps.roles import pasted_columns
 from vsgcore.apps.sheets import workbook
 from vsgcore.apps.trials.batch import as_given
 from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.apps.trials.start import Start
 from vsgcore.wording import exact
 
 
-def _cells(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[Any]:
+def _cells(campaign: Campaign | Start, rows: pd.DataFrame, name: str) -> list[Any]:
     """Times and percentages become such again. None is a blank."""
     form, values = campaign.data.about.get("formats", {}).get(name), rows[name]
     if form and form.kind == "clock":
@@ -37,12 +38,12 @@ def _text(cell: Any, digits: Callable[[float], str]) -> str:
     return "" if cell is None else str(cell)
 
 
-def written(campaign: Campaign, rows: pd.DataFrame, name: str) -> list[str]:
+def written(campaign: Campaign | Start, rows: pd.DataFrame, name: str) -> list[str]:
     """A column's values for a sentence."""
     return [_text(cell, exact) for cell in _cells(campaign, rows, name)]
 
 
-def files(campaign: Campaign, trials: pd.DataFrame) -> tuple[bytes, bytes]:
+def files(campaign: Campaign | Start, trials: pd.DataFrame) -> tuple[bytes, bytes]:
     """A workbook and a CSV file: the table's own columns, with the results blank, and a reason."""
     table, about = campaign.data.whole, campaign.data.about
     own = table.columns.drop(pasted_columns(table))

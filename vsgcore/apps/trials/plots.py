@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -16,17 +17,18 @@ from vsgcore.bayes.estimator import centre
 from vsgcore.plots.style import BLUE, GREY, ORANGE, RED, SKY, card, distinct_labels, styled
 from vsgcore.wording import exact
 
-N_POINTS, MAX_MAPS = 21, 4
+N_POINTS, MAX_MAPS, LABEL_WIDTH = 21, 4, 26
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", SKY])
 
 
 def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -> pd.DataFrame:
     """`base` with these inputs over their ranges. A mixture's other free parts fill the rest."""
     space = campaign.space
-    values = [np.linspace(space.low[name], space.high[name], size) for name in names]
+    spaced = [np.geomspace if name in space.logged else np.linspace for name in names]
+    values = [f(space.low[k], space.high[k], size) for f, k in zip(spaced, names, strict=True)]
     rows = base.iloc[[0] * size ** len(names)].reset_index(drop=True)
     rows[names] = list(product(*values))
-    for parts, total in campaign.data.mixtures:
+    for parts, total in space.mixtures:
         rest = [k for k in parts if k not in names and space.high[k] > space.low[k]]
         spare = rows[rest] - space.low[rest] + 1e-9 * total
         left = total - rows[parts].drop(columns=rest).sum(axis=1) - space.low[rest].sum()
@@ -37,7 +39,7 @@ def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -
 def _predicted(campaign: Campaign, rows: pd.DataFrame, name: str) -> Any:
     """Masked where a mixture cannot be made."""
     space, impossible = campaign.space, np.zeros(len(rows), bool)
-    for parts, total in campaign.data.mixtures:
+    for parts, total in space.mixtures:
         beyond = np.maximum(space.low[parts] - rows[parts], rows[parts] - space.high[parts])
         impossible |= (beyond.max(axis=1) > 1e-6 * total).to_numpy()
     return np.ma.masked_array(campaign.models[name].predict(campaign.data.encode(rows)), impossible)
@@ -56,10 +58,16 @@ def strongest(campaign: Campaign, base: pd.DataFrame) -> list[str]:
         ]
         return float(np.ma.filled(sum(sizes), 0))
 
-    for parts, _ in campaign.data.mixtures:
+    for parts, _ in space.mixtures:
         if len(movable := [name for name in parts if name in free]) <= 2:
             free = [name for name in free if name not in movable[-1:]]
     return sorted(free, key=effect, reverse=True)[:2]
+
+
+def _label(ax: Any, names: list[str]) -> None:
+    """Long names take more lines."""
+    for axis, name in zip([ax.xaxis, ax.yaxis], names, strict=False):
+        axis.set_label_text(fill(name, LABEL_WIDTH))
 
 
 def _mark(ax: Any, measured: Any, trials: Any, best: Any) -> None:
@@ -70,7 +78,9 @@ def _mark(ax: Any, measured: Any, trials: Any, best: Any) -> None:
     ax.update_datalim(trials)
     ax.use_sticky_edges = False
     ax.autoscale()
-    places = ax.transLimits.transform(trials)  # trials that would overlap share a label
+    places = (ax.transScale + ax.transLimits).transform(
+        trials
+    )  # trials that would overlap share a label
     leaders = (cdist(places, places, "chebyshev") < 0.05).argmax(axis=1)
     box = {"boxstyle": "round,pad=0.15,rounding_size=0.5", "color": ORANGE}
     for k in np.unique(leaders):
@@ -84,7 +94,10 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
     rows = _grid(campaign, star if len(star) else trials, names, N_POINTS)
     values, (figure, ax) = _predicted(campaign, rows, response), card(3.0)
     limits = [end for end in campaign.goals[response][1:3] if np.isfinite(end)]
-    ax.set_xlabel(distinct_labels(names, 40)[0])
+    _label(ax, names)
+    for name, set_scale in zip(names, [ax.set_xscale, ax.set_yscale], strict=False):
+        if name in campaign.space.logged:
+            set_scale("log")
     if len(names) == 1:
         ax.plot(rows[names[0]], values, color=BLUE)
         for end in limits:
@@ -106,13 +119,16 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
         figure.colorbar(shades, format=lambda value, _: exact(round(value, 12) + 0.0))
         if crossed := sorted({end for end in limits if z.min() < end < z.max()}):
             ax.contour(x, y, z, crossed, colors=RED, linestyles="--")
-    ax.set_ylabel(distinct_labels(names, 40)[1])
+    if campaign.failed.any():
+        ax.plot(*campaign.rows.loc[campaign.failed, names].to_numpy().T, "x", color=RED, zorder=3)
     _mark(ax, *(part[names].to_numpy(float) for part in (campaign.rows, trials, star)))
     return figure, f"Predicted {response}"
 
 
 def maps(best: Best, trials: pd.DataFrame) -> Iterator[tuple[Figure, str]]:
     """Each response over the strongest inputs. With categories alone there are none."""
+    if not best.campaign.models:
+        return
     names = strongest(best.campaign, best.rows if best.campaign.has_aim else trials)
     for response in list(best.campaign.models)[: MAX_MAPS if names else 0]:
         yield _map(best, trials, names, response)
@@ -123,6 +139,8 @@ def key(campaign: Campaign) -> str:
     lines = ["Numbered points are the next trials, and grey ones your rows."]
     if campaign.has_aim:
         lines.append("The star is the best setting.")
+    if campaign.failed.any():
+        lines.append("Red crosses are failed runs.")
     if campaign.has_limits:
         lines.append("Red dashes are limits.")
     return (
@@ -138,9 +156,29 @@ def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
     expected = [centre(campaign.sampled(trials)[name]) for name in names]
     measured = campaign.rows.join(campaign.results)[names]
     _mark(ax, measured.to_numpy(), np.transpose(expected), best.predicted[names][:1].to_numpy())
-    ax.set(**dict(zip(["xlabel", "ylabel"], distinct_labels(names, 40), strict=True)))
+    _label(ax, names)
     within = ", within the limits" if campaign.has_limits else ""
     return figure, (
-        f"The line is the best that the model expects of both together{within}. Grey points are "
-        "your rows, numbers the next trials, and the star the balance."
+        f"The line is the best that the model expects of {names[0]} (across) and {names[1]} (up) "
+        f"together{within}. Grey points are your rows, "
+        "numbers the next trials, and the star the balance."
     )
+
+
+@styled
+def window(campaign: Campaign, found: pd.DataFrame) -> tuple[Figure, str]:
+    """A bar for each number's window, on a line for all that is allowed."""
+    ranges = campaign.space.ranges
+    rows = found[found["input"].isin(list(ranges))]
+    figure, ax = card(0.3 + 0.5 * len(rows))
+    for k, (name, low, high) in enumerate(rows.to_numpy()):
+        own = ranges[name]
+        ax.plot([0, 1], [-k, -k], color=GREY, linewidth=1)
+        ax.plot(own.places(np.array([low, high], float)), [-k, -k], "|-", color=BLUE, linewidth=5)
+        span = " to ".join(dict.fromkeys(map(exact, [low, high])))
+        ax.text(0.5, 0.2 - k, f"{distinct_labels([name], 28)[0]}: {span}", ha="center")
+        for x, end, side in [(-0.03, own.low, "right"), (1.03, own.high, "left")]:
+            ax.text(x, -k, exact(end), ha=side, va="center", color=GREY, size=8)
+    ax.set(xlim=(-0.2, 1.2), ylim=(0.6 - len(rows), 0.6))
+    ax.set_axis_off()
+    return figure, "The window, in blue, within all that is allowed"
