@@ -97,7 +97,7 @@ def test_the_best_measured_row_is_not_suggested_again(table):
     assert list(found.index) == ["new"]
 
 
-def test_the_chance_is_that_of_the_true_noise():
+def test_the_chance_is_that_of_the_true_noise_which_results_share():
     x, noise = (
         np.arange(11.0).repeat(12),
         np.tile(stats.zscore(stats.norm.ppf(np.linspace(0.04, 0.96, 12))), 11),
@@ -106,8 +106,8 @@ def test_the_chance_is_that_of_the_true_noise():
     at = pd.DataFrame({"x": [3.2, 4.1, 5.1, 6.1]})
     goals = {"y": (24, None), "z": (14, 17)}
     found = suggest(rows, goals, 4, candidates=at, random_state=0).sort_index()
-    truth = stats.norm.sf(4 - at.x) * (stats.norm.cdf(at.x - 3) - stats.norm.cdf(at.x - 6))
-    np.testing.assert_allclose(found.chance, truth, atol=0.08)
+    truth = stats.norm.cdf(6 - at.x) - stats.norm.cdf(4 - at.x)  # z has the noise of y, negated
+    np.testing.assert_allclose(found.chance, truth, atol=0.05)
 
 
 def test_with_no_goal_it_fills_the_gap():

@@ -31,7 +31,7 @@ SAFE = 0.95  # the chance of going well that a best setting needs
 LIKELY = 0.5  # the chance from which we call something so
 AT_EDGE = 0.5  # of a gain, per input at an end: smooth models run every trend out to a corner
 WARY = 4  # a gain counts by this power of the chance that the run goes well
-RISKY, LAST_RESORT = 0.6, 1e-6  # below this chance, it counts for so little
+RISKY, LAST_RESORT = 0.7, 1e-6  # below this chance, it counts for so little
 PROMISING, UNCERTAIN, REPEAT = "promising", "uncertain", "repeat"
 SAME = 1e-4  # of each range: settings this near are one
 

@@ -25,7 +25,8 @@ def with_numbers(table: pd.DataFrame, goals: Collection[str]) -> pd.DataFrame:
         is_plain = not cells.drop(numbers.index).str.contains(r"\d").any()
         was_read = name in formats  # and found to be text
         looks_measured = is_plain and not was_read and not is_category_like(numbers)
-        if name in goals or (len(numbers) and looks_measured):
+        could_be_numbers = len(numbers) or cells.nunique() <= 1  # as when every run failed
+        if (name in goals and could_be_numbers) or (len(numbers) and looks_measured):
             values, formats[name] = typed(cells, Marks("", "", False), "", Format("number"), Log())
             table[name] = values.reindex(column.index).to_numpy()
     table.attrs["formats"] = formats
