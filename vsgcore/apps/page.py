@@ -18,7 +18,7 @@ figure, tr { break-inside: avoid }
 svg { max-width: 100%; height: auto }
 table { border-collapse: collapse; font-size: 14px; margin: 1em 0 }
 th, td { padding: .25em .4em; text-align: left; vertical-align: top;
-  border-bottom: 1px solid #e4e4e4; min-width: 5.8em }
+  border-bottom: 1px solid #e4e4e4; min-width: 4.5em; overflow-wrap: break-word }
 footer { margin-top: 3em; color: #555; font-size: 14px }
 @media (max-width: 480px) { table { font-size: 12px } ul { padding-left: 1.2em } }
 @page { size: A4; margin: 12mm }

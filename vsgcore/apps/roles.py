@@ -31,6 +31,7 @@ _MEASURED = {"yield", "impurity", "conversion", "selectivity", "cost", "strength
 _MEASURED |= {"elongation", "viscosity", "wear", "defects", "수율", "강도"}
 # Ours, which come back when suggestions are pasted in, and those that design programs add.
 _PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|caution|column \d+")
+FIRST = "first design"  # the reason for such a trial
 _BOOKKEEPING = {"pttype", "centerpt"}
 
 
@@ -77,7 +78,9 @@ def _numbers_the_rows(name: str, values: pd.Series) -> bool:
 
 
 def pasted_columns(table: pd.DataFrame) -> list[str]:
-    return [name for name in table if _PASTED.fullmatch(name) and table[name].head(1).isna().all()]
+    """They begin below the user's own rows, or with a first design."""
+    ours = [name for name in table if _PASTED.fullmatch(name)]
+    return [name for name in ours if set(table[name].head(1).dropna()) <= {FIRST}]
 
 
 def _set_aside(name: str, values: pd.Series) -> Role | None:

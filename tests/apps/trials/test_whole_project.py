@@ -80,6 +80,9 @@ def test_the_command_starts_from_a_header():
     trials = pd.read_csv("out/suggestions.csv")
     assert trials.a.between(0, 9).all()
     assert trials.y.isna().all()
+    page = report(trials.assign(y=trials.a * 2), *words)
+    assert "The best setting" in page
+    assert "Taken as results" not in page  # the pasted reasons are none
 
 
 @pytest.mark.parametrize(("name", "groups"), [("lot", "lot"), ("Block", None)])

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.trials.campaign import LIKELY, SAFE, Campaign
+from vsgcore.apps.trials.campaign import LIKELY, Campaign
 from vsgcore.bayes.estimator import centre
 from vsgcore.table.layout import far_from
 
@@ -31,7 +31,7 @@ class Best:
         cautious = np.minimum(worth, centre(worth)[:, None]).mean(axis=1)  # no credit for luck
         is_far = far_from(campaign.data.X, campaign.data.encode(self.rows))
         standing = chance.clip(max=LIKELY if campaign.directed else SURE).round(2)
-        safety = campaign.goes_well(self.rows).clip(max=SAFE).round(2)
+        safety = campaign.safety(self.rows)
         order = np.lexsort([-cautious, is_far, -safety, -standing])
         is_as_sound = (is_far <= is_far[order[0]]) & (safety >= safety[order[0]])
         self._eligible = ((standing >= LIKELY) & is_as_sound)[order]

@@ -27,7 +27,7 @@ MAX_SCORED = 5000  # of a larger list of candidates, the most promising by a qui
 PENALTY = 10  # for missing a limit, against the gain from as large a move towards a goal
 TIE_BREAK = 0.05  # the worth of the other gains, beside the least
 GOOD = 0.75  # the bar for a trial, as a quantile of the measured rows
-SAFE = 0.95  # the chance of going well that a best setting needs
+SAFE = 0.95  # of the highest chance of going well: a best setting needs so much
 LIKELY = 0.5  # the chance from which we call something so
 AT_EDGE = 0.5  # of a gain, per input at an end: smooth models run every trend out to a corner
 WARY = 4  # a gain counts by this power of the chance that the run goes well
@@ -99,6 +99,11 @@ class Campaign:
         for hazard in self._hazards:
             chance *= hazard.chance(self.space.unit(rows))
         return chance
+
+    def safety(self, rows: pd.DataFrame) -> Floats:
+        """The chance of going well, in which rows that are nearly as safe as the safest tie."""
+        chance = self.goes_well(rows)
+        return chance.clip(max=SAFE * chance.max())
 
     def _appeal(self, rows: pd.DataFrame) -> Floats:
         chance = self.goes_well(rows)
@@ -194,7 +199,7 @@ class Campaign:
             leaders = choice.by_improvement(
                 worth, self._to_beat, X, X[:0], N_LEADERS, self._appeal(rows)
             )
-            safety = self.goes_well(rows).clip(max=SAFE)
+            safety = self.safety(rows)
             leaders.append(int(np.lexsort([worth.mean(axis=1), safety])[-1]))
             found.append(self.space.near(rows.iloc[leaders], N_NEAR, reach, self.rng))
         return pd.concat(found).drop_duplicates().reset_index(drop=True)

@@ -113,10 +113,15 @@ def allowed(campaign: Campaign | Start) -> list[str]:
             span = f"held at {low}" if low == high else f"from {low} to {high}{scale}"
             lines.append(f"{name}: {span}.")
     lines += [f"{constraint.text}." for constraint in space.constraints]
+    stated = [
+        set(constraint.weights.index)
+        for constraint in space.constraints
+        if constraint.low == constraint.high
+    ]
     if isinstance(campaign, Campaign) and campaign.candidates is not None:
         used, given = len(campaign.settings), len(campaign.candidates)
         return [f"Candidates considered: {used:,} of {given:,}.", *lines]
-    sums = campaign.data.mixtures
+    sums = [mixture for mixture in space.mixtures if set(mixture.names) not in stated]
     return lines + [f"{listed(names)} sum to {exact(total)}." for names, total in sums]
 
 

@@ -17,6 +17,7 @@ from vsgcore.apps.roles import RESULT
 def with_numbers(table: pd.DataFrame, goals: Collection[str]) -> pd.DataFrame:
     """Columns that mix measurements with words become numbers. Their formats keep the words."""
     table, formats = table.copy(), dict(table.attrs.get("formats", {}))
+    like = Format("number", next((form.mark for form in formats.values() if form.mark), "."))
     for name, column in by_file_row(table).items():
         if not is_string_dtype(column.dtype):
             continue
@@ -27,7 +28,7 @@ def with_numbers(table: pd.DataFrame, goals: Collection[str]) -> pd.DataFrame:
         looks_measured = is_plain and not was_read and not is_category_like(numbers)
         could_be_numbers = len(numbers) or cells.nunique() <= 1  # as when every run failed
         if (name in goals and could_be_numbers) or (len(numbers) and looks_measured):
-            values, formats[name] = typed(cells, Marks("", "", False), "", Format("number"), Log())
+            values, formats[name] = typed(cells, Marks("", "", False), "", like, Log())
             table[name] = values.reindex(column.index).to_numpy()
     table.attrs["formats"] = formats
     return table

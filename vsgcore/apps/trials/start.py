@@ -9,14 +9,12 @@ from scipy.spatial.distance import cdist
 
 from vsgcore.apps.prepare import MIN_ROWS, TableData, inputs_in
 from vsgcore.apps.reading.columns import by_file_row
-from vsgcore.apps.roles import RESULT, SETTING, Said, planned_roles
+from vsgcore.apps.roles import FIRST, RESULT, SETTING, Said, planned_roles
 from vsgcore.apps.trials.goals import Goal
 from vsgcore.apps.trials.outcomes import failures
 from vsgcore.apps.trials.ranges import inputs_from
 from vsgcore.apps.trials.space import Space
 from vsgcore.base import generator
-
-FIRST = "first design"
 
 
 def unmeasured(table: pd.DataFrame, said: Said, asked: Mapping[str, Goal]) -> TableData | None:
