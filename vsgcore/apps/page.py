@@ -46,7 +46,9 @@ def _hangul_font(text: str) -> str:
     font.save(buffer)
     data = base64.b64encode(buffer.getvalue()).decode()
     source = f"src: url(data:font/ttf;base64,{data}); unicode-range: U+1100-11FF, U+3130-D7AF"
-    return f"@font-face {{ font-family: NanumGothic; font-display: swap; {source} }}"
+    face = f"@font-face {{ font-family: NanumGothic; font-display: swap; {source} }}"
+    # Unless this font comes first, Chromium may keep a chart's labels as drawn before it loaded.
+    return face + 'svg text { font-family: NanumGothic, "DejaVu Sans", sans-serif !important }'
 
 
 def page(title: str, body: str) -> bytes:
