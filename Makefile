@@ -39,7 +39,7 @@ benchmarks: $(READY) runs/peers/ready
 
 runs/peers/ready:  # peers that would hold our own libraries back
 	$(PYTHON) -m venv runs/peers
-	runs/peers/bin/python -m pip install -q "numpy<2.3" statsforecast==2.1.1 botorch \
+	runs/peers/bin/python -m pip install -q "numpy<2.3" statsforecast==2.1.1 botorch baybe \
 		smogn ImbalancedLearningRegression
 	touch $@
 

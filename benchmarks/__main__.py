@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 PARTS = ["peers", "kernels", "scaling", "commands", "papers", "tables", "unseen", "series"]
-PARTS += ["competitions", "augmenters", "trials", "designs", "terms"]
+PARTS += ["competitions", "augmenters", "trials", "whole_projects", "designs", "terms"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

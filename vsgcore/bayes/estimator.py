@@ -99,7 +99,7 @@ class BayesianEnsembleRegressor(Regressor):
             places = some(np.flatnonzero(self.suspect_).tolist())
             warnings.warn(
                 f"The target looks mistyped at index {places}, "
-                "so it counts only near its own setting. If it is real, pass keep= to fit.",
+                "so it counts only near its own setting. If it is real, see `keep` and `screen`.",
                 doubt.SuspectRowWarning,
                 stacklevel=3,
             )

@@ -114,7 +114,7 @@ class Space:
         )
         ties = [(c.weights, c.low, c.high) for c in self.constraints]
         ties += [(pd.Series(1.0, names), total, total) for names, total in self.mixtures]
-        lines = [(w.reindex(self.low.index, fill_value=0).to_numpy(), *ends) for w, *ends in ties]
+        lines = [(w.reindex(self.low.index, fill_value=0).to_numpy(), a, b) for w, a, b in ties]
         for weights, least, most in lines * (PROJECTIONS if len(lines) > 1 else 1):
             totals = numbers @ weights[:, None]
             excess = totals - totals.clip(least, most)
