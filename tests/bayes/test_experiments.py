@@ -45,6 +45,14 @@ def test_intervals_hold_at_both_ends_whether_or_not_the_noise_grows(growth):
     assert np.mean(held, axis=0).reshape(3, 3).mean(axis=1) == pytest.approx([0.9] * 3, abs=0.05)
 
 
+@pytest.mark.parametrize(("n_rows", "is_uneven"), [(40, False), (120, True)])
+def test_without_repeats_it_takes_many_rows_to_show_uneven_noise(n_rows, is_uneven):
+    x = np.linspace(-1, 1, n_rows)
+    y = np.random.default_rng(0).normal(x, 0.1 * 10 ** (x / 2))
+    quiet, noisy = np.ptp(Model(random_state=0).fit(x[:, None], y).predict_interval([[-1], [1]]), 1)
+    assert (noisy > 4 * quiet) == is_uneven
+
+
 def test_the_number_of_samples_depends_on_no_value():
     results = [COMPOSITE[:, 0] ** 2, np.sin(9 * COMPOSITE.sum(axis=1))]
     shapes = {Model(random_state=0).fit(COMPOSITE, y).predict_samples(AXES).shape for y in results}

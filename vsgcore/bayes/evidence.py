@@ -19,6 +19,7 @@ MOST_FACTORS = 12  # with more inputs, an experiment's terms are too many to lea
 MOST_LEVELS = 7  # of every input, in a table that looks planned
 PLANNED, OBSERVED = (0.5, 0.3), (-1.3, 0.1)  # ln of an experiment's prior odds, and their temper
 REPEATED = 0.4  # the share of rows that repeat a setting, in a table that shows its noise
+MANY_ROWS = 60  # which can show it without
 CURVED = 1.5  # ln of the odds against each curved scale in an experiment
 
 
@@ -61,11 +62,13 @@ def likeliest(found: list[Candidate]) -> Candidate:
 def allow_uneven_noise(found: list[Candidate]) -> None:
     """On the likeliest scale only, since on a wrong one the misfit would be taken for noise.
 
-    A curved scale makes the noise uneven by itself, so there it takes repeats to show more.
+    Even there, only repeats or many rows tell the two apart. A curved scale makes the noise uneven
+    by itself, so it takes repeats to show more.
     """
     _, warp, process, _ = likeliest(found)
-    n_repeats = len(process.X) - len(np.unique(process.X, axis=0))
-    if warp.power != 1 and n_repeats < REPEATED * len(process.X):
+    n_rows = len(process.X)
+    has_repeats = n_rows - len(np.unique(process.X, axis=0)) >= REPEATED * n_rows
+    if not (has_repeats or (warp.power == 1 and n_rows >= MANY_ROWS)):
         return
     for candidate in found:
         if candidate.warp is warp:

@@ -37,8 +37,9 @@ def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -
 
 
 def _predicted(campaign: Campaign, rows: pd.DataFrame, name: str) -> Any:
-    """Masked where a mixture cannot be made."""
-    space, impossible = campaign.space, np.zeros(len(rows), bool)
+    """Masked where a constraint is broken, or a mixture cannot be made."""
+    space = campaign.space
+    impossible = ~space.allows(rows, []).to_numpy()
     for parts, total in space.mixtures:
         beyond = np.maximum(space.low[parts] - rows[parts], rows[parts] - space.high[parts])
         impossible |= (beyond.max(axis=1) > 1e-6 * total).to_numpy()
