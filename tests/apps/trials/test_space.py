@@ -8,7 +8,11 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from vsgcore import suggest
+from vsgcore.apps.roles import Said
+from vsgcore.apps.trials import plots
+from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import combined, parsed
+from vsgcore.apps.trials.loading import understood
 from vsgcore.apps.trials.ranges import inputs_from
 from vsgcore.apps.trials.space import Space
 
@@ -89,3 +93,13 @@ def test_decades_are_searched_evenly_in_any_unit(unit):
     found = suggest(pd.DataFrame({"dose": dose * unit, "y": y}), {"y": "max"}, random_state=0)
     assert len(found) == 3
     assert 1.5 < found.dose[0] / unit < 8
+
+
+def test_a_map_is_blank_where_a_constraint_is_broken():
+    rows = pd.DataFrame(np.random.default_rng(0).integers(1, 30, (12, 2)), columns=["A", "B"])
+    table = rows.assign(y=rows.A + 2.0 * rows.B)
+    data, asked, _ = understood(
+        table, parsed("max y", table), parsed("A + B <= 40", table), Said(), []
+    )
+    shown = plots._predicted(Campaign(data, asked, random_state=0), rows, "y")
+    assert shown.mask.tolist() == (rows.A + rows.B > 40).tolist() != [False] * 12
