@@ -1,3 +1,4 @@
+import pickle
 import re
 
 import numpy as np
@@ -113,17 +114,30 @@ def test_bands_from_eight_values_are_honest():
     assert 0.82 < np.mean(inside) < 0.98
 
 
-@pytest.mark.parametrize("last", [44.0, 0, -500, 1e7])
-def test_an_odd_last_value_is_named_and_set_aside_but_widens_the_band(last):
+@pytest.mark.parametrize(
+    ("last", "said"),
+    [(44, "as real"), (0, "as real"), (190, "as real"), (1500, "sets it aside")],
+)
+def test_after_a_jump_in_the_last_value_both_levels_stay_in_view(last, said):
     clean = pd.Series(seasonal(), pd.date_range("2018", periods=60, freq="MS", name="month"))
     series = clean.where(clean.index < "2022-12", last)
     expected, model = Forecaster().fit(clean), Forecaster().fit(series)
-    assert_allclose(model.forecast(12), expected.forecast(12), rtol=0.03)
-    assert (
-        np.diff(model.forecast_interval(12)) > 3 * np.diff(expected.forecast_interval(12))
-    ).all()
+    old, jump = expected.forecast(12), last - clean.iloc[-1]
+    assert abs(model.forecast(12) - old).max() < 30  # this series has always kept to its line
+    (low, high), (_, least, most) = model.forecast_interval(12).T, model.forecast_total(12)
+    for level in (old, (old + jump).clip(0)):
+        assert ((low <= level) & (level <= high)).all()
+        assert least <= level.sum() <= most
     assert findings.oddities(clean, expected) == []
-    assert "at 2022-12-01, is unlike any before it" in findings.oddities(series, model)[0]
+    assert re.search(f"at 2022-12-01, is a jump .* {said}", findings.oddities(series, model)[0])
+
+
+def test_a_walk_follows_its_last_jump():
+    walk = np.random.default_rng(0).normal(size=100).cumsum() + 100
+    walk[-1] += 30
+    model = Forecaster().fit(walk)
+    assert model.forecast(1)[0] == pytest.approx(walk[-1], abs=5)
+    assert model.forecast_interval(1)[0, 0] < walk[-2]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -288,7 +302,8 @@ def test_a_guessed_floor_that_decides_the_forecast_is_named():
 def test_a_ceiling_comes_from_the_unit_or_the_user(name, bounds, ceiling):
     rising = pd.Series(np.linspace(40, 99, 60), name=name)
     model = Forecaster(bounds=bounds).fit(rising)
-    assert model.forecast_interval(12).max() == pytest.approx(ceiling or 111, abs=0.01)
+    assert model.forecast(12).max() == pytest.approx(ceiling or 111, abs=0.01)
+    assert model.forecast_interval(12).max() <= (ceiling or np.inf)
     assert model.one_step(np.arange(40.0, 112)).max() == pytest.approx(ceiling or 111, abs=0.01)
     said = f"The forecast is kept from going above {ceiling}." in findings.assumptions(
         rising, model
@@ -307,7 +322,7 @@ def test_a_lone_spike_is_named_and_does_not_move_the_forecast():
     typo = clean.where(clean.index != 52, 1500)
     expected, model = (Forecaster(period=12).fit(series) for series in (clean, typo))
     assert_allclose(model.forecast(12), expected.forecast(12), rtol=0.03)
-    assert re.match("The value 1,?500 at 52 stands alone", findings.oddities(typo, model)[0])
+    assert re.match("The value 1,?500 at 52 is far from", findings.oddities(typo, model)[0])
 
 
 def test_bands_add_the_methods_disagreement_to_their_own_widths():
@@ -357,7 +372,8 @@ def test_bands_from_few_values_allow_for_an_unknown_drift_and_variance():
     usual, wide = (np.ptp(model.continuation(walk, 10, c, ARIMA)[-1]) for c in (0.9, 0.99))
     known = PlainARIMA(walk, order=(0, 1, 1), trend="t").fit().get_forecast(10).se_mean[-1]
     assert wide / usual == pytest.approx(3.707 / 1.943, rel=0.01)  # Student's t, 6 degrees
-    assert usual / 2 == pytest.approx(1.943 * known * np.sqrt(1 + 10 / 10), rel=0.05)
+    turn = 10 * np.diff(walk).mean() / 2
+    assert usual / 2 == pytest.approx(1.943 * np.hypot(known * np.sqrt(2), turn), rel=0.05)
 
 
 def test_a_season_is_used_from_two_cycles_on_and_only_if_it_shows():
@@ -390,3 +406,107 @@ def test_a_sudden_climb_is_not_continued_far_beyond_the_range(n):
     series = seasonal(n)
     series[-3:] *= [2, 5, 10]
     assert Forecaster(random_state=0).fit(series).forecast(12).max() < 5 * series.max()
+
+
+@pytest.mark.parametrize("chance", [0.3, 1])
+def test_totals_of_lumpy_demand_add_up_and_their_bands_hold(chance):
+    rng = np.random.default_rng(0)
+    demand = (rng.random((30, 660)) < chance) * rng.gamma(1, 50, (30, 660))
+    totals = np.array([Forecaster(period=1).fit(x[:60]).forecast_total(12) for x in demand])
+    assert totals[:, 0].mean() == pytest.approx(12 * demand[:, :60].mean(), rel=0.1)
+    years = demand[:, 60:].reshape(30, -1, 12).sum(axis=2)
+    assert 0.82 < np.mean((totals[:, [1]] <= years) & (years <= totals[:, [2]])) < 0.97
+
+
+def test_the_total_of_a_walk_has_the_band_of_its_summed_shocks():
+    walk = np.random.default_rng(0).normal(size=800).cumsum()
+    model = Forecaster().fit(walk - walk.mean())
+    total, low, high = model.forecast_total(6)
+    assert total == pytest.approx(model.forecast(6).sum())
+    assert (high - low) / 2 == pytest.approx(1.645 * np.linalg.norm(np.arange(1, 7)), rel=0.12)
+    said = re.findall(r"-?\d+\.?\d*", findings.total(model, 6)[0])
+    assert_allclose(np.array(said, float), [6, total, 90, low, high], atol=0.5)
+
+
+def test_zeros_before_a_launch_do_not_hold_its_growth_back():
+    sales = np.r_[np.zeros(15), 10 * np.arange(25) + np.random.default_rng(0).uniform(0, 5, 25)]
+    assert Forecaster().fit(sales).forecast(1)[0] == pytest.approx(252, rel=0.1)
+
+
+@pytest.mark.parametrize("place", [20, 29])
+def test_a_rare_sale_is_no_spike(place):
+    model = Forecaster().fit(5.0 * (np.arange(30) == place))
+    assert model.odd_ == []
+    assert model.forecast_total(12)[2] > 5
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        pd.date_range("2018", periods=60, freq="MS"),
+        pd.date_range("2018", periods=60, freq="MS", tz="Europe/Berlin"),
+        pd.period_range("2018", periods=60, freq="M"),
+        pd.Index(np.arange(1950, 2010)),
+    ],
+)
+def test_a_series_index_is_repaired_as_a_file_is(times):
+    clean = pd.Series(seasonal(), times)
+    messy = clean.iloc[[*range(59, 41, -1), 42, *range(40, -1, -1)]]
+    with pytest.warns(UserWarning, match="sorted|averaged|filled in") as said:
+        model = pickle.loads(pickle.dumps(Forecaster(period=12).fit(messy)))
+    assert len(said) == 3
+    assert_allclose(model.values_, clean.where(times != times[41], clean.iloc[[40, 42]].mean()))
+    with pytest.raises(ValueError, match="Too many times are missing"):
+        Forecaster().fit(clean.drop(times[10:40]))
+
+
+def test_labels_of_rows_are_not_times():
+    series = pd.Series(seasonal(), np.arange(60)[::-1] ** 2)
+    assert_array_equal(Forecaster().fit(series).values_, series)
+
+
+@pytest.mark.parametrize(("freq", "edge"), [("D", "first"), ("D", "last"), ("B", "last")])
+def test_a_peak_at_the_edge_of_each_month_is_forecast(freq, edge):
+    days = pd.date_range("2023-01-10", periods=440, freq=freq)
+    is_peak = ~days.to_period("M").duplicated(edge) & (abs(days.day - 15) > 10)
+    values = pd.Series(np.random.default_rng(0).normal(100 + 200 * is_peak, 3), days)
+    model = Forecaster().fit(values[:400])
+    assert_allclose(model.forecast(35), values[400:435], atol=15)
+    assert_allclose(model.one_step(values[:435])[-35:], values[400:435], atol=15)
+    assert f"The {edge} day of each month adds about" in str(findings.assumptions(values, model))
+    assert not Forecaster().fit(values - 200 * is_peak).peaks_.any()
+
+
+@pytest.mark.parametrize("start", ["2026-03-27", "2026-10-23"])
+@pytest.mark.parametrize("freq", ["h", "D"])
+def test_a_change_of_clocks_neither_adds_nor_loses_a_step(tmp_path, start, freq):
+    times = pd.date_range(start, periods=100, freq=freq, tz="Europe/Berlin", name="when")
+    series = pd.Series(np.arange(100.0), times, name="y")
+    series.to_csv(tmp_path / "load.csv")
+    data = prepare(read_table(tmp_path / "load.csv"), "y", 1)
+    assert_array_equal(data.series, series)
+    assert data.series.index[-1] == times[-1].tz_localize(None)
+    assert_array_equal(Forecaster().fit(series).values_, series)
+
+
+@pytest.mark.parametrize(
+    ("names", "form"),
+    [("a", "%Y%m"), ("Month", "%Y.%m"), ("a", "%Y%m%d"), ("연도,월", "%Y,%m"), ("b,a", "%m,%Y")],
+)
+def test_months_are_known_by_their_values(tmp_path, names, form):
+    months = pd.date_range("2022", periods=30, freq="MS")
+    rows = [f"{month:{form}},{k % 7}".removeprefix("0") for k, month in enumerate(months)]
+    text = "\n".join([f"{names},y", *rows]).replace(",0", ",").replace(",\n", ",0\n")
+    (tmp_path / "sales.csv").write_text(text, encoding="utf-8")
+    data = prepare(read_table(tmp_path / "sales.csv"), "y", 1)
+    assert list(data.series.index) == list(months)
+    assert "not used" not in str(data.notes)
+
+
+@pytest.mark.parametrize(
+    ("freq", "period", "name"),
+    [("MS", 12, "yearly pattern"), ("B", 5, "weekly pattern"), ("D", 9, "every 9 values")],
+)
+def test_a_season_has_its_everyday_name(freq, period, name):
+    series = pd.Series(seasonal(60, period), pd.date_range("2020", periods=60, freq=freq))
+    assert name in findings.assumptions(series, Forecaster(period=period).fit(series))[0]

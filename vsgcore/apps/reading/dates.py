@@ -27,6 +27,23 @@ def time_of_day(cell: Any) -> pd.Timedelta:
     return pd.Timedelta(hours=hours, minutes=int(match[2]), seconds=float(match[3] or 0))
 
 
+def _offset(text: str) -> pd.Timedelta:
+    """How far a time such as 09:00+01:00 is ahead of UTC."""
+    if not (zone := re.search(r":[\d.]+ ?([-+])(\d\d):?(\d\d)?$", text)):
+        return pd.Timedelta(0)
+    return pd.Timedelta(f"{zone[1]}{60 * int(zone[2]) + int(zone[3] or 0)}min")
+
+
+def without_zone(local: pd.DatetimeIndex, offsets: pd.TimedeltaIndex) -> pd.DatetimeIndex:
+    """The local times or, if a change of clocks made those less even, all on the latest clock."""
+    steady = (local - offsets + offsets[local.argmax()]).rename(local.name)
+
+    def even_steps(times: pd.DatetimeIndex) -> int:
+        return times.sort_values().diff().value_counts().max()
+
+    return steady if even_steps(steady) > even_steps(local) else local
+
+
 def _tidy(date: str) -> str:
     """Parts joined by dashes, months cut to three letters, and a quarter as its first month."""
     if quarter := re.search(r"q([1-4])", date, re.IGNORECASE):
@@ -95,4 +112,12 @@ def read_dates(cells: pd.Series, order: str, log: Log) -> pd.Series:
             f"Column {cells.name!r}, row {row}: {cells[row]!r} is not a date in the same format as "
             "the others. Write them all alike, with their years."
         )
-    return dates + times
+    offsets = pd.TimedeltaIndex([_offset(as_text(cell)) for cell in cells])
+    if offsets.nunique() <= 1 or dates.isna().any():
+        return dates + times
+    moved = without_zone(pd.DatetimeIndex(dates + times), offsets)
+    if (moved != dates + times).any():
+        log.note(
+            f"Column {cells.name!r}: the clocks changed, so all times are on the latest clock."
+        )
+    return pd.Series(moved, cells.index)

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
-from vsgcore.apps.series.forecaster import FEWEST, Forecaster
+from vsgcore.apps.series.clock import FEWEST
+from vsgcore.apps.series.forecaster import Forecaster
 from vsgcore.apps.series.methods import AUTOREGRESSION, SMOOTHING
 from vsgcore.arrays import Floats
 
@@ -38,9 +38,9 @@ def backtest(model: Forecaster, horizon: int) -> pd.DataFrame:
     first = max(first, min(2 * model.period_ + 1, n - FEWEST_ORIGINS))
     origins = np.unique(np.linspace(first, n - 1, N_ORIGINS).round().astype(int))
     refits = np.unique(np.linspace(first, max(n, first), N_REFITS + 1).astype(int))
-    same, tables = clone(model).set_params(period=model.period_, bounds=model.bounds_), {}
+    tables = {}
     for start, end in pairwise(refits):
-        past = same.fit(values[:start])
+        past = model.as_of(start)
         for origin in origins[(start <= origins) & (origins < end)]:
             table = pd.DataFrame(_forecasts(past, values[:origin], horizon), range(1, horizon + 1))
             tables[origin] = table.assign(measured=measured[origin : origin + horizon])

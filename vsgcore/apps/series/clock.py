@@ -7,9 +7,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from vsgcore.apps.reading.dates import without_zone
+from vsgcore.apps.reading.times import TIME_NAME, are_years
 from vsgcore.arrays import Floats
+from vsgcore.wording import some
 
 DAY, WEEK = 86_400, 7 * 86_400  # seconds
+MAX_REPAIRS = 0.2  # the share of times that may be repeated, or missing
+FEWEST = 8  # values
 
 
 class Clock(NamedTuple):
@@ -57,7 +62,7 @@ def _timetable(dates: pd.DatetimeIndex) -> Clock | None:
     return Clock(seconds // WEEK * len(slots) + np.searchsorted(slots, seconds % WEEK), times)
 
 
-def clock_of(times: pd.Index) -> Clock:
+def _clock_of(times: pd.Index) -> Clock:
     """For distinct times in order."""
     if is_numeric_dtype(times):
         whole = (times % 1 == 0).all()
@@ -68,3 +73,58 @@ def clock_of(times: pd.Index) -> Clock:
     seconds = (dates - dates[0]).total_seconds().to_numpy()
     plain = Clock(seconds, lambda ticks: dates[0] + pd.to_timedelta(ticks.round(3), unit="s"))
     return _months(dates) or _timetable(dates) or plain
+
+
+def _places(ticks: Floats, times: pd.Index) -> tuple[np.ndarray, float]:
+    """Each time's place on an even grid, and the grid's step."""
+    steps = np.diff(ticks) / np.quantile(np.diff(ticks), 0.5, method="lower")
+    whole = steps.round().clip(1)
+    if (uneven := abs(steps - whole) > 0.25).any():
+        raise ValueError(
+            f"The times are not evenly spaced: see the step after {times[uneven.argmax()]}."
+        )
+    if (whole - 1).sum() > MAX_REPAIRS * whole.sum():
+        raise ValueError(
+            f"Too many times are missing; the longest gap follows {times[whole.argmax()]}."
+        )
+    return np.r_[0, whole.cumsum()].astype(int), (ticks[-1] - ticks[0]) / whole.sum()
+
+
+def times_in(index: pd.Index) -> pd.Index | None:
+    """The index as plain dates or numbers, or None if it only labels the rows."""
+    if isinstance(index, pd.PeriodIndex):
+        return index.to_timestamp()
+    if isinstance(index, pd.DatetimeIndex):
+        if index.tz is None:
+            return index
+        local = index.tz_localize(None)
+        return without_zone(local, local - index.tz_convert(None))
+    is_time = are_years(index) or TIME_NAME.fullmatch(str(index.name))
+    return index if is_time and is_numeric_dtype(index) else None
+
+
+def timeline(times: pd.Index, length: int) -> pd.Index:
+    """So many even steps, from the first of these distinct times in order."""
+    clock = _clock_of(times)
+    step = _places(clock.ticks, times)[1]
+    return pd.Index(clock.times(clock.ticks[0] + step * np.arange(length)), name=times.name)
+
+
+def evened(series: pd.Series) -> tuple[pd.Series, list[str]]:
+    """Sort by time, average repeated times and fill gaps by straight lines, with a note of each."""
+    times, notes = series.index, []
+    if times.nunique() < FEWEST:
+        raise ValueError(f"The series has {times.nunique()} different times; it needs {FEWEST}.")
+    if not times.is_monotonic_increasing:
+        notes.append(f"The rows were sorted by {times.name or 'time'}.")
+    if (repeated := times.duplicated()).any():
+        which = some(times[repeated].astype(str).unique())
+        if repeated.mean() > MAX_REPAIRS:
+            raise ValueError(f"Many times repeat ({which}). Is this more than one series?")
+        notes.append(f"Values at repeated times were averaged: {which}.")
+    known = series.groupby(level=0).mean()
+    places = _places(_clock_of(known.index).ticks, known.index)[0]
+    index = timeline(known.index, places[-1] + 1)
+    if len(gaps := index.delete(places)):
+        notes.append(f"Missing times were filled in by straight lines: {some(gaps.astype(str))}.")
+    return pd.Series(np.interp(range(len(index)), places, known), index, name=series.name), notes

@@ -1,9 +1,11 @@
 """The standard methods combined, on a scale that suits the series, with bands."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special, stats
 
 from vsgcore.apps.series.methods import AUTOREGRESSION, fit_methods
+from vsgcore.apps.series.oddities import is_intermittent
 from vsgcore.arrays import Floats
 from vsgcore.base import Scale
 
@@ -11,12 +13,14 @@ CLEARLY = 10  # the log likelihood by which the plain scale must beat the square
 LEAST_ROOT = 0.05  # of the largest, so that zeros do not decide that alone
 RETURNS = 5  # the log evidence at which a series is as likely to return to its mean as not
 TRUST = 4  # new values that it takes to outweigh the fit, in judging the methods
-LEEWAY, PACE = 0.25, 2  # a forecast leaves the range by this share, then at this times its pace
+TURN = 0.5  # the share of its past pace by which a trend may change: one standard deviation
 DITHER = 1e-9  # keeps the error of a perfect fit above zero, where likelihoods break
 
 
 def _suits_roots(values: Floats, period: int) -> bool:
     """Most quantities that are never negative vary more when they are larger."""
+    if is_intermittent(values):
+        return False
     shares = values / (values.max() or 1)
     roots = np.sqrt(shares)
     lag = period if 2 * period <= len(values) else 1
@@ -31,21 +35,22 @@ class Combination:
         self.roots, self.n = floor >= 0 and _suits_roots(values, period), len(values)
         self.scale = Scale.to_standard(np.sqrt(values) if self.roots else values)
         z = self._apply(values)
-        self.methods, start = fit_methods(z, period, lags), min(max(lags, 2), len(z) // 4)
-        errors = {
-            name: method.cost * np.mean((z - method.one_step(z))[start:] ** 2)
-            for name, method in self.methods.items()
-        }
-        cyclic = errors.pop(AUTOREGRESSION)
-        errors = {name: error for name, error in errors.items() if np.isfinite(error)}
-        shares = special.softmax(-np.log(list(errors.values())))  # as 1 / error
+        self.methods = fit_methods(z, period, lags, is_intermittent(values))
+        start = min(max(lags, 2), len(z) // 4)
+        squares = {k: np.mean((z - m.one_step(z))[start:] ** 2) for k, m in self.methods.items()}
+        errors = {k: self.methods[k].cost * e for k, e in squares.items() if np.isfinite(e)}
+        cyclic = errors.pop(AUTOREGRESSION, np.inf)
         # Autoregression alone returns to a mean. It takes over if the past shows that clearly.
         size = len(self.methods[AUTOREGRESSION].params) - 3
         self.error = min(errors.values())
         evidence = (len(z) * np.log(self.error / cyclic) - size * np.log(len(z))) / 2
         returns = special.expit(np.nan_to_num(evidence, nan=-np.inf) - RETURNS).round(2)
+        shares = special.softmax(-np.log(list(errors.values())))  # as 1 / error
         self.weights = dict(zip(errors, shares * (1 - returns), strict=True))
         self.weights[AUTOREGRESSION] = returns
+        self.noise = np.nanmin(list(squares.values())) * self.scale.spread**2
+        season = min(period, len(z) // 2)
+        self.pace = np.mean(z[season:] - z[:-season]) / season
 
     def _apply(self, values: Floats) -> Floats:
         z = self.scale.apply(np.sqrt(values.clip(0)) if self.roots else values)
@@ -54,6 +59,11 @@ class Combination:
     def _undo(self, z: Floats) -> Floats:
         values = self.scale.undo(z)
         return values.clip(0) ** 2 if self.roots else values
+
+    def _expected(self, z: Floats) -> Floats:
+        """The mean of a square is the square of the mean plus the variance, so forecasts add up."""
+        values = self._undo(z)
+        return np.where(values > 0, values + self.noise, 0) if self.roots else values
 
     def _used(self, only: str) -> dict[str, float]:
         return {only: 1.0} if only else {k: w for k, w in self.weights.items() if w > 0}
@@ -68,19 +78,35 @@ class Combination:
         squares = np.where(np.arange(len(z)) >= self.n, (z - steps) ** 2, 0)
         record = TRUST * self.error + np.c_[np.zeros(len(used)), squares[:, :-1]].cumsum(axis=1)
         weights = np.c_[list(used.values())] * (record.min(axis=0) / record) ** 2
-        return self._undo(np.average(steps, axis=0, weights=weights))
+        return self._expected(np.average(steps, axis=0, weights=weights))
+
+    def _moments(self, values: Floats, horizon: int, only: str) -> tuple[Floats, Floats, Floats]:
+        """Each method's weight, and its row of means and of variances."""
+        z, used = self._apply(values), self._used(only)
+        means, variances = zip(*(self.methods[k].ahead(z, horizon) for k in used), strict=True)
+        return np.array(list(used.values())), np.array(means), np.array(variances)
+
+    def _margin(self, variance: Floats, steps: ArrayLike, trend: Floats, coverage: float) -> Floats:
+        """Half a band. It allows for errors in the parameters, and for a trend that turns."""
+        variance = variance * (1 + np.minimum(np.add(steps, 2), self.n) / self.n)
+        return stats.t.ppf((1 + coverage) / 2, self.n - 4) * np.sqrt(variance + (TURN * trend) ** 2)
 
     def ahead(self, values: Floats, horizon: int, coverage: float, only: str = "") -> Floats:
         """Rows of forecasts, lower and upper bounds. Disagreement among the methods widens them."""
-        z, used = self._apply(values), self._used(only)
-        means, variances = np.transpose(
-            [self.methods[k].ahead(z, horizon) for k in used], (1, 0, 2)
-        )
-        mean = np.average(means, axis=0, weights=list(used.values()))
-        variance = np.average(variances + (means - mean) ** 2, axis=0, weights=list(used.values()))
-        steps = np.arange(1, horizon + 1)
-        variance *= 1 + np.minimum(steps + 2, self.n) / self.n  # for the parameters' own errors
-        margin = stats.t.ppf((1 + coverage) / 2, self.n - 4) * np.sqrt(variance)
-        reach = np.ptp(z) * (LEEWAY + PACE * steps / len(z))
-        mean = mean.clip(z.min() - reach, z.max() + reach)
-        return self._undo(np.array([mean, mean - margin, mean + margin]))
+        weights, means, variances = self._moments(values, horizon, only)
+        mean, steps = weights @ means, np.arange(1, horizon + 1)
+        variance = weights @ (variances + (means - mean) ** 2)
+        margin = self._margin(variance, steps, self.pace * steps, coverage)
+        return np.array([self._expected(mean), *self._undo(mean + np.c_[[-1, 1]] * margin)])
+
+    def total_margin(self, values: Floats, horizon: int, coverage: float) -> float:
+        """Half the band of the forecasts' sum. One shock moves all the steps that follow it."""
+        weights, means, variances = self._moments(values, horizon, "")
+        mean, slopes = weights @ means, np.full(horizon, self.scale.spread)
+        if self.roots:
+            slopes *= 2 * np.sqrt(self._expected(mean))
+        responses = np.sqrt(np.diff(variances, prepend=0).clip(0))
+        shocks = np.array([np.convolve(slopes[::-1], row)[:horizon] for row in responses])
+        variance = weights @ (np.sum(shocks**2, axis=1) + ((means - mean) @ slopes) ** 2)
+        trend = self.pace * np.arange(1, horizon + 1) @ slopes
+        return float(self._margin(variance, horizon, trend, coverage))

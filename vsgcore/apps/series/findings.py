@@ -7,11 +7,14 @@ from sklearn.base import clone
 from vsgcore.apps.series.backtest import NAIVE, OURS, squared_errors
 from vsgcore.apps.series.forecaster import Forecaster
 from vsgcore.apps.series.methods import SMOOTHING
+from vsgcore.apps.series.oddities import ends_in_a_typo
 from vsgcore.wording import counted, exact, interval, listed, number
 
 SHORT = 16  # values, below which the report says that there are few
 RELIABLE = 0.75  # the least share of a replay that 90% bands should hold
 ROUNDING = 1e-6  # of the largest value
+ABOUT_BANDS = "A 90% band should hold the true value 9 times in 10, if the future is like the past."
+CYCLES = {"yearly": 365, "weekly": 7, "daily": 1, "hourly": 1 / 24}  # days
 ABOUT_REPLAY = (
     "Each forecast used earlier values only. Seasonal naive repeats the last season, or the last "
     "value if there is none."
@@ -31,15 +34,15 @@ def oddities(series: pd.Series, model: Forecaster) -> list[str]:
     lines, times = [], _times(series.index)
     for place in model.odd_:
         value = f"{exact(series.iloc[place])} at {times[place]}"
-        if place == len(series) - 1:
-            lines.append(
-                f"The last value, {value}, is unlike any before it. It may be unfinished or "
-                "mistyped, so the forecast sets it aside; the bands allow for its being real."
-            )
-        else:
-            lines.append(
-                f"The value {value} stands alone, far from its neighbours, and was set aside."
-            )
+        if place < len(series) - 1:
+            lines.append(f"The value {value} is far from its neighbours, and was set aside.")
+            continue
+        level = "sets it aside" if ends_in_a_typo(model.values_) else "takes it as real"
+        lines.append(
+            f"The last value, {value}, is a jump unlike any before it. The bands hold both the old "
+            f"and the new level, and the forecast {level}. If that value is unfinished or "
+            "mistyped, delete its row."
+        )
     return lines
 
 
@@ -68,6 +71,13 @@ def next_value(ahead: pd.DataFrame) -> str:
     return f"The forecast for {when} is {value}, with a 90% band from {low} to {high}."
 
 
+def total(model: Forecaster, horizon: int) -> list[str]:
+    if horizon == 1:
+        return []
+    value, low, high = interval(*model.forecast_total(horizon))
+    return [f"The next {horizon} values add up to {value}, with a 90% band from {low} to {high}."]
+
+
 def method(model: Forecaster) -> str:
     names = [k for k, weight in model.weights_.items() if weight > 0.05]
     named = listed(
@@ -80,16 +90,27 @@ def method(model: Forecaster) -> str:
     return f"The forecast comes from {named}."
 
 
+def _pattern(times: pd.Index, period: int) -> str:
+    """A season's everyday name, where the times give it one."""
+    if isinstance(times, pd.DatetimeIndex) and period < len(times):
+        days = (times[period:] - times[:-period]).median() / pd.Timedelta(days=1)
+        for name, length in CYCLES.items():
+            if np.isclose(days, length, rtol=0.02):
+                return f"{name} pattern"
+    return f"pattern that repeats every {period} values"
+
+
 def assumptions(series: pd.Series, model: Forecaster) -> list[str]:
     lines, period = [], model.period_
     if model.seasonal_:
-        lines.append(f"The series has a season of {period} values.")
+        lines.append(f"The series has a {_pattern(series.index, period)}.")
     elif period > 1 and len(series) < 2 * period:
-        lines.append(
-            f"A season of {period} values would take {2 * period} to learn, so none is used."
-        )
+        lines.append(f"It takes {2 * period} values to learn a seasonal pattern, so none is used.")
     else:
-        lines.append("No season was found.")
+        lines.append("No seasonal pattern was found.")
+    for edge, peak in zip(["first", "last"], model.peaks_, strict=True):
+        if peak:
+            lines.append(f"The {edge} day of each month adds about {number(peak)}.")
     for side, end in zip(["below", "above"], model.bounds_, strict=True):
         if np.isfinite(end):
             lines.append(f"The forecast is kept from going {side} {exact(end)}.")

@@ -1,5 +1,7 @@
 """Forecasting a series: the standard methods, plus as much of a committee as proves itself."""
 
+import copy
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -9,30 +11,37 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from vsgcore.apps.series import nonlinear, oddities
+from vsgcore.apps.series import nonlinear
+from vsgcore.apps.series.clock import FEWEST, evened, times_in
 from vsgcore.apps.series.combination import Combination
 from vsgcore.apps.series.methods import SMOOTHING
-from vsgcore.apps.series.season import find_period
+from vsgcore.apps.series.oddities import ends_in_a_typo, steadied
+from vsgcore.apps.series.season import edge_peaks, find_period, month_edges
 from vsgcore.arrays import Floats
 from vsgcore.base import generator, one_thread, seeded
 from vsgcore.bayes.scales import bounds_of
 from vsgcore.checks import check_real, check_size, check_whole
 from vsgcore.committee.lags import lagged
 
-FEWEST = 8  # values
 
-
-def _checked(series: Any, needed: int) -> Floats:
+def _checked(series: Any, needed: int) -> tuple[Floats, pd.Index | None]:
+    """The values in even steps, and their times, if the index gives any."""
     values = check_array(series, dtype=np.float64, ensure_2d=False, input_name="series")
     if values.size != len(values):
         raise ValueError(f"series must be one column of values; got shape {values.shape}.")
     if len(values) < needed:
         raise ValueError(f"The series needs {needed} values; it has {len(values)}.")
-    return values.ravel().copy()
+    times = times_in(series.index) if isinstance(series, pd.Series | pd.DataFrame) else None
+    if times is None or (getattr(times, "freq", None) and times.is_monotonic_increasing):
+        return values.ravel().copy(), times
+    even, notes = evened(pd.Series(values.ravel(), times))
+    for note in notes:
+        warnings.warn(note, stacklevel=4)
+    return even.to_numpy(), even.index
 
 
 class Forecaster(BaseEstimator):
-    """Exponential smoothing, Theta, ARIMA and autoregression combined, for evenly spaced values.
+    """Exponential smoothing, Theta, ARIMA and autoregression combined.
 
     An evolved committee joins them if it does better on stretches that it has not seen.
 
@@ -53,7 +62,8 @@ class Forecaster(BaseEstimator):
     seasonal_ : whether the values show that season.
     weights_ : each standard method's share of their combination, by name.
     share_ : from 0 (that combination alone) to 1 (the committee alone).
-    odd_ : the places of values that were set aside: the last one, or a lone spike.
+    peaks_ : what the first and the last day of a month add, in a daily series.
+    odd_ : the places of a lone spike, and of a last value that jumped.
     """
 
     def __init__(
@@ -73,27 +83,30 @@ class Forecaster(BaseEstimator):
 
     @one_thread()
     def fit(self, series: ArrayLike) -> Self:
-        """Fit to the values of a series, oldest first."""
+        """Fit to values, oldest first, or to a Series, whose times are made even with a warning."""
         for name in ("lags", "period"):
             if getattr(self, name) is not None:
                 check_whole(name, getattr(self, name))
-        self.values_ = values = _checked(series, max(FEWEST, (self.lags or 0) + 4))
+        values, self._times = _checked(series, max(FEWEST, (self.lags or 0) + 4))
         check_size(len(values), self.lags or 1)
         name = (
             series.columns[0] if isinstance(series, pd.DataFrame) else getattr(series, "name", "")
         )
         self.bounds_ = bounds_of(self.bounds, values, name)
-        index = series.index if isinstance(series, pd.Series | pd.DataFrame) else None
-        if (
-            isinstance(index, pd.DatetimeIndex | pd.PeriodIndex)
-            and not index.is_monotonic_increasing
-        ):
-            raise ValueError("The series must be sorted by time, oldest first.")
-        steady = self._steadied(values, 1)[0]
-        self.period_ = self.period or find_period(steady[:-1], index)
+        return self._fit(values, self.period)
+
+    def as_of(self, count: int) -> Self:
+        """The model fitted to its first `count` values, with the same period and bounds."""
+        return copy.copy(self)._fit(self.values_[:count], self.period_)
+
+    def _fit(self, values: Floats, period: int | None) -> Self:
+        self.values_, self.peaks_ = values, edge_peaks(values, self._times)
+        values = values - self._peaks(len(values))
+        self.period_ = period or find_period(steadied(values, 1)[0][:-1], self._times)
         self.lags_ = self.lags or (12 if self.period_ == 12 and len(values) > 24 else 5)
-        values, self.odd_ = self._steadied(values, self.period_)
-        self._base = Combination(values, self.period_, self.lags_, floor=self.bounds_[0])
+        values, self.odd_ = steadied(values, self.period_)
+        floor = -np.inf if self.peaks_.any() else self.bounds_[0]
+        self._base = Combination(values, self.period_, self.lags_, floor)
         self.weights_, self._correction = self._base.weights, self._tried(values)
         self.seasonal_ = self._base.methods[SMOOTHING].period > 1
         self.share_ = self._correction.share if self._correction else 0.0
@@ -109,20 +122,32 @@ class Forecaster(BaseEstimator):
         check_is_fitted(self)
         return self.continuation(self.values_, horizon, coverage)[:, 1:]
 
+    def forecast_total(self, horizon: int, coverage: float = 0.9) -> Floats:
+        """The sum of those values, and the low and high ends of its own band."""
+        check_is_fitted(self)
+        rows = self.continuation(self.values_, horizon, coverage)
+        known, jump = self._known(self.values_)
+        margin = self._base.total_margin(known, horizon, coverage) + horizon * abs(jump)
+        total, low, high = rows.sum(axis=0)
+        return np.array([total, max(total - margin, low), min(total + margin, high)])
+
     def one_step(self, series: ArrayLike) -> Floats:
         """The prediction of each of series[lags_:] from its true past, without fitting again.
 
         The series starts within the fitted one or, if its first values are not there, follows it.
         """
         check_is_fitted(self)
-        values = _checked(series, self.lags_ + 1)
+        values = _checked(series, self.lags_ + 1)[0]
         starts = (sliding_window_view(self.values_, self.lags_) == values[: self.lags_]).all(axis=1)
         earlier = self.values_[: starts.argmax()] if starts.any() else self.values_
         whole = np.r_[earlier, values, self.values_[len(earlier) + len(values) :]]
-        base = self._base.one_step(whole)[len(earlier) + self.lags_ : len(earlier) + len(values)]
+        peaks = self._peaks(len(whole))
+        whole, asked = whole - peaks, slice(len(earlier) + self.lags_, len(earlier) + len(values))
+        base = self._base.one_step(whole)[asked]
         if self._correction:
-            base = self._correction.one_step(lagged(values, self.lags_)[0], base)
-        return base.clip(*self.bounds_)
+            windows = lagged(whole[len(earlier) : asked.stop], self.lags_)[0]
+            base = self._correction.one_step(windows, base)
+        return (base + peaks[asked]).clip(*self.bounds_)
 
     def continuation(
         self, values: Floats, horizon: int, coverage: float = 0.9, only: str = ""
@@ -133,25 +158,34 @@ class Forecaster(BaseEstimator):
         """
         check_whole("horizon", horizon)
         check_real("coverage", coverage, 0.01, 0.999)
-        known = self._steadied(values, self.period_)[0]
-        skipped = len(values) - len(known)
-        rows = self._base.ahead(known, horizon + skipped, coverage, only)
-        if self._correction and not only:
-            rows = self._correction.ahead(known, rows, coverage)
-        if skipped:  # the odd value may be real, so the band reaches as far as it strayed
-            stray = values[-1] - rows[0, 0]
-            rows = rows[:, 1:] + np.array([[0], [min(stray, 0)], [max(stray, 0)]])
+        known, jump = self._known(values)
+        skipped, peaks = len(values) - len(known), self._peaks(len(values) + horizon)
+        rows = self._rows(known, horizon + skipped, coverage, only)[:, skipped:]
+        rows += [[0], [min(jump, 0)], [max(jump, 0)]]  # the band holds the old level and the new
+        if skipped and not ends_in_a_typo(values):
+            whole = np.r_[known, values[-1] - peaks[len(known)]]
+            rows[0] = self._rows(whole, horizon, coverage, only)[0].clip(rows[1], rows[2])
+        rows += peaks[-horizon:]
         return np.c_[rows[0], rows.min(axis=0), rows.max(axis=0)].clip(*self.bounds_)
 
-    @staticmethod
-    def _steadied(values: Floats, period: int) -> tuple[Floats, list[int]]:
-        """The values with a lone spike bridged and an odd last one cut off, and their places."""
-        values, odd = values.copy(), []
-        if (k := oddities.spike(values)) is not None and len(values) >= 2 * period:
-            values[k], odd = (values[k - 1] + values[k + 1]) / 2, [k]
-        if oddities.ends_oddly(values, period):
-            return values[:-1], [*odd, len(values) - 1]
-        return values, odd
+    def _rows(self, values: Floats, horizon: int, coverage: float, only: str) -> Floats:
+        rows = self._base.ahead(values, horizon, coverage, only)
+        if self._correction and not only:
+            return self._correction.ahead(values, rows, coverage)
+        return rows
+
+    def _peaks(self, length: int) -> Floats:
+        if self._times is None or not self.peaks_.any():
+            return np.zeros(length)
+        return month_edges(self._times, length) @ self.peaks_
+
+    def _known(self, values: Floats) -> tuple[Floats, float]:
+        """The values to go on from, and the size of an odd last jump, which they leave out."""
+        values = values - self._peaks(len(values))
+        known = steadied(values, self.period_)[0]
+        if len(known) == len(values):
+            return known, 0.0
+        return known, values[-1] - self._base.ahead(known, 1, 0.5)[0, 0]
 
     def _tried(self, values: Floats) -> nonlinear.Correction | None:
         committee, seed = self.committee, int(generator(self.random_state).integers(2**31))

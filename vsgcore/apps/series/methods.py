@@ -18,6 +18,7 @@ SMOOTHING, THETA, ARIMA = "Exponential smoothing", "Theta", "ARIMA"
 WINTERS, AUTOREGRESSION = "Holt-Winters", "Autoregression"
 TRENDS: list[dict[str, Any]] = [{}, {"trend": "add"}, {"trend": "add", "damped_trend": True}]
 ARIMA_ROWS = 600  # the latest values, to which it is fitted
+SLOW = 0.05  # the weight of each new value in the level of an intermittent series
 SHAPE_COST = 1.4  # a season's shape was fitted to the same values, which hides this much variance
 
 
@@ -76,10 +77,13 @@ def _autoregression(z: Floats, most: int) -> Method:
     return Method(build, np.r_[z.mean() * (1 - ar.sum()), ar, abs(variance)], np.zeros(1))
 
 
-def fit_methods(z: Floats, period: int, lags: int) -> dict[str, Method]:
+def fit_methods(z: Floats, period: int, lags: int, intermittent: bool) -> dict[str, Method]:
     """Every method, fitted to a standardised series."""
     shape = seasonal_part(z, period)
     w, season = z - shape, period if shape.any() else 1
+    if intermittent and season == 1:  # a few chance sales would decide a fitted trend or rate
+        slow = Method(ETSModel, np.array([SLOW, z.mean()]), shape)
+        return {SMOOTHING: slow, AUTOREGRESSION: _autoregression(z, lags)}
     lag = min(period, len(w) // 2)
     drift = np.median(w[lag:] - w[:-lag]) / lag  # Theta is simple smoothing with a drift
     smoothers = [partial(ETSModel, **trend) for trend in TRENDS]

@@ -4,8 +4,16 @@ import numpy as np
 
 from vsgcore.arrays import Floats
 
-BEYOND = 3.5  # times the largest of the other jumps
+SPIKE, JUMP = 3.5, 1.5  # times the largest of the other jumps: for a lone value, and for the last
 SURE = 8  # times their median, which matters when there are few
+TYPO = 5  # times the largest earlier value
+IDLE = 0.2  # the share of zeros above which a series is intermittent
+
+
+def is_intermittent(values: Floats) -> bool:
+    """Whether it is zero on and off, as demand for spare parts is. Then no sale is odd."""
+    shares = values / (abs(values).max() or 1)
+    return bool(np.mean(values == 0) > IDLE and 2 * np.diff(shares).var() > shares.var())
 
 
 def _jumps(values: Floats, period: int) -> list[Floats]:
@@ -15,15 +23,20 @@ def _jumps(values: Floats, period: int) -> list[Floats]:
     return [steps - np.median(steps), *seasonal]
 
 
-def _stands_out(jump: float, others: Floats, level: float) -> bool:
-    usual = max(BEYOND * abs(others).max(), SURE * np.median(abs(others)), 1e-9 * abs(level))
+def _stands_out(jump: float, others: Floats, level: float, beyond: float) -> bool:
+    usual = max(beyond * abs(others).max(), SURE * np.median(abs(others)), 1e-9 * abs(level))
     return abs(jump) > usual
 
 
 def ends_oddly(values: Floats, period: int) -> bool:
     """Whether the last value is far from the best of those guesses, and has no precedent."""
     jumps = min(_jumps(values, period), key=lambda found: abs(found[:-1]).max())
-    return _stands_out(jumps[-1], jumps[:-1], values[-1])
+    return _stands_out(jumps[-1], jumps[:-1], values[-1], JUMP)
+
+
+def ends_in_a_typo(values: Floats) -> bool:
+    """Whether a last jump is as large as a slipped digit."""
+    return bool(abs(values[-1]) > TYPO * abs(values[:-1]).max())
 
 
 def spike(values: Floats) -> int | None:
@@ -33,4 +46,18 @@ def spike(values: Floats) -> int | None:
         steps[:-1] * steps[1:] < 0, np.minimum(abs(steps[:-1]), abs(steps[1:])), 0
     )
     k = int(out_and_back.argmax())
-    return k + 1 if _stands_out(out_and_back[k], np.delete(steps, [k, k + 1]), values[k]) else None
+    others = np.delete(steps, [k, k + 1])
+    return k + 1 if _stands_out(out_and_back[k], others, values[k], SPIKE) else None
+
+
+def steadied(values: Floats, period: int) -> tuple[Floats, list[int]]:
+    """The values with a lone spike bridged and an odd last one cut off, and their places."""
+    values = values.copy()
+    odd: list[int] = []
+    if is_intermittent(values):
+        return values, odd
+    if (k := spike(values)) is not None and len(values) >= 2 * period:
+        values[k], odd = (values[k - 1] + values[k + 1]) / 2, [k]
+    if ends_oddly(values, period):
+        return values[:-1], [*odd, len(values) - 1]
+    return values, odd

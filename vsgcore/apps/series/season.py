@@ -3,21 +3,23 @@
 import numpy as np
 import pandas as pd
 from scipy import stats
+from statsmodels.regression.linear_model import OLS
 from statsmodels.tsa.seasonal import STL, seasonal_decompose
 
+from vsgcore.apps.reading.times import are_years
+from vsgcore.apps.series.clock import timeline
 from vsgcore.arrays import Floats
 
 LONGEST = 400  # season that is looked for in the values alone
 CHANCE, EXPLAINED = 1e-3, 0.3  # it must be so sure, and explain this share of what lags cannot
 SEASONAL = 2  # the ratio of seasonal to random variance above which a known season is used
 CYCLES = 9  # that each estimate of the shape draws on
+EDGE_DAYS, EDGE_T = 90, 5  # a peak at a month's edge takes so many values, and standard errors
 _DAY = pd.Timedelta(days=1)
 
 
 def calendar_periods(index: pd.Index | None) -> list[int] | None:
     """The seasons that these times allow, or None if they do not say."""
-    if isinstance(index, pd.PeriodIndex):
-        index = index.to_timestamp()
     if isinstance(index, pd.DatetimeIndex):
         step = index.to_series().diff().median()
         if step > 6 * _DAY:
@@ -26,8 +28,8 @@ def calendar_periods(index: pd.Index | None) -> list[int] | None:
         per_hour = round(pd.Timedelta(hours=1) / step) if step > pd.Timedelta(0) else 0
         per_year = round(365.25 * days / 7) if per_day == 1 else 0
         return [m for m in (per_day, per_day * days, per_hour, per_year) if m > 1] or [1]
-    if index is not None and index.dtype.kind in "if" and 1000 < index.min() < index.max() < 3000:
-        return [max(round((len(index) - 1) / (index.max() - index.min())), 1)]  # years
+    if index is not None and are_years(index):
+        return [max(round((len(index) - 1) / (index.max() - index.min())), 1)]
     return None
 
 
@@ -76,3 +78,21 @@ def seasonal_part(z: Floats, period: int) -> Floats:
         return np.zeros(len(z))
     jumps = dict.fromkeys(["trend_jump", "low_pass_jump"], 1 + period // 20)
     return STL(z, period, CYCLES, seasonal_deg=0, **jumps).fit().seasonal
+
+
+def month_edges(times: pd.Index, length: int) -> Floats:
+    """Two columns, which mark the first and the last step of each month."""
+    months = pd.DatetimeIndex(timeline(times, length + 1)).month
+    last = np.diff(months) != 0
+    return np.c_[np.r_[times[0].day == 1, last[:-1]], last].astype(float)
+
+
+def edge_peaks(values: Floats, times: pd.Index | None) -> Floats:
+    """What the first and the last day of a month surely add to a daily series, beside weekdays."""
+    is_daily = isinstance(times, pd.DatetimeIndex) and times.diff().median() == _DAY
+    if times is None or not is_daily or len(values) < EDGE_DAYS:
+        return np.zeros(2)
+    level = pd.Series(values).rolling(15, center=True, min_periods=1).median().to_numpy()
+    weekdays = pd.get_dummies(times[: len(values)].day_of_week, dtype=float)
+    fit = OLS(values - level, np.c_[month_edges(times, len(values)), weekdays]).fit()
+    return np.where(abs(fit.params) > EDGE_T * fit.bse, fit.params, 0)[:2]
