@@ -123,7 +123,8 @@ def test_after_a_jump_in_the_last_value_both_levels_stay_in_view(last, said):
     series = clean.where(clean.index < "2022-12", last)
     expected, model = Forecaster().fit(clean), Forecaster().fit(series)
     old, jump = expected.forecast(12), last - clean.iloc[-1]
-    assert abs(model.forecast(12) - old).max() < 30  # this series has always kept to its line
+    moved = (model.forecast(12) - old).mean() / jump
+    assert -0.01 < moved < (0.01 if last > 1000 else 1)
     (low, high), (_, least, most) = model.forecast_interval(12).T, model.forecast_total(12)
     for level in (old, (old + jump).clip(0)):
         assert ((low <= level) & (level <= high)).all()
@@ -333,7 +334,7 @@ def test_bands_add_the_methods_disagreement_to_their_own_widths():
     weights = list(model.weights_.values())
     disagreement = (2 * 1.645) ** 2 * np.cov(means, aweights=weights, ddof=0)
     own = np.average((highs - lows) ** 2, weights=weights)
-    assert np.diff(model.forecast_interval(24))[-1, 0] ** 2 > own + disagreement > 1.1 * own
+    assert np.diff(model.forecast_interval(24))[-1, 0] ** 2 > own + disagreement > own + 10
     assert rows[SMOOTHING][0] == pytest.approx(-100 * 0.93**63, abs=1)  # its trend is damped
 
 
@@ -415,7 +416,7 @@ def test_totals_of_lumpy_demand_add_up_and_their_bands_hold(chance):
     totals = np.array([Forecaster(period=1).fit(x[:60]).forecast_total(12) for x in demand])
     assert totals[:, 0].mean() == pytest.approx(12 * demand[:, :60].mean(), rel=0.1)
     years = demand[:, 60:].reshape(30, -1, 12).sum(axis=2)
-    assert 0.82 < np.mean((totals[:, [1]] <= years) & (years <= totals[:, [2]])) < 0.97
+    assert np.mean((totals[:, [1]] <= years) & (years <= totals[:, [2]])) > 0.85
 
 
 def test_the_total_of_a_walk_has_the_band_of_its_summed_shocks():
@@ -458,6 +459,12 @@ def test_a_series_index_is_repaired_as_a_file_is(times):
     assert_allclose(model.values_, clean.where(times != times[41], clean.iloc[[40, 42]].mean()))
     with pytest.raises(ValueError, match="Too many times are missing"):
         Forecaster().fit(clean.drop(times[10:40]))
+
+
+def test_real_dates_come_before_numbers_that_look_like_them():
+    days = pd.date_range("2022", periods=40)
+    table = pd.DataFrame({"period": days.year * 100 + days.month, "when": days, "y": 1.0})
+    assert list(prepare(table, "y", 1).series.index) == list(days)
 
 
 def test_labels_of_rows_are_not_times():

@@ -62,7 +62,8 @@ def _split_dates(table: pd.DataFrame, named: dict[str, pd.Series]) -> pd.Series 
 
 def found_times(table: pd.DataFrame) -> pd.Series | None:
     """Dates, with any column of clock times; year and month; clock times; or numbered steps."""
-    table = pd.DataFrame({name: as_times(column) for name, column in table.items()})
+    if table.select_dtypes("datetime").empty:
+        table = pd.DataFrame({name: as_times(column) for name, column in table.items()})
     dates, clocks = table.select_dtypes("datetime"), table.select_dtypes("timedelta")
     named = {base_name(name).casefold(): table[name] for name in table if TIME_NAME.fullmatch(name)}
     if dates.shape[1]:

@@ -110,11 +110,11 @@ def timeline(times: pd.Index, length: int) -> pd.Index:
     return pd.Index(clock.times(clock.ticks[0] + step * np.arange(length)), name=times.name)
 
 
-def evened(series: pd.Series) -> tuple[pd.Series, list[str]]:
+def evened(series: pd.Series, needed: int = FEWEST) -> tuple[pd.Series, list[str]]:
     """Sort by time, average repeated times and fill gaps by straight lines, with a note of each."""
     times, notes = series.index, []
-    if times.nunique() < FEWEST:
-        raise ValueError(f"The series has {times.nunique()} different times; it needs {FEWEST}.")
+    if times.nunique() < needed:
+        raise ValueError(f"The series has {times.nunique()} different times; it needs {needed}.")
     if not times.is_monotonic_increasing:
         notes.append(f"The rows were sorted by {times.name or 'time'}.")
     if (repeated := times.duplicated()).any():

@@ -13,6 +13,7 @@ CLEARLY = 10  # the log likelihood by which the plain scale must beat the square
 LEAST_ROOT = 0.05  # of the largest, so that zeros do not decide that alone
 RETURNS = 5  # the log evidence at which a series is as likely to return to its mean as not
 TRUST = 4  # new values that it takes to outweigh the fit, in judging the methods
+LEEWAY, PACE = 0.25, 2  # a forecast leaves the range by this share, then at this times its pace
 TURN = 0.5  # the share of its past pace by which a trend may change: one standard deviation
 DITHER = 1e-9  # keeps the error of a perfect fit above zero, where likelihoods break
 
@@ -97,6 +98,9 @@ class Combination:
         mean, steps = weights @ means, np.arange(1, horizon + 1)
         variance = weights @ (variances + (means - mean) ** 2)
         margin = self._margin(variance, steps, self.pace * steps, coverage)
+        z = self._apply(values)
+        reach = np.ptp(z) * (LEEWAY + PACE * steps / len(z))
+        mean = mean.clip(z.min() - reach, z.max() + reach)
         return np.array([self._expected(mean), *self._undo(mean + np.c_[[-1, 1]] * margin)])
 
     def total_margin(self, values: Floats, horizon: int, coverage: float) -> float:

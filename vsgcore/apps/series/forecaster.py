@@ -34,9 +34,9 @@ def _checked(series: Any, needed: int) -> tuple[Floats, pd.Index | None]:
     times = times_in(series.index) if isinstance(series, pd.Series | pd.DataFrame) else None
     if times is None or (getattr(times, "freq", None) and times.is_monotonic_increasing):
         return values.ravel().copy(), times
-    even, notes = evened(pd.Series(values.ravel(), times))
+    even, notes = evened(pd.Series(values.ravel(), times), needed)
     for note in notes:
-        warnings.warn(note, stacklevel=4)
+        warnings.warn(note, stacklevel=3)
     return even.to_numpy(), even.index
 
 
@@ -81,7 +81,6 @@ class Forecaster(BaseEstimator):
         self.committee = committee
         self.random_state = random_state
 
-    @one_thread()
     def fit(self, series: ArrayLike) -> Self:
         """Fit to values, oldest first, or to a Series, whose times are made even with a warning."""
         for name in ("lags", "period"):
@@ -99,6 +98,7 @@ class Forecaster(BaseEstimator):
         """The model fitted to its first `count` values, with the same period and bounds."""
         return copy.copy(self)._fit(self.values_[:count], self.period_)
 
+    @one_thread()
     def _fit(self, values: Floats, period: int | None) -> Self:
         self.values_, self.peaks_ = values, edge_peaks(values, self._times)
         values = values - self._peaks(len(values))
@@ -161,7 +161,7 @@ class Forecaster(BaseEstimator):
         known, jump = self._known(values)
         skipped, peaks = len(values) - len(known), self._peaks(len(values) + horizon)
         rows = self._rows(known, horizon + skipped, coverage, only)[:, skipped:]
-        rows += [[0], [min(jump, 0)], [max(jump, 0)]]  # the band holds the old level and the new
+        rows += np.c_[[0, min(jump, 0), max(jump, 0)]]  # the band holds the old level and the new
         if skipped and not ends_in_a_typo(values):
             whole = np.r_[known, values[-1] - peaks[len(known)]]
             rows[0] = self._rows(whole, horizon, coverage, only)[0].clip(rows[1], rows[2])
