@@ -1,4 +1,4 @@
-"""Simulated projects with hidden truths, from nothing to 32 trials. The peers' Python reads it too."""
+"""Simulated projects with hidden truths, from nothing to 32 trials. The peer runs them too."""
 
 import time
 from typing import NamedTuple
