@@ -97,8 +97,7 @@ def test_the_profiler_answers_and_progress_leaves_no_widget(run_in_lab, page, tm
     run_in_lab("your_table")
     answer = page.locator(".widget-vbox big")
     before = answer.inner_text()
-    for _ in range(5):
-        page.locator(".noUi-handle").first.press("ArrowRight")
+    page.locator(".noUi-handle").first.press("End")
     answer.filter(has_not_text=before).wait_for()
     page.screenshot(path=SHOTS / "your_table.png")
     assert page.locator(".jp-OutputArea-output > .widget-vbox").count() == 1
