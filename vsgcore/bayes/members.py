@@ -58,9 +58,10 @@ def _networks(
     rng: np.random.Generator,
 ) -> list[Member]:
     """A chain on the scales of each owner, and its last `n_each` networks."""
-    inputs = snap(np.array([owner.view.apply(X) for owner in owners]))
+    views = [owner.view.apply(X) for owner in owners]
+    inputs = snap(np.array(views))
     targets = snap(np.array([owner.warp.apply(y) for owner in owners]))
-    scatter = snap(np.array([owner.process.scatter(owner.view.apply(X)) for owner in owners]))
+    scatter = snap(np.array([k.process.scatter(Z) for k, Z in zip(owners, views, strict=True)]))
     chains = zip(owners, *run_chains(inputs, targets, scatter, *sizes, rng), strict=True)
     return [
         _member(k, Networks(w[-n_each:].copy(), noise[-n_each:]), rng) for k, w, noise in chains

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.studies import published
+from vsgcore.studies.dvsg import HIGH_NOISE, LOW_NOISE
 from vsgcore.studies.effects import paired_ratio
 from vsgcore.studies.experiments import ACTIVE, BASE, RANDOM
 
@@ -56,13 +57,16 @@ def _logs(
 
 
 def dvsg_claims(table: pd.DataFrame) -> Iterator[Claim]:
-    every, low, high, uneven = range(1, 7), range(1, 4), range(4, 7), range(2, 7)
+    low, high, every = LOW_NOISE, HIGH_NOISE, LOW_NOISE + HIGH_NOISE
+    uneven = every[1:]  # Data 1 is evenly spaced
 
-    def logs(method: str, data: range, measure: str) -> pd.Series:
+    def logs(method: str, data: list[int], measure: str) -> pd.Series:
         methods = BAGGED if method == "bagged" else [method]
         return _logs(table, methods, [f"Data {k}" for k in data], measure)
 
-    def claim(text: str, source: str, a: str, b: str, data: range, measure: str = "mse") -> Claim:
+    def claim(
+        text: str, source: str, a: str, b: str, data: list[int], measure: str = "mse"
+    ) -> Claim:
         ratio = f"{MEASURES[measure]}, {a} / {b}, Data {data[0]}-{data[-1]}"
         ratios = logs(a, data, measure) - logs(b, data, measure)
         return Claim(text, source, ratio, ratios, matched_on=a == "bagged")
