@@ -36,7 +36,7 @@ def data_set(number: int, draw: int = 0, reading: Reading = TEXTBOOK) -> Figure:
     n, variance, inputs = PROBLEMS[number]
     if number == 3:
         inputs = reading["data3"]
-    ax.set_title(f"Data {number}: {n} rows, {inputs}, noise variance {variance}")
+    ax.set_title(f"Data {number}: {n} rows, {inputs}, noise variance {variance}", size=9)
     ax.legend(loc="lower left", ncols=2)
     return figure
 
