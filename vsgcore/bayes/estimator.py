@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -25,6 +26,7 @@ def centre(samples: Floats) -> Floats:
     return middle.clip(samples.min(axis=-1), samples.max(axis=-1))  # equal samples stay exact
 
 
+@dataclass(eq=False, repr=False)
 class BayesianEnsembleRegressor(Regressor):
     """A committee of sampled networks and Gaussian processes, with prediction intervals.
 
@@ -53,22 +55,13 @@ class BayesianEnsembleRegressor(Regressor):
     noise_ : the typical scale of the measurement noise, in the target's units.
     """
 
-    def __init__(
-        self,
-        n_hidden: int = 8,
-        n_iterations: int = 120,
-        n_steps: int = 70,
-        *,
-        bounds: Any = "auto",
-        screen: bool = True,
-        random_state: Any = None,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.n_iterations = n_iterations
-        self.n_steps = n_steps
-        self.bounds = bounds
-        self.screen = screen
-        self.random_state = random_state
+    n_hidden: int = 8
+    n_iterations: int = 120
+    n_steps: int = 70
+    _: KW_ONLY
+    bounds: Any = "auto"
+    screen: bool = True
+    random_state: Any = None
 
     @one_thread()
     def fit(self, X: ArrayLike, y: ArrayLike, keep: ArrayLike | None = None) -> Self:

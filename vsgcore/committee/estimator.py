@@ -4,6 +4,7 @@ import math
 import time
 import warnings
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ FOR_SUBSETS = ("initial_rows", "added_rows", "rank_on")
 _PREDICT_ROWS = 2048  # rows evaluated at a time, so that they stay in cache
 
 
+@dataclass(eq=False, repr=False)
 class EvolvedCommitteeRegressor(ScaledRegressor):
     """The mean of `n_runs` committees of sigma-pi neural trees, each from its own evolution.
 
@@ -55,40 +57,22 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
     history_ : DataFrame with a row for each run and generation; errors are training MSEs.
     """
 
-    def __init__(
-        self,
-        n_trees: int = 40,
-        n_generations: int = 10,
-        n_members: int = 10,
-        n_runs: int = 5,
-        *,
-        n_linear: int = 12,
-        selection: str = "all",
-        initial_rows: int = 40,
-        added_rows: int | None = None,
-        rank_on: str = "own",
-        search: str = "lm",
-        n_steps: int = 3,
-        weight_decay: float = 0.3,
-        combine: str = "nonnegative",
-        scaling: str = "range",
-        random_state: Any = None,
-    ) -> None:
-        self.n_trees = n_trees
-        self.n_generations = n_generations
-        self.n_members = n_members
-        self.n_runs = n_runs
-        self.n_linear = n_linear
-        self.selection = selection
-        self.initial_rows = initial_rows
-        self.added_rows = added_rows
-        self.rank_on = rank_on
-        self.search = search
-        self.n_steps = n_steps
-        self.weight_decay = weight_decay
-        self.combine = combine
-        self.scaling = scaling
-        self.random_state = random_state
+    n_trees: int = 40
+    n_generations: int = 10
+    n_members: int = 10
+    n_runs: int = 5
+    _: KW_ONLY
+    n_linear: int = 12
+    selection: str = "all"
+    initial_rows: int = 40
+    added_rows: int | None = None
+    rank_on: str = "own"
+    search: str = "lm"
+    n_steps: int = 3
+    weight_decay: float = 0.3
+    combine: str = "nonnegative"
+    scaling: str = "range"
+    random_state: Any = None
 
     def staged_predict(self, X: ArrayLike) -> Iterator[Floats]:
         """The prediction of each generation's committee, in the order of `history_`."""
@@ -141,7 +125,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         idle = dict.fromkeys(FOR_SUBSETS, "selection") if self.selection == "all" else {}
         idle |= {"weight_decay": "search"} if self.search == "climb" else {}
         for name, cause in idle.items():  # no error, since a grid search tries every combination
-            if getattr(self, name) != getattr(EvolvedCommitteeRegressor(), name):
+            if getattr(self, name) != getattr(EvolvedCommitteeRegressor, name):
                 warnings.warn(
                     f"{name} has no effect with {cause}={getattr(self, cause)!r}.", stacklevel=4
                 )

@@ -1,6 +1,7 @@
 """One network, and the bagged ensemble that the virtual-sample methods build on."""
 
 import math
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,7 @@ def tiled(draws: Floats, n_inputs: int, n_hidden: int) -> Floats:
     return weights
 
 
+@dataclass(eq=False, repr=False)
 class NetRegressor(ScaledRegressor):
     """One hidden layer of tanh units and a linear output, trained by Levenberg-Marquardt.
 
@@ -59,22 +61,13 @@ class NetRegressor(ScaledRegressor):
     weights_ : array with one row of weights per network, for scaled data.
     """
 
-    def __init__(
-        self,
-        n_hidden: int = 8,
-        n_epochs: int = 30,
-        *,
-        weight_decay: float | None = None,
-        start_width: float = 1.0,
-        scaling: str = "range",
-        random_state: Any = None,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.n_epochs = n_epochs
-        self.weight_decay = weight_decay
-        self.start_width = start_width
-        self.scaling = scaling
-        self.random_state = random_state
+    n_hidden: int = 8
+    n_epochs: int = 30
+    _: KW_ONLY
+    weight_decay: float | None = None
+    start_width: float = 1.0
+    scaling: str = "range"
+    random_state: Any = None
 
     def predict_members(self, X: ArrayLike) -> Floats:
         """Each network's own prediction: shape (rows, networks)."""
@@ -115,32 +108,14 @@ class NetRegressor(ScaledRegressor):
         return kernels.outputs(self.weights_, X).mean(axis=1)
 
 
+@dataclass(eq=False, repr=False)
 class BaggedNetRegressor(NetRegressor):
     """The mean of `n_members` networks, each trained on a bootstrap of the rows.
 
     The other parameters are those of `NetRegressor`.
     """
 
-    def __init__(
-        self,
-        n_hidden: int = 8,
-        n_epochs: int = 30,
-        n_members: int = 30,
-        *,
-        weight_decay: float | None = None,
-        start_width: float = 1.0,
-        scaling: str = "range",
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            n_hidden,
-            n_epochs,
-            weight_decay=weight_decay,
-            start_width=start_width,
-            scaling=scaling,
-            random_state=random_state,
-        )
-        self.n_members = n_members
+    n_members: int = 30
 
     def _check_settings(self) -> None:
         super()._check_settings()

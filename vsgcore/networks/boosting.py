@@ -1,7 +1,7 @@
 """Drucker's AdaBoost.R2 over small networks."""
 
 import math
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
@@ -51,6 +51,7 @@ def _halfway(outputs: Floats, order: Ints, votes: Floats) -> Floats:
     return medians
 
 
+@dataclass(eq=False, repr=False)
 class BoostedNetRegressor(BaggedNetRegressor):
     """Up to `n_members` networks, each trained on rows resampled towards the earlier errors.
 
@@ -68,30 +69,9 @@ class BoostedNetRegressor(BaggedNetRegressor):
         stands alone, and so does a first network whose mean loss is already 0.5.
     """
 
-    def __init__(
-        self,
-        n_hidden: int = 8,
-        n_epochs: int = 30,
-        n_members: int = 30,
-        *,
-        loss: str = "linear",
-        combine: str = "median",
-        weight_decay: float | None = None,
-        start_width: float = 1.0,
-        scaling: str = "range",
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            n_hidden,
-            n_epochs,
-            n_members,
-            weight_decay=weight_decay,
-            start_width=start_width,
-            scaling=scaling,
-            random_state=random_state,
-        )
-        self.loss = loss
-        self.combine = combine
+    _: KW_ONLY
+    loss: str = "linear"
+    combine: str = "median"
 
     def _check_settings(self) -> None:
         super()._check_settings()

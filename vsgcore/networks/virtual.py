@@ -1,5 +1,6 @@
 """Virtual sample generation: one procedure behind VSG, DVSG and observational learning."""
 
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from inspect import signature
 from typing import Any
@@ -16,6 +17,7 @@ from vsgcore.networks.samplers import Sampler, checked_draw, density_noise, gaus
 MAX_PARENTS = 256  # rows of a set that a sampler sees, so that its cost stops growing with the data
 
 
+@dataclass(eq=False, repr=False)
 class VSGRegressor(BaggedNetRegressor):
     """Bootstrap VSG: bag, label noisy copies of the inputs with the ensemble, and train afresh.
 
@@ -41,39 +43,15 @@ class VSGRegressor(BaggedNetRegressor):
     noise_multipliers_, k_ : each virtual row's M and the K behind it, or None without density.
     """
 
+    _: KW_ONLY
+    n_virtual: int | None = None
+    noise: float | None = None
+    sampler: Sampler | None = None
+    teacher: Any = None
+    bootstrap: bool = True
+
     n_rounds = 1
     _continues_training = False
-
-    def __init__(
-        self,
-        n_hidden: int = 8,
-        n_epochs: int = 30,
-        n_members: int = 30,
-        *,
-        n_virtual: int | None = None,
-        noise: float | None = None,
-        sampler: Sampler | None = None,
-        teacher: Any = None,
-        bootstrap: bool = True,
-        weight_decay: float | None = None,
-        start_width: float = 1.0,
-        scaling: str = "range",
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            n_hidden,
-            n_epochs,
-            n_members,
-            weight_decay=weight_decay,
-            start_width=start_width,
-            scaling=scaling,
-            random_state=random_state,
-        )
-        self.n_virtual = n_virtual
-        self.noise = noise
-        self.sampler = sampler
-        self.teacher = teacher
-        self.bootstrap = bootstrap
 
     def _check_settings(self) -> None:
         super()._check_settings()
@@ -136,6 +114,7 @@ class VSGRegressor(BaggedNetRegressor):
         return inputs, labels
 
 
+@dataclass(eq=False, repr=False)
 class DVSGRegressor(VSGRegressor):
     """VSG with less input noise where the inputs are dense, and more where they are sparse.
 
@@ -149,41 +128,12 @@ class DVSGRegressor(VSGRegressor):
     The other parameters, and the attributes, are those of `VSGRegressor`.
     """
 
-    def __init__(
-        self,
-        n_hidden: int = 8,
-        n_epochs: int = 30,
-        n_members: int = 30,
-        *,
-        n_virtual: int | None = None,
-        noise: float = 0.1,
-        spread: float = 0.5,
-        rule: str = "rank",
-        k: int | None = None,
-        teacher: Any = None,
-        bootstrap: bool = True,
-        weight_decay: float | None = None,
-        start_width: float = 1.0,
-        scaling: str = "range",
-        random_state: Any = None,
-    ) -> None:
-        BaggedNetRegressor.__init__(
-            self,
-            n_hidden,
-            n_epochs,
-            n_members,
-            weight_decay=weight_decay,
-            start_width=start_width,
-            scaling=scaling,
-            random_state=random_state,
-        )
-        self.n_virtual = n_virtual
-        self.noise: float = noise
-        self.spread = spread
-        self.rule = rule
-        self.k = k
-        self.teacher = teacher
-        self.bootstrap = bootstrap
+    _: KW_ONLY
+    noise: float = 0.1
+    spread: float = 0.5
+    rule: str = "rank"
+    k: int | None = None
+    sampler: None = field(default=None, init=False)  # it has its own
 
     def _sampler(self) -> Sampler:
         return partial(
@@ -191,6 +141,7 @@ class DVSGRegressor(VSGRegressor):
         )
 
 
+@dataclass(eq=False, repr=False)
 class OLARegressor(VSGRegressor):
     """Observational learning: `n_rounds` of VSG in which the networks keep their weights.
 
@@ -198,37 +149,8 @@ class OLARegressor(VSGRegressor):
     The other parameters, and the attributes, are those of `VSGRegressor`.
     """
 
-    _continues_training = True
+    n_epochs: int = 10
+    _: KW_ONLY
+    n_rounds: int = 5
 
-    def __init__(
-        self,
-        n_hidden: int = 8,
-        n_epochs: int = 10,
-        n_members: int = 30,
-        *,
-        n_rounds: int = 5,
-        n_virtual: int | None = None,
-        noise: float | None = None,
-        sampler: Sampler | None = None,
-        teacher: Any = None,
-        bootstrap: bool = True,
-        weight_decay: float | None = None,
-        start_width: float = 1.0,
-        scaling: str = "range",
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            n_hidden,
-            n_epochs,
-            n_members,
-            n_virtual=n_virtual,
-            noise=noise,
-            sampler=sampler,
-            teacher=teacher,
-            bootstrap=bootstrap,
-            weight_decay=weight_decay,
-            start_width=start_width,
-            scaling=scaling,
-            random_state=random_state,
-        )
-        self.n_rounds = n_rounds
+    _continues_training = True

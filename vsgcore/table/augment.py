@@ -1,5 +1,6 @@
 """Virtual rows in front of any regressor."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Any, Self
 
@@ -82,6 +83,7 @@ def _is_number(column: pd.Series) -> bool:
     return column.dtype.kind in "iuf"
 
 
+@dataclass(eq=False, repr=False)
 class VirtualSamples(BaseEstimator):
     """Adds virtual rows to a table, as a step of imbalanced-learn's `Pipeline` or on its own.
 
@@ -100,18 +102,11 @@ class VirtualSamples(BaseEstimator):
     parents_ : the place of the real row behind each virtual one, or None if the sampler has none.
     """
 
-    def __init__(
-        self,
-        sampler: Sampler | None = None,
-        teacher: Any = None,
-        n_virtual: int = N_VIRTUAL,
-        *,
-        random_state: Any = None,
-    ) -> None:
-        self.sampler = sampler
-        self.teacher = teacher
-        self.n_virtual = n_virtual
-        self.random_state = random_state
+    sampler: Sampler | None = None
+    teacher: Any = None
+    n_virtual: int = N_VIRTUAL
+    _: KW_ONLY
+    random_state: Any = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self.fit_resample(X, y)
@@ -165,6 +160,7 @@ class _ExtraTrees(ExtraTreesRegressor):
         return super().predict(self._columns.encode(table))
 
 
+@dataclass(eq=False, repr=False)
 class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
     """Any regressor, fitted on the real and virtual rows that a `VirtualSamples` returns.
 
@@ -182,12 +178,10 @@ class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
 
     _PARTS = (("estimator", _ExtraTrees, "fit"), ("virtual", VirtualSamples, "fit_resample"))
 
-    def __init__(
-        self, estimator: Any = None, virtual: Any = None, *, random_state: Any = None
-    ) -> None:
-        self.estimator = estimator
-        self.virtual = virtual
-        self.random_state = random_state
+    estimator: Any = None
+    virtual: Any = None
+    _: KW_ONLY
+    random_state: Any = None
 
     def set_params(self, **params: Any) -> Self:
         """As usual. A search may set the parameters of a part that was left to its default."""

@@ -2,6 +2,7 @@
 
 import copy
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -40,6 +41,7 @@ def _checked(series: Any, needed: int) -> tuple[Floats, pd.Index | None]:
     return even.to_numpy(), even.index
 
 
+@dataclass(eq=False, repr=False)
 class Forecaster(BaseEstimator):
     """Exponential smoothing, Theta, ARIMA and autoregression combined.
 
@@ -66,20 +68,12 @@ class Forecaster(BaseEstimator):
     odd_ : the places of a lone spike, and of a last value that jumped.
     """
 
-    def __init__(
-        self,
-        lags: int | None = None,
-        period: int | None = None,
-        *,
-        bounds: Any = "auto",
-        committee: Any = None,
-        random_state: Any = None,
-    ) -> None:
-        self.lags = lags
-        self.period = period
-        self.bounds = bounds
-        self.committee = committee
-        self.random_state = random_state
+    lags: int | None = None
+    period: int | None = None
+    _: KW_ONLY
+    bounds: Any = "auto"
+    committee: Any = None
+    random_state: Any = None
 
     def fit(self, series: ArrayLike) -> Self:
         """Fit to values, oldest first, or to a Series, whose times are made even with a warning."""
