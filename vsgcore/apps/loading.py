@@ -1,5 +1,6 @@
 """From a command's options to a user's table, and to other rows that are read by its rules."""
 
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -21,15 +22,13 @@ def read_main(options: RoleOptions, may_be_empty: bool = False) -> pd.DataFrame:
         table = concrete()
         table.attrs["notes"] = [SAMPLE]
         return table
-    table = read_table(
+    return read_table(
         options.file,
         **options.reading,
         dates="any",  # they are not inputs
         lenient=lambda named: [name for names in loose for name in find_columns(named, names)],
         may_be_empty=may_be_empty,
     )
-    table.attrs["notes"].insert(0, f"The file is {table.attrs['file']}.")
-    return table
 
 
 def said_in(options: RoleOptions, table: pd.DataFrame) -> Said:
@@ -42,27 +41,13 @@ def read_alike(
     options: Any, file: str, sheet: str, table: pd.DataFrame, data: TableData
 ) -> pd.DataFrame:
     """More rows, with the inputs of `data` under their names in `table`."""
-    wanted = {base_name(name).casefold() for name in data.inputs}
+    reading = options.reading | {"sheet": sheet, "cells": "", "dates": "any", "like": table}
     try:
-        new = read_table(
-            file,
-            **options.reading | {"sheet": sheet, "cells": ""},
-            dates="any",
-            like=table,
-            lenient=lambda named: [n for n in named if base_name(n).casefold() not in wanted],
-        )
-        for name in data.inputs:
-            alike = [
-                other for other in new if base_name(other).casefold() == base_name(name).casefold()
-            ]
-            new = new.rename(
-                columns={alike[0] if len(alike) == 1 else find_column(new, name): name}
-            )
+        new = read_table(file, **reading, lenient=lambda named: set(named) - set(data.inputs))
         data.filled(new)
     except ValueError as error:
         raise ValueError(f"In {sheet or file}: {error}") from None
-    alerts = [f"In {sheet or new.attrs['file']}: {text}" for text in new.attrs["alerts"]]
-    data.about["alerts"] = data.about["alerts"] + alerts
+    data.about["alerts"] += [f"In {sheet or Path(file).name}: {x}" for x in new.attrs["alerts"]]
     return new
 
 

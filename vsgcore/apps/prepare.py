@@ -13,6 +13,7 @@ from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
 from vsgcore.apps.roles import RESULT, SETTING, Role, Said, roles_of
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
+from vsgcore.table.coding import Coding
 from vsgcore.table.layout import Mixture, far_from, mixtures
 from vsgcore.wording import exact, listed, rows_named
 
@@ -107,17 +108,13 @@ class TableData:
         return _labels(self.table[self.groups]) if self.groups else None
 
     @property
+    def coding(self) -> Coding:
+        return Coding([None if isinstance(kind, Number) else kind for kind in self.inputs.values()])
+
+    @property
     def features(self) -> list[tuple[str, str | None]]:
         """For each column of X: its input and, for a category, the level that it indicates."""
-        features: list[tuple[str, str | None]] = []
-        for name, kind in self.inputs.items():
-            if isinstance(kind, Number):
-                features.append((name, None))
-            elif len(kind) == 2:
-                features.append((name, kind[1]))
-            else:
-                features += [(name, level) for level in kind]
-        return features
+        return [(list(self.inputs)[j], level) for j, level in self.coding.features]
 
     def filled(self, table: pd.DataFrame) -> pd.DataFrame:
         """The inputs of any table with these columns, empty numbers replaced by the median."""
@@ -131,8 +128,7 @@ class TableData:
         )
 
     def encode(self, filled: pd.DataFrame) -> Floats:
-        parts = [filled[n] if level is None else filled[n] == level for n, level in self.features]
-        return np.column_stack(parts).astype(float)
+        return self.coding.encode(filled[list(self.inputs)])
 
     def cautions(self, table: pd.DataFrame) -> pd.Series:
         """For each row: which inputs are empty, or unlike those of the training rows."""

@@ -18,6 +18,7 @@ from vsgcore.checks import MAX_INPUTS, check_size, check_whole
 from vsgcore.networks.bagging import BaggedNetRegressor
 from vsgcore.networks.labels import check_teacher, label
 from vsgcore.networks.samplers import Sampler, checked_draw, plausible
+from vsgcore.table.coding import Coding
 from vsgcore.table.layout import mixtures, rounded
 
 N_VIRTUAL = 1000
@@ -43,44 +44,25 @@ def draw_inputs(
     return inputs, parents, None if draw.y is None else y_scale.undo(draw.y[0])
 
 
-class _Columns:
-    """A DataFrame as numbers, with a column for each level of anything else; and the way back."""
-
-    def __init__(self, table: pd.DataFrame) -> None:
-        self.kinds = table.dtypes
-        self.levels = [None if _is_number(c) else pd.Index(c.unique()) for _, c in table.items()]
-        self.widths = [1 if levels is None else len(levels) for levels in self.levels]
-        for name, width in zip(table, self.widths, strict=True):
-            if width > MAX_INPUTS:
-                raise ValueError(
-                    f"Column {name!r} has {width:,} levels, and the limit is {MAX_INPUTS} inputs. "
-                    "If it only names the rows, leave it out."
-                )
-        check_size(len(table), sum(self.widths))
-
-    def encode(self, table: pd.DataFrame) -> Floats:
-        """A level that the first table lacked is zero in every level's column."""
-        blocks = []
-        for (_, column), levels in zip(table.items(), self.levels, strict=True):
-            if levels is None:
-                blocks.append(column.to_numpy(float, na_value=np.nan))
-            else:
-                blocks.append(levels.get_indexer(column)[:, None] == np.arange(len(levels)))
-        return np.column_stack(blocks).astype(float)
-
-    def decode(self, numbers: Floats) -> pd.DataFrame:
-        blocks, columns = np.hsplit(numbers, np.cumsum(self.widths)[:-1]), []
-        for block, levels, kind in zip(blocks, self.levels, self.kinds, strict=True):
-            values = block[:, 0] if levels is None else levels.take(block.argmax(axis=1))
-            if kind.kind in "iu":  # a sampler may overstep what the type can hold
-                limits = np.iinfo(kind.type)
-                values = values.clip(limits.min, limits.max)
-            columns.append(pd.Series(values).astype(kind))
-        return pd.concat(columns, axis=1).set_axis(self.kinds.index, axis=1)
+def _coding(table: pd.DataFrame) -> Coding:
+    coding = Coding.of(table)
+    for name, levels in zip(table, coding.levels, strict=True):
+        if levels and len(levels) > MAX_INPUTS:
+            raise ValueError(
+                f"Column {name!r} has {len(levels):,} levels, and the limit is {MAX_INPUTS} "
+                "inputs. If it only names the rows, leave it out."
+            )
+    check_size(len(table), len(coding.features))
+    return coding
 
 
-def _is_number(column: pd.Series) -> bool:
-    return column.dtype.kind in "iuf"
+def _in_types_of(table: pd.DataFrame, columns: list[Any]) -> pd.DataFrame:
+    typed = []
+    for values, kind in zip(columns, table.dtypes, strict=True):
+        if kind.kind in "iu":  # a sampler may overstep what the type can hold
+            values = values.clip(np.iinfo(kind.type).min, np.iinfo(kind.type).max)
+        typed.append(pd.Series(values).astype(kind))
+    return pd.concat(typed, axis=1).set_axis(table.columns, axis=1)
 
 
 @dataclass(eq=False, repr=False)
@@ -119,45 +101,43 @@ class VirtualSamples(BaseEstimator):
         check_teacher(self.teacher, ("mean", "weighted", "best"))
         if not (self.sampler is None or callable(self.sampler)):
             raise ValueError(f"sampler must be a function or None; got {self.sampler!r}.")
-        columns = _Columns(X) if isinstance(X, pd.DataFrame) else None
-        numbers, target = check_X_y(
-            columns.encode(X) if columns else X, y, dtype=float, y_numeric=True
-        )
+        coding = _coding(X) if isinstance(X, pd.DataFrame) else None
+        numbers = coding.encode(X) if coding else X
+        numbers, target = check_X_y(numbers, y, dtype=float, y_numeric=True)
         check_size(*numbers.shape)
         target, rng = target.astype(float), generator(self.random_state)
-        size = max(self.n_virtual, 1)
-        inputs, self.parents_, labels = draw_inputs(
-            self.sampler or plausible, numbers, target, size, rng
-        )
-        if columns:  # the teacher labels the rows as they will be, in the columns' own types
-            both = pd.concat([X, columns.decode(inputs)], ignore_index=True)
-            inputs = columns.encode(both)[len(target) :]
+        sampler, size = self.sampler or plausible, max(self.n_virtual, 1)
+        inputs, self.parents_, labels = draw_inputs(sampler, numbers, target, size, rng)
+        if coding:  # the teacher labels the rows as they will be, in the columns' own types
+            both = pd.concat([X, _in_types_of(X, coding.decode(inputs))], ignore_index=True)
+            inputs = coding.encode(both)[len(target) :]
         if self.teacher is not None or labels is None:
             named = pd.Series(target, name=getattr(y, "name", None))
             labels = self._labels(numbers, named, inputs, rng)
         count = len(target) + self.n_virtual
         all_y = np.r_[target, np.ravel(labels)][:count]
-        all_X = both.head(count) if columns else np.vstack([numbers, inputs])[:count]
+        all_X = both.head(count) if coding else np.vstack([numbers, inputs])[:count]
         return all_X, pd.Series(all_y, name=y.name) if isinstance(y, pd.Series) else all_y
 
     def _labels(self, X: Floats, y: pd.Series, inputs: Floats, rng: np.random.Generator) -> Floats:
+        def members(rows: Floats) -> Floats:
+            return bagged().predict_members(rows)
+
         bagged = cache(lambda: BaggedNetRegressor(random_state=rng).fit(X, y))
         teacher = BayesianEnsembleRegressor() if self.teacher is None else self.teacher
-        return label(
-            teacher, X, y, inputs, self.parents_, lambda rows: bagged().predict_members(rows), rng
-        )
+        return label(teacher, X, y, inputs, self.parents_, members, rng)
 
 
 class _ExtraTrees(ExtraTreesRegressor):
     """Extra trees that take a DataFrame's categories too."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._columns = _Columns(pd.DataFrame(X))
-        return super().fit(self._columns.encode(pd.DataFrame(X)), y)
+        self._coding = _coding(pd.DataFrame(X))
+        return super().fit(self._coding.encode(pd.DataFrame(X)), y)
 
     def predict(self, X: ArrayLike) -> Floats:
         table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X))
-        return super().predict(self._columns.encode(table))
+        return super().predict(self._coding.encode(table))
 
 
 @dataclass(eq=False, repr=False)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn import clone, config_context
+from sklearn import config_context
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression
@@ -29,13 +29,14 @@ from vsgcore.networks.virtual import DVSGRegressor, VSGRegressor
 from vsgcore.studies.effects import Effect, overlapping_ratio
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.rivals import PriorGPRegressor, ridge
+from vsgcore.table.coding import Coding
 from vsgcore.table.layout import near_copies
 from vsgcore.table.taught import TaughtNetwork
 
 MAX_COMPARED = 1000  # rows; a larger table is compared on a random sample of them
 MANY_ROWS, MANY_CELLS = 200, 3000  # above either, fewer folds and networks
 MOST_CROSSED = 50  # inputs; a quadratic in more has squares but no products
-QUICK_FOLDS, QUICK_ROWS = 5, 30  # of `validate`; up to so many rows, twice the folds
+TAUGHT = "Taught network"
 FEW_CELLS = 200  # up to this, all folds are done before other processes could start
 
 
@@ -70,11 +71,11 @@ class Comparison:
         """The share of measurements inside their out-of-fold 90% interval."""
         rows = self.predictions
         if "high" not in rows:
-            raise ValueError("Only the standard methods come with intervals.")
+            raise ValueError("Only the method named Bayesian comes with intervals.")
         return rows["measured"].between(rows["low"], rows["high"]).mean()
 
     def __repr__(self) -> str:
-        what = "Virtual samples" if "high" in self.predictions else "Against the baseline"
+        what = "Virtual samples" if TAUGHT in self.predictions else "Against the baseline"
         return f"{self.scores.to_string()}\n{what}: {self.verdict}; MSE ratio {self.effect}"
 
 
@@ -85,15 +86,12 @@ def _with_products(Z: Floats) -> Floats:
     return np.c_[Z, Z[:, first] * Z[:, second]]
 
 
-def _quadratic() -> Any:
-    return make_pipeline(StandardScaler(), FunctionTransformer(_with_products), LinearRegression())
-
-
 def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any]:
+    products = FunctionTransformer(_with_products)
     return {
         "Mean": DummyRegressor(),
         "Ridge": ridge(),
-        "Quadratic": _quadratic(),
+        "Quadratic": make_pipeline(StandardScaler(), products, LinearRegression()),
         "Random forest": make_pipeline(StandardScaler(), RandomForestRegressor()),
         "Gaussian process": PriorGPRegressor(),
         "MLP": NetRegressor(),
@@ -106,17 +104,9 @@ def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any
     }
 
 
-def _fold(
-    methods: Mapping[str, Any],
-    X: Any,
-    y: pd.Series,
-    keep: Any,
-    X_test: Any,
-    seed: int,
-    taught: bool,
-) -> pd.DataFrame:
+def _fold(methods: Any, train: tuple[Any, ...], test: Any, seed: int, taught: bool) -> pd.DataFrame:
     """Every method learns, and makes its virtual rows, from the training part alone."""
-    models = {name: seeded(method, seed) for name, method in methods.items()}
+    (X, y, keep), models = train, {name: seeded(method, seed) for name, method in methods.items()}
     with (
         config_context(skip_parameter_validation=taught),  # a forest would check each of its trees
         warnings.catch_warnings(action="ignore", category=SuspectRowWarning),
@@ -124,10 +114,10 @@ def _fold(
         for model in models.values():
             model.fit(X, y, **{"keep": keep} if has_fit_parameter(model, "keep") else {})
     if taught:
-        models["Taught network"] = TaughtNetwork(models["Bayesian"], X, seed)
-    columns = {name: np.ravel(model.predict(X_test)) for name, model in models.items()}
-    if taught:
-        columns["low"], columns["high"] = models["Bayesian"].predict_interval(X_test).T
+        models[TAUGHT] = TaughtNetwork(models["Bayesian"], X, seed)
+    columns = {name: np.ravel(model.predict(test)) for name, model in models.items()}
+    if isinstance(models.get("Bayesian"), BayesianEnsembleRegressor):
+        columns["low"], columns["high"] = models["Bayesian"].predict_interval(test).T
     return pd.DataFrame(columns)
 
 
@@ -143,64 +133,34 @@ def _labels(groups: ArrayLike, n_rows: int) -> Ints:
 def _splits(labels: Ints, n_folds: int, n_repeats: int, rng: np.random.Generator) -> list[Any]:
     check_whole("n_repeats", n_repeats)
     if n_folds < 3:
-        raise ValueError(
-            f"Cross-validation needs 3 groups or distinct inputs; there are {n_folds}."
-        )
+        raise ValueError(f"Cross-validation needs 3 groups or distinct inputs; it has {n_folds}.")
     seeds = rng.integers(2**31, size=n_repeats)
     splitters = [GroupKFold(n_folds, shuffle=True, random_state=seed) for seed in seeds]
     return [split for splitter in splitters for split in splitter.split(labels, groups=labels)]
 
 
 def _judged(
-    folds: list[pd.DataFrame],
-    measured: pd.Series,
-    n_folds: int,
-    baseline: str | None,
-    own: bool,
-    intervals: bool,
+    folds: list[pd.DataFrame], y: pd.Series, names: list[str], n_folds: int, baseline: str | None
 ) -> Comparison:
-    unit = Scale.to_standard(measured.to_numpy()).spread or 1
-    errors = [fold.sub(measured[fold.index], axis=0) / unit for fold in folds]
+    unit = Scale.to_standard(y.to_numpy()).spread or 1
+    errors = [fold[names].sub(y[fold.index], axis=0) / unit for fold in folds]
     losses = pd.DataFrame([(fold**2).sum(skipna=False) for fold in errors])
-    losses = losses.drop(columns=["low", "high"]) if intervals else losses
+    guess = np.array([(((y[f.index] - y.drop(f.index).mean()) / unit) ** 2).sum() for f in folds])
     mse = (losses.sum(skipna=False) / sum(map(len, folds))).sort_values(kind="stable")
+    best, plain = mse.index[0], baseline or names[0]
     scores = pd.DataFrame({"rmse": mse**0.5 * unit, "r2": 1 - mse}).rename_axis("method")
-    ratios = [
-        overlapping_ratio(losses[k], losses[baseline or mse.index[0]], n_folds) for k in mse.index
-    ]
+    ratios = [overlapping_ratio(losses[k], losses[baseline or best], n_folds) for k in mse.index]
     scores[["ratio", "low", "high"]] = ratios
     if baseline:
         scores["verdict"] = [ratio.helps() for ratio in ratios]
-    plain = (baseline or losses.columns[0]) if own else "Bagging"
-    others = losses.drop(columns=plain) if own else losses[["VSG", "DVSG"]]
+    others = losses.drop(columns=plain)
+    if {TAUGHT, "Bagging", "VSG", "DVSG"} <= set(names):
+        others, plain = losses[["VSG", "DVSG"]], "Bagging"
     effect = overlapping_ratio(others.mean(axis=1), losses[plain], n_folds)
-    guess = pd.Series(
-        [((measured[f.index] - measured.drop(f.index).mean()) / unit).pow(2).sum() for f in folds]
-    )
-    skill = overlapping_ratio(losses["Bayesian" if intervals else mse.index[0]], guess, n_folds)
+    skill = overlapping_ratio(losses.get("Bayesian", losses[best]), guess, n_folds)
     predictions = pd.concat(folds[:n_folds]).sort_index()
-    predictions.insert(0, "measured", measured, allow_duplicates=True)
+    predictions.insert(0, "measured", y, allow_duplicates=True)
     return Comparison(scores, effect, skill, predictions, n_folds, len(folds) // n_folds)
-
-
-def validate(
-    model: BayesianEnsembleRegressor, X: Floats, y: pd.Series, groups: Any, keep: Any
-) -> Comparison:
-    """Cross-validate the Bayesian model alone, with half the samples, against guessing the mean."""
-    rng = generator(model.random_state)
-    rows = np.sort(rng.permutation(len(y))[:MAX_COMPARED])
-    labels = near_copies(X[rows]) if groups is None else _labels(groups, len(y))[rows]
-    n_folds = min(QUICK_FOLDS if len(y) > QUICK_ROWS else 2 * QUICK_FOLDS, len(set(labels)))
-    measured, folds = y.reset_index(drop=True).astype(float), []
-    quick = clone(model).set_params(n_iterations=model.n_iterations // 2)
-    for a, b in _splits(labels, n_folds, 1, rng):
-        train, test = rows[a], rows[b]
-        with warnings.catch_warnings(action="ignore", category=SuspectRowWarning):
-            quick.fit(X[train], measured[train], keep=keep[train])
-        low, high = quick.predict_interval(X[test]).T
-        found = {"Mean": measured[train].mean(), "Bayesian": quick.predict(X[test])}
-        folds.append(pd.DataFrame(found | {"low": low, "high": high}, test))
-    return _judged(folds, measured[rows], n_folds, "Mean", own=True, intervals=True)
 
 
 def compare(
@@ -213,6 +173,7 @@ def compare(
     baseline: str | None = None,
     bounds: Any = "auto",
     keep: ArrayLike | None = None,
+    n_folds: int | None = None,
     n_repeats: int = 1,
     n_jobs: int | None = -1,
     scheduler: str = "",
@@ -223,38 +184,35 @@ def compare(
     judged against. `bounds` and `keep` go to the standard Bayesian model.
 
     Rows with the same or nearly the same inputs stay in one fold, unless `groups` gives labels to
-    use instead. Up to 200 rows and 3,000 cells get 10 folds. More get 6, and the standard ensembles
-    then have 16 networks in place of 30.
+    use instead. By default, up to 200 rows and 3,000 cells get 10 folds. More get 6, and the
+    standard ensembles then have 16 networks in place of 30.
     """
     check_size(*(*np.shape(X), 1, 1)[:2])
     frame = X if methods is not None and isinstance(X, pd.DataFrame) else None  # theirs may need it
-    numbers = X if frame is None else pd.get_dummies(frame).fillna(0)
+    numbers = X if frame is None else np.nan_to_num(Coding.of(frame).encode(frame))
     inputs, target = check_X_y(numbers, y, dtype=np.float64, y_numeric=True)
     rng = generator(random_state)
     rows = np.sort(rng.permutation(len(target))[:MAX_COMPARED])
     labels = near_copies(inputs[rows]) if groups is None else _labels(groups, len(target))[rows]
     n_cells = len(rows) * inputs.shape[1]
     is_small = len(rows) <= MANY_ROWS and n_cells <= MANY_CELLS
-    n_folds = min(10 if is_small else 6, len(set(labels)))
+    n_folds = min(n_folds or (10 if is_small else 6), len(set(labels)))
     splits = [(rows[a], rows[b]) for a, b in _splits(labels, n_folds, n_repeats, rng)]
+    standard = methods is None
     if methods is None:
-        entrants, names = standard_methods(bounds, 30 if is_small else 16), ["Taught network"]
+        methods = standard_methods(bounds, 30 if is_small else 16)
         n_jobs = 1 if n_cells * n_repeats <= FEW_CELLS else n_jobs
     elif len(methods) < 2 or bounds != "auto":
         raise ValueError("methods needs two or more regressors, which set any bounds themselves.")
-    else:
-        entrants, names = dict(methods), []
-    check_choice("baseline", baseline, [None, *entrants, *names])
+    names = [*methods, TAUGHT] if standard else list(methods)
+    check_choice("baseline", baseline, [None, *names])
     measured = pd.Series(target, name=getattr(y, "name", None), dtype=float)
     table = inputs if frame is None else frame.iloc
-    is_real, standard = (
-        np.zeros(len(target), bool) if keep is None else np.asarray(keep),
-        methods is None,
-    )
+    is_real = np.zeros(len(target), bool) if keep is None else np.asarray(keep)
     tasks = [
-        (entrants, table[a], measured[a], is_real[a], table[b], int(rng.integers(2**31)), standard)
+        (methods, (table[a], measured[a], is_real[a]), table[b], int(rng.integers(2**31)), standard)
         for a, b in splits
     ]
     folds = run_jobs(_fold, tasks, "Cross-validating", n_jobs, scheduler)
     folds = [fold.set_axis(test) for fold, (_, test) in zip(folds, splits, strict=True)]
-    return _judged(folds, measured[rows], n_folds, baseline, not standard, standard)
+    return _judged(folds, measured[rows], names, n_folds, baseline)

@@ -4,13 +4,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import clone
+from sklearn.dummy import DummyRegressor
 
 from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.reading.columns import by_file_row
-from vsgcore.table.comparison import Comparison
+from vsgcore.table.comparison import Comparison, compare
 from vsgcore.table.taught import TaughtNetwork
 from vsgcore.wording import exact, interval
 
+FEW_ROWS = 30
 RESULTS = ["predicted", "low (90%)", "high (90%)"]
 
 
@@ -30,6 +33,15 @@ def suspects(data: TableData, model: Any) -> pd.DataFrame:
     if rows.empty:
         return pd.DataFrame(columns=[*RESULTS, "measured"])
     return predicted(data, model, rows).assign(measured=rows[data.target])
+
+
+def validated(data: TableData, model: Any) -> Comparison:
+    """The model, with half the samples, cross-validated against guessing the mean."""
+    quick = clone(model).set_params(n_iterations=model.n_iterations // 2)
+    methods = {"Mean": DummyRegressor(), "Bayesian": quick}
+    rows = data.X, data.measured, data.group_labels
+    k = 5 if len(data.y) > FEW_ROWS else 10
+    return compare(*rows, model.random_state, methods=methods, keep=data.kept, n_folds=k, n_jobs=1)
 
 
 def out_of_fold(data: TableData, comparison: Comparison, odd: pd.DataFrame) -> pd.DataFrame:

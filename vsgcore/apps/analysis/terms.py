@@ -16,6 +16,7 @@ from scipy import linalg, special
 from vsgcore.apps.prepare import Number, TableData
 from vsgcore.arrays import Floats
 from vsgcore.base import one_thread
+from vsgcore.table.coding import one_hot
 from vsgcore.table.layout import MAX_ROWS, near_copies
 
 MAIN, BEND, PAIR, DRIFT, BLOCK = "main", "bend", "pair", "drift", "block"
@@ -93,7 +94,7 @@ class Terms:
         about, both = self.data.inputs[name], np.r_[self.rows[name].to_numpy(), values]
         n = len(self.rows)
         if not isinstance(about, Number):
-            raw = np.equal.outer(both, np.array(about[1:], object)).astype(float)
+            raw = one_hot(both, about[1:])
             return raw[n:] - raw[:n].mean(axis=0)
         z = (both.astype(float) - both[:n].mean()) / (about.high - about.low)
         if kind == MAIN:

@@ -1,6 +1,7 @@
 """Finding a table's columns by the names that people type, and its rows by their number."""
 
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype, is_timedelta64_dtype
@@ -24,6 +25,17 @@ def find_column(table: pd.DataFrame, name: str) -> str:
     problem = f"No single column is called {name!r}" if name else "Name the column to predict"
     known, doubt = ", ".join(map(repr, table)), table.attrs.get("doubt", "")
     raise ValueError(f"{problem}. The columns are: {known}. {doubt}".strip())
+
+
+def same_columns(names: Sequence[str], known: Sequence[str]) -> dict[str, str]:
+    """The known name for each of these that differs from just one in case, spacing or unit."""
+    found = {name: name for name in names if name in known}
+    for key in (folded, lambda name: folded(base_name(name))):
+        for name in [name for name in names if name not in found]:
+            alike = [other for other in known if key(other) == key(name)]
+            if len(alike) == 1 and alike[0] not in found.values():
+                found[name] = alike[0]
+    return found
 
 
 def find_columns(table: pd.DataFrame, names: str) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from vsgcore.apps.reading.columns import base_name, find_column
+from vsgcore.apps.reading.columns import same_columns
 from vsgcore.apps.reading.dates import ORDERS
 from vsgcore.apps.reading.extent import table_in
 from vsgcore.apps.reading.grid import LIMIT, MAX_BYTES, Log
@@ -33,7 +33,7 @@ def read_table(
     """The table in a CSV, TSV, XLSX, XLS or ODS file, with columns of numbers, dates or text.
 
     `sheet`, `cells` (such as "A3:F20"), `encoding`, `decimal` and `dates` ("dmy", "mdy" or "ymd")
-    override detection. Columns that are also in `like`, a table read earlier, are read by its
+    override detection. Columns that are also in `like`, a table read earlier, take its names and
     rules. `lenient` picks the columns that may stay text if they cannot be read as anything else.
     With `may_be_empty`, a header alone is a table.
 
@@ -41,6 +41,7 @@ def read_table(
     result, and `attrs["rows"]` each row's number in the file.
     """
     path, log, separator, doubt = _found(path), Log(), "", ""
+    log.note(f"The file is {path.name}.")
     check_choice("decimal", decimal, ["", ".", ","])
     check_choice("dates", dates, ["", *ORDERS, "any"])
     if path.stat().st_size > MAX_BYTES:
@@ -58,14 +59,13 @@ def read_table(
     marks = Marks(decimal, usual_mark(body), wary=separator == ";" and body.shape[1] > 1)
     if len(body) and not cells:
         body = without_summaries(body, marks, log)
-    named = body.head(0)
+    earlier = like.attrs.get("formats", {}) if like is not None else {}
+    named = body.head(0).rename(columns=same_columns(list(body), list(earlier)))
     named.attrs = {"doubt": doubt}
     loose, columns, formats = lenient(named), {}, {}
-    for name, column in body.items():
-        earlier, own = _earlier_format(like, name), Log()
+    for name, (_, column) in zip(named, body.items(), strict=True):
         try:
-            values, formats[name] = typed(column, marks, dates, earlier, own)
-            _check_unit(name, values, formats[name], earlier)
+            values, formats[name] = typed(column, marks, dates, earlier.get(name), own := Log())
         except ValueError:
             if name not in loose:
                 raise
@@ -75,8 +75,8 @@ def read_table(
         log.alerts += [] if name in loose else own.alerts
     table = pd.DataFrame(columns).reset_index(drop=True)
     table.attrs = {"notes": list(dict.fromkeys(log.notes)), "alerts": log.alerts, "doubt": doubt}
-    table.attrs |= {"rows": body.index.tolist(), "file": path.name, "formats": formats}
-    table.attrs["separator"] = separator
+    table.attrs |= {"rows": body.index.tolist(), "formats": formats, "separator": separator}
+    table.attrs["decimal"] = marks.given or marks.usual or "."
     return table
 
 
@@ -87,24 +87,3 @@ def _found(given: str | Path) -> Path:
             return Path(text)
     advice = " In Python, write a path with / or as r'...'." if not text.isprintable() else ""
     raise FileNotFoundError(f"There is no file {text!r}; looked from {Path.cwd()}.{advice}")
-
-
-def _earlier_format(like: pd.DataFrame | None, name: str) -> Format | None:
-    formats = like.attrs.get("formats", {}) if like is not None else {}
-    for wanted in (name, base_name(name)):
-        try:
-            return formats[find_column(pd.DataFrame(columns=list(formats)), wanted)]
-        except ValueError:
-            continue
-    return None
-
-
-def _check_unit(name: str, values: pd.Series, own: Format, earlier: Format | None) -> None:
-    """A bare number takes the earlier table's unit, unless 0.25 could be meant as 25%."""
-    if not earlier or own.unit.replace(" ", "") == earlier.unit.replace(" ", ""):
-        return
-    if own.unit or (earlier.fractions_unclear and len(values) and values.abs().max() <= 1):
-        raise ValueError(
-            f"Column {name!r} is in {own.unit or 'no unit'} here, but in "
-            f"{earlier.unit or 'no unit'} in the training table. Give both the same unit."
-        )

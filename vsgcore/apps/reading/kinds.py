@@ -7,16 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from vsgcore.apps.reading import cells as cell_kinds
-from vsgcore.apps.reading.cells import (
-    MISSING,
-    NO_NUMBER,
-    SAMPLED,
-    UNSAVED,
-    Number,
-    as_number,
-    as_text,
-    folded,
-)
+from vsgcore.apps.reading.cells import Number, as_number, as_text, folded
 from vsgcore.apps.reading.dates import read_dates, time_of_day
 from vsgcore.apps.reading.grid import Log
 from vsgcore.apps.reading.marks import Marks
@@ -34,7 +25,7 @@ class Format(NamedTuple):
     mark: str = ""
     unit: str = ""
     levels: tuple[str, ...] = ()
-    fractions_unclear: bool = False  # it holds percentages of which none is as small as 1
+    least_percent: float = 0
     words: tuple[tuple[int, str], ...] = ()  # that stand in place of numbers, after their rows
 
 
@@ -75,14 +66,10 @@ def _examples(cells: pd.Series) -> str:
     return ", ".join(_shown(cells, row) for row in cells.index[:5]) + more
 
 
-def taken_as_missing(name: Any, words: tuple[tuple[int, str], ...]) -> str:
-    return f"Column {name!r}: taken as missing: {_examples(pd.Series(dict(words)))}."
-
-
-def _numbers(said: pd.Series, marks: Marks, log: Log) -> tuple[pd.Series, Format]:
+def _numbers(said: pd.Series, mark: str, like: Format | None, log: Log) -> tuple[pd.Series, Format]:
     numbers = {row: n for row, cell in said.items() if (n := as_number(cell))}
     words, name = said.drop(list(numbers)), said.name
-    mark, unit = marks.settled(said), _unit(numbers, said)
+    unit = _unit(numbers, said)
     unclear = [row for row, n in numbers.items() if mark not in n.values]
     if unclear:
         raise ValueError(
@@ -98,22 +85,29 @@ def _numbers(said: pd.Series, marks: Marks, log: Log) -> tuple[pd.Series, Format
         )
     if limits := [row for row, n in numbers.items() if n.is_limit]:
         log.alert(f"Column {name!r}: the limit itself stands in for {_examples(said[limits])}.")
-    if stray := tuple(words.map(as_text).items()):
-        log.alert(taken_as_missing(name, stray))
+    if len(words):
+        log.alert(f"Column {name!r} has no number, but {_examples(words)}.")
     if mark == ",":
         log.note("Commas in numbers were read as decimal marks.")
     if any(n.unit for n in numbers.values()):
         log.note(f"Column {name!r} is in {unit}.")
     values = pd.Series({row: n.values[mark] for row, n in numbers.items()}, dtype=float)
-    return values, Format(
-        "number", mark, unit, fractions_unclear=unit == "%" and values.abs().min() > 1, words=stray
-    )
+    if like and unit.replace(" ", "") != like.unit.replace(" ", ""):
+        could_be_fractions = like.least_percent > 1 and values.abs().max() <= 1
+        if unit or could_be_fractions:  # any other bare number takes the earlier unit
+            raise ValueError(
+                f"Column {name!r} is in {unit or 'no unit'} here, but in "
+                f"{like.unit or 'no unit'} in the training table. Give both the same unit."
+            )
+    least = values.abs().min() if unit == "%" else 0
+    stray = tuple(words.map(as_text).items())
+    return values, Format("number", mark, unit, least_percent=least, words=stray)
 
 
 def as_levels(cells: pd.Series, known: tuple[str, ...], log: Log) -> tuple[pd.Series, Format]:
     """Spellings of one word become the known, or the commonest, one. Co and CO stay apart."""
     texts = cells.map(as_text)
-    texts = texts[~texts.str.lower().isin(MISSING)]
+    texts = texts[~texts.str.lower().isin(cell_kinds.MISSING)]
     counts, spellings = Counter(texts), {text: text for text in known}
     usual = {folded(text): text for text in reversed([*known, *dict(counts.most_common())])}
     for text in [text for text in counts if text not in known]:
@@ -134,7 +128,7 @@ def as_levels(cells: pd.Series, known: tuple[str, ...], log: Log) -> tuple[pd.Se
 
 def _kind(said: pd.Series, has_na: bool) -> str:
     """That of most cells. Numbers that share a few repeated values with labels are labels too."""
-    said = said.iloc[:: 1 + len(said) // SAMPLED]
+    said = said.iloc[:: 1 + len(said) // cell_kinds.SAMPLED]
     if said.map(cell_kinds.is_date).mean() >= 0.5:
         return "date"
     if said.map(cell_kinds.is_clock).all():
@@ -161,12 +155,12 @@ def typed(
     cells: pd.Series, marks: Marks, dates: str, like: Format | None, log: Log
 ) -> tuple[pd.Series, Format]:
     """The column's values, for the rows that have one, and how they were read."""
-    if (unsaved := cells == UNSAVED).any():
+    if (unsaved := cells == cell_kinds.UNSAVED).any():
         raise ValueError(
             f"Column {cells.name!r} has formulas with no saved values, from row "
             f"{unsaved.idxmax()}. Open the workbook in a spreadsheet program, and save it again."
         )
-    said = cells[[str(cell).lower() not in NO_NUMBER for cell in cells]]
+    said = cells[[str(cell).lower() not in cell_kinds.NO_NUMBER for cell in cells]]
     has_na = any(str(cell).lower() == "na" for cell in cells)
     kind = like.kind if like else _kind(said, has_na) if len(said) else "number"
     if kind == "text":
@@ -177,7 +171,8 @@ def typed(
         return pd.to_timedelta(said.map(time_of_day)), Format("clock")
     if len(blank := cells[cells != ""].drop(said.index)):
         log.note(f"Column {cells.name!r}: no value: {_examples(blank)}.")
-    values, form = _numbers(said, marks._replace(usual=like.mark) if like else marks, log)
+    mark = (marks._replace(usual=like.mark) if like else marks).settled(said)
+    values, form = _numbers(said, mark, like, log)
     if _DATE_NAME.search(str(cells.name)) and len(values) and values.between(2e4, 8e4).all():
         log.note(f"Column {cells.name!r}: its numbers were read as a spreadsheet's dates.")
         return pd.to_datetime(values, unit="D", origin="1899-12-30").dt.round("s"), Format("date")

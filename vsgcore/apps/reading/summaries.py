@@ -15,9 +15,8 @@ from vsgcore.arrays import Floats
 from vsgcore.wording import rows_named, some
 
 RARE = 0.5  # a kind of label is odd if a smaller share of the rows has it
-LEVELS = 5  # a column with at most so many values may be a design's factor
+LEVELS = 5  # a column that repeats at most so many values may be a design's factor
 FEWEST, FEWEST_UNLABELLED = 3, 5  # rows that a summary sums up
-LUCK = 1e-5  # the chance of matching so many digits
 LONGEST = 12  # rows in a block of statistics
 MAX_TRIED = 200  # labelled rows, from the end, that may start a block
 
@@ -53,10 +52,9 @@ def _statistic(row: Floats, half: Floats, block: Floats, grain: Floats) -> str:
 
     is_mean = near(mean, grain / np.sqrt(n))
     spreads = [sd, np.nanstd(block, 0), sd**2, sd / np.sqrt(n), sd / mean, 100 * sd / mean]
+    others = [least, most, most - least, n, np.nanmedian(block, 0)]
     tests = [("mean", is_mean), ("sum", near(n * mean, grain * np.sqrt(n)) | is_mean)]
-    tests += [("spread", near(spread)) for spread in spreads]
-    tests += [("extreme", near(least)), ("extreme", near(most)), ("range", near(most - least))]
-    tests += [("count", near(n)), ("median", near(np.nanmedian(block, 0)))]
+    tests += [("spread", near(x)) for x in spreads] + [("statistic", near(x)) for x in others]
     filled = np.isfinite(row)
     return next((name for name, fits in tests if filled.any() and fits[filled].all()), "")
 
@@ -67,30 +65,22 @@ def _block(values: Floats, half: Floats, odd: np.ndarray, rows: range, of: list[
         return {}
     block, grain, found = values[of], np.nanmin(half[of], 0), {}
     for k in rows:
-        if name := _statistic(values[k], half[k], block, grain):
-            found[k] = name
-        elif not (found and odd[k]):
+        if not (name := _statistic(values[k], half[k], block, grain)):
             break
+        found[k] = name
     names = list(found.values())
     if not names or (names[0] == "mean" and "mean" in names[1:]):  # the first is a centre point
         return {}
-    varied = np.array([pd.Series(column).nunique() > LEVELS for column in block.T])
-    least, most, sd = np.nanmin(block, 0), np.nanmax(block, 0), np.nanstd(block, 0)
+    least, most = np.nanmin(block, 0), np.nanmax(block, 0)
+    varied = pd.DataFrame(block).nunique().to_numpy() > min(LEVELS, len(block) - 1)
     for place, (k, name) in enumerate(found.items()):
-        row, n_filled = values[k], np.isfinite(values[k]).sum()
-        n_outside = np.sum((row < least) | (row > most))
-        n_levels = np.sum((block == row).any(axis=0) | (row == (least + most) / 2))
-        is_beyond = n_outside > n_filled / 2 and (odd[k] or n_outside > 1)
-        is_far = odd[k] and np.any(varied & (abs(row) > 2 * np.maximum(most, -least)))
-        is_new = odd[k] and n_levels <= n_filled / 2
-        is_exact = np.nanprod(np.minimum(2 * half[k] / np.minimum(sd, abs(row)), 1)[varied]) < LUCK
-        is_spread = name == "spread" and "mean" in names[:place] and np.all(row[sd > 0] != 0)
-        if (
-            (odd[k] and np.any(varied & (half[k] < grain / 50)))  # a midpoint adds only one decimal
-            or (name == "sum" and (is_beyond or is_far))
-            or (is_spread and (is_beyond or is_new))
-            or (name in ("sum", "spread") and is_exact)
-        ):
+        row, filled = values[k], np.isfinite(values[k])
+        is_new = filled & (row != 0) & (row != np.vstack([block, (least + most) / 2])).all(axis=0)
+        is_beyond = is_new & (varied | (row < least) | (row > most))
+        is_total = name == "sum" and is_beyond[filled].mean() > 0.5
+        is_spread = name == "spread" and "mean" in names[:place] and is_new[filled].mean() >= 0.5
+        is_finer = np.any(varied & (half[k] < grain / 50))  # a midpoint adds only one decimal
+        if is_finer or ((is_total or is_spread) and (odd[k] or is_beyond.sum() > 1)):
             return found
     return {}
 

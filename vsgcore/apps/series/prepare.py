@@ -91,5 +91,4 @@ def load(options: SeriesOptions) -> SeriesData:
         return [name for name in named if name not in [column, *is_time, *time]]
 
     table = read_table(options.file, **options.reading, dates=options.dates, lenient=unneeded)
-    table.attrs["notes"].insert(0, f"The file is {table.attrs['file']}.")
     return prepare(table, options.column, options.horizon, options.time)
