@@ -30,8 +30,8 @@ def best_for(project, table, goal, seed):
     goals, limits = (
         given_as(given, table) for given in ({"y": goal}, project.ranges | project.sums)
     )
-    data, asked, _ = understood(table, goals, limits, Said(), [])
-    return Best(Campaign(data, asked, random_state=seed))
+    data, asked = understood(table, goals, limits, Said(), [])
+    return Best(Campaign(data, asked, None, "auto", seed))
 
 
 def finish(project, table, seed):

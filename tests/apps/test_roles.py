@@ -5,9 +5,21 @@ import pytest
 from vsgcore.apps.roles import Said, roles_of
 
 
-def table_of(names):
+def table_of(names, n=12, seed=0):
     columns = names.split()
-    return pd.DataFrame(np.random.default_rng(0).random((12, len(columns))), columns=columns)
+    return pd.DataFrame(np.random.default_rng(seed).random((n, len(columns))), columns=columns)
+
+
+def kinds(table, said):
+    """Each role's first letter, or the question."""
+    try:
+        return "".join(role.kind[0] for role in roles_of(table, said).values())
+    except ValueError as error:
+        return str(error).partition("whether you set ")[2].partition(" before")[0]
+
+
+def ranged(name, flag):
+    return Said(aims=["y"], **{"goals": ["y"], flag: [name]})
 
 
 @pytest.mark.parametrize(
@@ -15,29 +27,73 @@ def table_of(names):
     [
         ("a b y z", Said(["y"]), "ssrr"),
         ("a b y z", Said(["y"], settings=["z"]), "ssrs"),
+        ("a b y z", Said(["y"], categories=["z"]), "ssrs"),
         ("a b y z", Said(), "sssr"),
         ("y a b", Said(["y"]), "rss"),
-        ("a b y z", Said(aims=["y"], limits=["z"]), "ssrr"),
-        ("a b y", Said(aims=["y"], goals=["y", "a"]), "ssr"),
+        ("a b y z", Said(aims=["y", "z"]), "ssrr"),
         ("a time y", Said(aims=["y", "time"]), "ssr"),
         ("a b temp y", Said(aims=["y", "b"]), "sssr"),
-        ("a cost y", Said(aims=["y"], limits=["cost"]), "srr"),
+        ("a b time", Said(aims=["time"]), "ssr"),
         ("a cost y", Said(["y"], settings=["cost"]), "ssr"),
         ("a b c y", Said(["y"], ignore=["a"], groups=["b"]), "ucsr"),
+        ("a yield y", Said(["y"]), "'yield'"),
+        ("a b c y", Said(aims=["b", "y"]), "'b'"),
     ],
 )
 def test_words_come_first_and_then_position(names, said, expected):
-    assert "".join(role.kind[0] for role in roles_of(table_of(names), said).values()) == expected
+    assert kinds(table_of(names), said) == expected
 
 
-def test_what_may_be_another_result_is_a_question():
-    design = table_of("a b p q").assign(a=[0, 1] * 6, b=np.repeat([1, 2, 3], 4))
-    for table, said, name in [
-        (design, Said(["q"]), "p"),
-        (table_of("a p q").eval("p = a + p / 4"), Said(aims=["q"], limits=["p"]), "p"),
-        (table_of("a yield q"), Said(["q"]), "yield"),
-        (table_of("a b c q"), Said(aims=["q"], goals=["b"]), "b"),
-    ]:
-        with pytest.raises(ValueError, match=f"whether you set '{name}'"):
-            roles_of(table, said)
-        assert roles_of(table, said._replace(settings=[name]))[name].kind == "setting"
+DESIGN = table_of("a b p y").assign(a=[0, 1] * 6, b=np.repeat([1, 2, 3], 4))
+EXPERIMENT = table_of("a b p y", 20).eval("p = a - b + p / 4")
+
+
+@pytest.mark.parametrize("flag", ["goals", "limits"])
+@pytest.mark.parametrize(
+    ("table", "name", "expected"),
+    [
+        (table_of("a b y"), "a", "ssr"),
+        (table_of("a b c y"), "b", "sssr"),
+        (table_of("a temp y"), "temp", "ssr"),
+        (table_of("a b y").assign(b=[1, 2, 4] * 4), "b", "ssr"),
+        (table_of("a b y z"), "z", "ssrr"),
+        (table_of("a cost y"), "cost", "srr"),
+        (DESIGN, "p", "ssrr"),
+        (EXPERIMENT, "p", "ssrr"),
+        (EXPERIMENT.rename(columns={"p": "gel time"}), "gel time", "'gel time'"),
+    ],
+)
+def test_a_range_means_the_same_under_either_flag(table, name, expected, flag):
+    assert kinds(table, ranged(name, flag)) == expected
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_flag_ever_gives_another_role_than_the_other(seed):
+    rng = np.random.default_rng(seed)
+    table = table_of("a b p y", rng.integers(6, 40), seed)
+    table["b"] += rng.choice([0, 3]) * table.a
+    table["p"] += rng.choice([0, 1, 2, 5]) * table.b
+    found = {kinds(table, ranged("p", flag)) for flag in ["goals", "limits"]}
+    assert len(found - {"'p'"}) == 1
+
+
+@pytest.mark.parametrize("table", [DESIGN, EXPERIMENT])
+def test_a_result_that_nobody_names_is_not_taken_for_a_setting(table):
+    assert kinds(table, Said(["y"])) == "'p'"
+    assert kinds(table, Said(["y"], settings=["p"])) == "sssr"
+
+
+def test_related_settings_raise_no_question():
+    mixture = table_of("a b c y", 20).eval("c = 2 - a - b").round(2)
+    observed = table_of("a b c y", 20).eval("b = a + b / 9").eval("c = b + c / 9")
+    gathered = table_of("a b c y", 60)
+    gathered.loc[12:, ["b", "c"]] = 1 - gathered[["b", "c"]] / 20
+    unbalanced = DESIGN.assign(a=[0, 0, 1, 0] * 3)
+    for table in [mixture, observed, gathered, unbalanced]:
+        assert kinds(table, Said(["y"])) == "sssr"
+    assert kinds(gathered, Said(aims=["y"], limits=list("abc"))) == "sssr"
+
+
+def test_a_header_alone_has_roles():
+    header = pd.DataFrame(columns=["run", "date", "block", "a", "b", "y", "notes"])
+    assert kinds(header, Said(aims=["y"], limits=["a", "b"])) == "cccssrr"

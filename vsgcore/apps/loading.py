@@ -7,9 +7,9 @@ import pandas as pd
 
 from vsgcore.apps.options import RoleOptions, TableOptions
 from vsgcore.apps.prepare import TableData, prepare
-from vsgcore.apps.reading.columns import base_name, find_column, find_columns
+from vsgcore.apps.reading.columns import find_column, find_columns
 from vsgcore.apps.reading.file import read_table
-from vsgcore.apps.roles import Said, blocks_in
+from vsgcore.apps.roles import Said
 from vsgcore.datasets import concrete
 
 SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
@@ -55,9 +55,8 @@ def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
     """The table to learn from, and any rows to predict."""
     table = read_main(options)
     target = options.target or ("" if options.file else "compressive_strength")
-    target, said = find_column(table, target), said_in(options, table)
-    said = said._replace(results=[target, *said.results])
-    said = said._replace(blocks=blocks_in(table, said))
+    said = said_in(options, table)
+    said = said._replace(results=[find_column(table, target), *said.results])
     data = prepare(table, said, options.kept_rows)
     if not (options.predict or options.predict_sheet):
         return data, None

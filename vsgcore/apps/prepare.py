@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
-from vsgcore.apps.roles import RESULT, SETTING, Role, Said, roles_of
+from vsgcore.apps.roles import BLOCK, RESULT, SETTING, Role, Said, roles_of
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
 from vsgcore.table.coding import Coding
@@ -48,9 +48,19 @@ class TableData:
         """The rows that have a target."""
         return self.whole[self.whole[self.target].notna()]
 
+    @cached_property
+    def failures(self) -> pd.Series:
+        """By row, the word that stands in place of a result. A spreadsheet's #DIV/0! is none."""
+        formats = self.about["formats"]
+        found = [pair for k in self.columns(RESULT) if k in formats for pair in formats[k].words]
+        words = {row: word for row, word in found if not word.startswith("#")}
+        return pd.Series(words, dtype=object).sort_index()
+
     @property
     def planned(self) -> pd.DataFrame:
-        return self.whole.drop(self.table.index).dropna(how="all", subset=list(self.inputs))
+        """The rows that have not been run."""
+        rows = self.whole.drop(self.table.index.union(self.failures.index))
+        return rows.dropna(how="all", subset=list(self.inputs))
 
     def columns(self, kind: str) -> list[str]:
         return [name for name, role in self.roles.items() if role.kind == kind]
@@ -65,12 +75,20 @@ class TableData:
 
     def of(self, result: str) -> "TableData":
         """The same table, with this result as its target."""
-        values = numbers_in(self.whole, result)
-        if values.count() < MIN_ROWS:
-            raise ValueError(
-                f"Only {values.count()} rows have a {result!r}; at least {MIN_ROWS} must."
-            )
+        if (count := numbers_in(self.whole, result).count()) < MIN_ROWS:
+            raise ValueError(f"Only {count} rows have a {result!r}; at least {MIN_ROWS} must.")
         return replace(self, target=result)
+
+    def learning_from(self, rows: pd.DataFrame, categories: Sequence[str]) -> "TableData":
+        """Its inputs become those columns of `rows` that vary."""
+        data = replace(self, inputs=inputs_in(rows, categories))
+        if self.groups and len(unknown := rows.index[self.whole[self.groups][rows.index].isna()]):
+            raise ValueError(f"{self.groups!r} is empty in {rows_named(unknown)}. Fill it in.")
+        if not data.inputs:
+            reasons = "; ".join(f"{k!r}: {role.why}" for k, role in self.roles.items() if role.why)
+            raise ValueError(f"No setting varies, to predict {self.target!r} from. {reasons}")
+        check_size(len(rows), len(data.features))
+        return data
 
     @cached_property
     def X(self) -> Floats:
@@ -83,7 +101,7 @@ class TableData:
     @property
     def measured(self) -> pd.Series:
         """The target under its name and unit, which can say that it is a percentage."""
-        form = self.about.get("formats", {}).get(self.target)
+        form = self.about["formats"].get(self.target)
         return self.table[self.target].rename(f"{self.target} {form.unit if form else ''}".strip())
 
     @property
@@ -92,7 +110,7 @@ class TableData:
 
     @property
     def blocks(self) -> list[str]:
-        return [name for name in self.inputs if self.roles[name].kind != SETTING]
+        return [name for name, role in self.roles.items() if role == BLOCK]
 
     @property
     def orders(self) -> pd.DataFrame:
@@ -160,9 +178,9 @@ def inputs_in(rows: pd.DataFrame, categories: Sequence[str]) -> dict[str, Number
     return inputs
 
 
-def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
-    """The target is the first result that the user named, or else the first in the table."""
-    about, table = {"notes": [], "alerts": [], **table.attrs}, by_file_row(table)
+def in_roles(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
+    """It has no inputs yet. The target is the first result that the user named, or that it has."""
+    about, table = {"notes": [], "alerts": [], "formats": {}, **table.attrs}, by_file_row(table)
     for name in table.select_dtypes("timedelta"):
         table[name] = numbers_in(table, name)
         about["notes"] = [*about["notes"], f"Column {name!r} holds times, taken as hours."]
@@ -171,16 +189,13 @@ def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableD
     roles = roles_of(table, said)
     named = [*said.goals, *said.aims, *said.results, *table]
     target = next(name for name in named if roles[name].kind == RESULT)
-    data = TableData(table, target, roles, {}, next(iter(said.groups), ""), keep, about)
-    rows = data.of(target).table
-    if data.groups and len(unknown := rows.index[rows[data.groups].isna()]):
-        raise ValueError(f"{data.groups!r} is empty in {rows_named(unknown)}. Fill it in.")
-    if rows[target].nunique() == 1:
-        raise ValueError(f"{target!r} is the same in every row, so there is nothing to predict.")
-    names = [name for name in table if roles[name].kind == SETTING or name in said.blocks]
-    data.inputs = inputs_in(rows[names], [*said.categories, *said.blocks])
-    if not data.inputs:
-        reasons = "; ".join(f"{name!r}: {role.why}" for name, role in roles.items() if role.why)
-        raise ValueError(f"No setting varies, to predict {target!r} from. {reasons}")
-    check_size(len(rows), len(data.features))
-    return data
+    return TableData(table, target, roles, {}, next(iter(said.groups), ""), keep, about)
+
+
+def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
+    """To predict one result from the settings and any blocks."""
+    data = in_roles(table, said, keep)
+    if data.of(data.target).table[data.target].nunique() == 1:
+        raise ValueError(f"{data.target!r} is the same in every row: there is nothing to predict.")
+    names = [name for name in table if name in [*data.columns(SETTING), *data.blocks]]
+    return data.learning_from(data.table[names], [*said.categories, *data.blocks])

@@ -52,12 +52,12 @@ class Mixture(NamedTuple):
     def broken_by(self, rows: pd.DataFrame) -> pd.Series:
         return (rows[self.names].sum(axis=1) - self.total).abs() > SUM_TOLERANCE * self.total
 
-    def with_part(self, rows: pd.DataFrame, name: str, value: Any) -> pd.DataFrame:
-        """The rows with this much of one part. The others fill the rest, in proportion."""
-        others = rows[[other for other in self.names if other != name]]
-        others = others + 1e-9 * self.total  # where they are all zero, they share alike
-        shares = others.div(others.sum(axis=1), axis=0)
-        return rows.assign(**{name: value, **dict(shares.mul(self.total - value, axis=0).items())})
+    def refilled(self, rows: pd.DataFrame, parts: list[str], floor: Any = 0) -> pd.DataFrame:
+        """These parts restore the sum, in proportion to what they have above their floor."""
+        spare = rows[parts] - floor + 1e-12 * self.total  # with none, they share alike
+        missing = self.total - rows[self.names].sum(axis=1)
+        added = spare.mul(missing / spare.sum(axis=1), axis=0)
+        return rows.assign(**(rows[parts] + added).round(9))
 
 
 def last_place(values: Floats, span: float) -> float:

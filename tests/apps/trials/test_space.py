@@ -24,7 +24,12 @@ RANGES = (
 
 def space(text):
     limits = combined(parsed(text, HEADER))
-    return Space(SimpleNamespace(inputs=inputs_from(limits), table=HEADER), limits)
+    return Space(
+        SimpleNamespace(
+            inputs=inputs_from([k for k in limits if k in HEADER], limits, {}), table=HEADER
+        ),
+        limits,
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -98,8 +103,8 @@ def test_decades_are_searched_evenly_in_any_unit(unit):
 def test_a_map_is_blank_where_a_constraint_is_broken():
     rows = pd.DataFrame(np.random.default_rng(0).integers(1, 30, (12, 2)), columns=["A", "B"])
     table = rows.assign(y=rows.A + 2.0 * rows.B)
-    data, asked, _ = understood(
+    data, asked = understood(
         table, parsed("max y", table), parsed("A + B <= 40", table), Said(), []
     )
-    shown = plots._predicted(Campaign(data, asked, random_state=0), rows, "y")
+    shown = plots._predicted(Campaign(data, asked, None, "auto", 0), rows, "y")
     assert shown.mask.tolist() == (rows.A + rows.B > 40).tolist() != [False] * 12

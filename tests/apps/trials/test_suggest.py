@@ -20,8 +20,8 @@ def true_yield(rows):
 
 
 def campaign(table, goals):
-    data, asked, _ = understood(table, given_as(goals, table), [], Said(), [])
-    return Campaign(data, asked, random_state=0)
+    data, asked = understood(table, given_as(goals, table), [], Said(), [])
+    return Campaign(data, asked, None, "auto", 0)
 
 
 @pytest.fixture
@@ -160,7 +160,8 @@ def test_goals_and_limits_in_words(table):
     ("goals", "limits", "cause"),
     [
         ({"yeild": "max"}, {}, "No single column is called 'yeild'"),
-        ({"yield": "most"}, {}, "must be 'max', 'min'"),
+        ({"yield": "most"}, {}, "Ask for max, min or a range"),
+        ({"yield": (1, 2, 3)}, {}, "must be 'max', 'min'"),
         ({"yield": (9, 3)}, {}, "contradict each other"),
         ({"resin": "max"}, {}, "must hold numbers"),
         ({"yield": "max"}, {"yield": 80}, "is a result"),

@@ -151,7 +151,7 @@ def test_candidates_come_from_a_file_and_a_typo_is_named(table):
         (["max gian"], "No single column is called 'gian'"),
         (["gain >= 9", "gain <= 3"], "contradict each other: at least 9, at most 3"),
         (["max gain", "min gain"], "both max and min"),
-        (["gain = 20"], "Give a range around it"),
+        (["gain = 20"], "Ask for max, min or a range"),
         (["more gain"], "Cannot read 'more gain'"),
     ],
 )

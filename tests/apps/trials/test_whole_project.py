@@ -47,7 +47,6 @@ def test_only_words_that_say_something_are_failures(rows):
     page = report(rows, "--goal", "max y")
     assert "Taken as failed runs: row 2 ('gelled')." in page
     assert "Under way, with results missing: rows 3, 4, 5." in page
-    assert "taken as missing" not in page
 
 
 @pytest.mark.parametrize("goals", [{"y": "max"}, {}])

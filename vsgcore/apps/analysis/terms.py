@@ -112,7 +112,7 @@ class Terms:
         return (a[:, :, None] * b[:, None]).reshape(len(rows), -1)
 
     def _candidates(self, table: pd.DataFrame) -> dict[Term, Floats]:
-        terms = [Term(BLOCK, (name,)) for name in self.data.blocks]
+        terms = [Term(BLOCK, (name,)) for name in self.data.blocks if name in self.rows]
         terms += [Term(MAIN, (name,)) for name in self.inputs]
         numbers = [k for k in self.inputs if isinstance(self.data.inputs[k], Number)]
         bending = [k for k in numbers if self.rows[k].nunique() > 2 and k not in self.parts]
@@ -228,9 +228,8 @@ class Terms:
     def design(self, fit: "Fit", rows: pd.DataFrame) -> Floats:
         """The fit's columns at these rows. The inputs that they lack are at their average."""
         for name in [name for name in rows if name in self.parts]:
-            if not set(names := self.parts[name].names) <= set(rows):
-                usual = rows.assign(**self.rows[names].mean().drop(name))
-                rows = self.parts[name].with_part(usual, name, rows[name])
+            if others := [part for part in self.parts[name].names if part not in rows]:
+                rows = self.parts[name].refilled(rows.assign(**self.rows[others].mean()), others)
         X = np.zeros((len(rows), len(fit.owners)))
         X[:, 0] = 1
         for term in filter(None, dict.fromkeys(fit.owners)):

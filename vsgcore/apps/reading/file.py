@@ -10,7 +10,7 @@ from vsgcore.apps.reading.columns import same_columns
 from vsgcore.apps.reading.dates import ORDERS
 from vsgcore.apps.reading.extent import table_in
 from vsgcore.apps.reading.grid import LIMIT, MAX_BYTES, Log
-from vsgcore.apps.reading.kinds import Format, as_levels, typed
+from vsgcore.apps.reading.kinds import as_levels, typed
 from vsgcore.apps.reading.marks import Marks, usual_mark
 from vsgcore.apps.reading.summaries import without_summaries
 from vsgcore.apps.reading.text import decoded, delimited

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -27,6 +27,9 @@ class Format(NamedTuple):
     levels: tuple[str, ...] = ()
     least_percent: float = 0
     words: tuple[tuple[int, str], ...] = ()  # that stand in place of numbers, after their rows
+
+
+Typed = tuple[pd.Series, Format]
 
 
 def unit_in_name(name: str) -> str:
@@ -66,7 +69,7 @@ def _examples(cells: pd.Series) -> str:
     return ", ".join(_shown(cells, row) for row in cells.index[:5]) + more
 
 
-def _numbers(said: pd.Series, mark: str, like: Format | None, log: Log) -> tuple[pd.Series, Format]:
+def as_numbers(said: pd.Series, mark: str, like: Format | None, log: Log) -> Typed:
     numbers = {row: n for row, cell in said.items() if (n := as_number(cell))}
     words, name = said.drop(list(numbers)), said.name
     unit = _unit(numbers, said)
@@ -86,7 +89,7 @@ def _numbers(said: pd.Series, mark: str, like: Format | None, log: Log) -> tuple
     if limits := [row for row, n in numbers.items() if n.is_limit]:
         log.alert(f"Column {name!r}: the limit itself stands in for {_examples(said[limits])}.")
     if len(words):
-        log.alert(f"Column {name!r} has no number, but {_examples(words)}.")
+        log.alert(f"Column {name!r} has words in place of numbers: {_examples(words)}.")
     if mark == ",":
         log.note("Commas in numbers were read as decimal marks.")
     if any(n.unit for n in numbers.values()):
@@ -104,7 +107,7 @@ def _numbers(said: pd.Series, mark: str, like: Format | None, log: Log) -> tuple
     return values, Format("number", mark, unit, least_percent=least, words=stray)
 
 
-def as_levels(cells: pd.Series, known: tuple[str, ...], log: Log) -> tuple[pd.Series, Format]:
+def as_levels(cells: pd.Series, known: tuple[str, ...], log: Log) -> Typed:
     """Spellings of one word become the known, or the commonest, one. Co and CO stay apart."""
     texts = cells.map(as_text)
     texts = texts[~texts.str.lower().isin(cell_kinds.MISSING)]
@@ -151,9 +154,7 @@ def _kind(said: pd.Series, has_na: bool) -> str:
     return "number"
 
 
-def typed(
-    cells: pd.Series, marks: Marks, dates: str, like: Format | None, log: Log
-) -> tuple[pd.Series, Format]:
+def typed(cells: pd.Series, marks: Marks, dates: str, like: Format | None, log: Log) -> Typed:
     """The column's values, for the rows that have one, and how they were read."""
     if (unsaved := cells == cell_kinds.UNSAVED).any():
         raise ValueError(
@@ -172,7 +173,7 @@ def typed(
     if len(blank := cells[cells != ""].drop(said.index)):
         log.note(f"Column {cells.name!r}: no value: {_examples(blank)}.")
     mark = (marks._replace(usual=like.mark) if like else marks).settled(said)
-    values, form = _numbers(said, mark, like, log)
+    values, form = as_numbers(said, mark, like, log)
     if _DATE_NAME.search(str(cells.name)) and len(values) and values.between(2e4, 8e4).all():
         log.note(f"Column {cells.name!r}: its numbers were read as a spreadsheet's dates.")
         return pd.to_datetime(values, unit="D", origin="1899-12-30").dt.round("s"), Format("date")

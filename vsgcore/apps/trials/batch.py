@@ -13,22 +13,21 @@ from vsgcore.apps.reading.columns import by_file_row, find_column
 from vsgcore.apps.roles import RESULT, SETTING, Said
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import given_as
-from vsgcore.apps.trials.loading import understood
+from vsgcore.apps.trials.loading import begun, understood
 from vsgcore.apps.trials.start import Start
 from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.checks import check_whole
 
 
-def as_given(campaign: Campaign | Start, trials: pd.DataFrame) -> pd.DataFrame:
+def as_given(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
     """Every setting, in the table's own types, and no result."""
     data, columns = campaign.data, {}
     for name, own in data.whole[data.columns(SETTING)].items():
         if name in campaign.space.levels:
             originals = dict(zip(data.filled(data.whole)[name], own, strict=True))
-            if trials[name].isin(list(originals)).all():
+            columns[name] = trials[name]
+            if trials[name].isin(list(originals)).all():  # not so in a first design
                 columns[name] = trials[name].map(originals).astype(own.dtype)
-            else:  # a first design has levels that no row has yet
-                columns[name] = trials[name]
         elif name in data.inputs:
             is_whole = own.dtype.kind in "iub" and (trials[name] % 1 == 0).all()
             columns[name] = trials[name].astype(own.dtype if is_whole else float)
@@ -36,19 +35,17 @@ def as_given(campaign: Campaign | Start, trials: pd.DataFrame) -> pd.DataFrame:
             columns[name] = pd.Series(own.bfill().iloc[0], trials.index)
     if campaign.candidates is None:
         return pd.DataFrame(columns).reset_index(drop=True)
-    rows = campaign.candidates.iloc[trials.index].drop(
-        columns=data.columns(RESULT), errors="ignore"
-    )
+    rows = campaign.candidates.iloc[trials.index]
+    rows = rows.drop(columns=data.columns(RESULT), errors="ignore")
     held = [name for name in columns if name not in data.inputs and name not in rows]
     return rows.assign(**{name: columns[name].to_numpy() for name in held})
 
 
-def explained(campaign: Campaign | Start, trials: pd.DataFrame) -> pd.DataFrame:
+def explained(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
     """The settings, what to expect of each, and its reason."""
-    if isinstance(campaign, Start):
-        return as_given(campaign, trials).assign(reason=trials["reason"].to_numpy())
     found = campaign.described(trials).assign(reason=trials["reason"])
-    if campaign.candidates is not None and (cautions := campaign.data.cautions(trials)).any():
+    is_judged = campaign.candidates is not None and isinstance(campaign, Campaign)
+    if is_judged and (cautions := campaign.data.cautions(trials)).any():
         found["caution"] = cautions
     return as_given(campaign, trials).assign(**{name: found[name].to_numpy() for name in found})
 
@@ -92,15 +89,11 @@ def suggest(
         said = Said(*([find_column(table, str(k)) for k in names] for names in (results, settings)))
         said = said._replace(groups=[find_column(table, str(groups))] if groups else [])
         stated = given_as(goals, table), given_as(limits, table)
-        data, asked, is_ready = understood(table, *stated, said, kept)
+        campaign = begun(*understood(table, *stated, said, kept), candidates, bounds, random_state)
     except ValueError as error:
         raise ValueError(without_flags(str(error))) from None
-    if not is_ready:
-        start = Start(data, asked, candidates, random_state)
-        return explained(start, start.next_trials(n))
-    campaign = Campaign(data, asked, candidates, bounds, random_state)
     for name, model in campaign.models.items():
-        for row, doubt in account.suspects(data.of(name), model).items():
+        for row, doubt in account.suspects(campaign.data.of(name), model).items():
             advice = f"If it is real, pass keep={[labels[row]]}."
             text = f"Check the row with index {labels[row]!r}: {doubt} {advice}"
             warnings.warn(text, SuspectRowWarning, stacklevel=2)

@@ -23,11 +23,11 @@ class Best:
         self.campaign, samples = campaign, campaign.samples
         self.rows = campaign.settings
         if campaign.candidates is not None:  # measured rows count too, and a list may lack them
-            allowed = campaign.space.allows(campaign.rows, campaign.space.limited).to_numpy()
+            allowed = campaign.is_allowed
             self.rows = pd.concat([self.rows, campaign.rows[allowed]])
             samples = {k: np.vstack([v, campaign.known[k][allowed]]) for k, v in samples.items()}
         chance = campaign.chance(self.rows)
-        worth = campaign.worth(samples) if campaign.has_aim else chance[:, None]
+        worth = campaign.worth(samples)
         cautious = np.minimum(worth, centre(worth)[:, None]).mean(axis=1)  # no credit for luck
         is_far = far_from(campaign.data.X, campaign.data.encode(self.rows))
         standing = chance.clip(max=LIKELY if campaign.directed else SURE).round(2)

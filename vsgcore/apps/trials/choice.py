@@ -28,9 +28,8 @@ def by_improvement(
     `appeal` is the share of each setting's gain that counts.
     """
     chosen: list[int] = []
-    alone = OWN_GAIN * (worth - to_beat).clip(0).mean(axis=1) + 1e-9 * (worth - worth.min()).mean(
-        axis=1
-    )
+    alone = OWN_GAIN * (worth - to_beat).clip(0).mean(axis=1)
+    alone += 1e-9 * (worth - worth.min()).mean(axis=1)  # where no sample gains at all
     while len(chosen) < n:
         gain = ((worth - to_beat).clip(0).mean(axis=1) + alone) * appeal
         if (k := _pick(gain, X, np.vstack([taken, X[chosen]]), n)) is None:

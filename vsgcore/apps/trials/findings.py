@@ -27,7 +27,7 @@ def percent(chance: float) -> str:
 
 
 def _aim(campaign: Campaign) -> str:
-    return "meet every limit" if campaign.has_limits or campaign.tests else "run without failing"
+    return "meet every limit" if campaign.limits or campaign.tests else "run without failing"
 
 
 def _is_idle(campaign: Campaign, name: str) -> bool:
@@ -57,10 +57,10 @@ def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
     return lines + suspects
 
 
-def _failed(campaign: Campaign | Start) -> list[str]:
-    if campaign.failures.empty:
+def _failed(campaign: Start) -> list[str]:
+    if campaign.data.failures.empty:
         return []
-    rows, words = rows_named(campaign.failures.index), campaign.failures.unique()
+    rows, words = rows_named(campaign.data.failures.index), campaign.data.failures.unique()
     return [
         f"Taken as failed runs: {rows} ({some(list(map(repr, words)))}). The next trials keep "
         "away from them. If a result is only missing, leave its cell empty."
@@ -99,30 +99,25 @@ def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
     ]
 
 
-def allowed(campaign: Campaign | Start) -> list[str]:
+def allowed(campaign: Start) -> list[str]:
     space, lines = campaign.space, []
     for name in campaign.data.inputs if campaign.candidates is None else space.limited:
         if name in space.levels:
             lines.append(f"{name}: {', '.join(space.levels[name])}.")
         elif name in space.listed:
-            values = written(campaign, pd.DataFrame({name: space.listed[name]}), name)
+            values = written(campaign.data, pd.DataFrame({name: space.listed[name]}), name)
             lines.append(f"{name}: {', '.join(values)}.")
         else:
-            low, high = written(campaign, pd.DataFrame([space.low, space.high]), name)
+            low, high = written(campaign.data, pd.DataFrame([space.low, space.high]), name)
             scale = ", on a log scale" if name in space.logged else ""
             span = f"held at {low}" if low == high else f"from {low} to {high}{scale}"
             lines.append(f"{name}: {span}.")
-    lines += [f"{constraint.text}." for constraint in space.constraints]
-    stated = [
-        set(constraint.weights.index)
-        for constraint in space.constraints
-        if constraint.low == constraint.high
-    ]
+    lines += [f"{tie.text}." for tie in space.constraints if not tie.is_mixture]
     if isinstance(campaign, Campaign) and campaign.candidates is not None:
         used, given = len(campaign.settings), len(campaign.candidates)
         return [f"Candidates considered: {used:,} of {given:,}.", *lines]
-    sums = [mixture for mixture in space.mixtures if set(mixture.names) not in stated]
-    return lines + [f"{listed(names)} sum to {exact(total)}." for names, total in sums]
+    sums = [f"{listed(names)} sum to {exact(total)}." for names, total in space.mixtures]
+    return lines + sums
 
 
 def _expected(campaign: Campaign, rows: pd.DataFrame) -> dict[str, list[str]]:
@@ -137,7 +132,7 @@ def _expected(campaign: Campaign, rows: pd.DataFrame) -> dict[str, list[str]]:
 def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[str]:
     """For each row: its settings, what to expect there, and any caution."""
     expected, chances, lines = _expected(campaign, rows), campaign.chance(rows), []
-    settings = {name: written(campaign, rows, name) for name in campaign.data.inputs}
+    settings = {name: written(campaign.data, rows, name) for name in campaign.data.inputs}
     cautions = campaign.data.cautions(rows.reset_index(drop=True))
     for k, label in enumerate(labels):
         setting = ", ".join(f"{name} = {texts[k]}" for name, texts in settings.items())
@@ -177,9 +172,9 @@ def trade_off(best: Best) -> str:
     return f"One setting comes within the noise of the best for {names}, so little is traded off."
 
 
-def table(campaign: Campaign | Start, trials: pd.DataFrame) -> pd.DataFrame:
+def table(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
     """The trials as text, turned so that the table is as narrow as it can be."""
-    fields = [(name, written(campaign, trials, name)) for name in campaign.data.inputs]
+    fields = [(name, written(campaign.data, trials, name)) for name in campaign.data.inputs]
     if isinstance(campaign, Campaign):
         fields += [(f"expected {k}", texts) for k, texts in _expected(campaign, trials).items()]
         if campaign.has_chance:
@@ -206,14 +201,14 @@ def finish(best: Best, window: pd.DataFrame) -> list[str]:
     aim = f"a chance of at least {WANTED:.0%} to meet every limit"
     if len(window):
         ends = window.set_index("input").T.infer_objects()
-        spans = {name: " to ".join(dict.fromkeys(written(campaign, ends, name))) for name in ends}
-        ranges = ", ".join(f"{name} {span}" for name, span in spans.items())
+        spans = {name: dict.fromkeys(written(campaign.data, ends, name)) for name in ends}
+        ranges = ", ".join(f"{name} {' to '.join(span)}" for name, span in spans.items())
         sums = "".join(
             f" Keep the sum of {listed(names)} at {exact(total)}."
             for names, total in campaign.space.mixtures
         )
         lines.append(f"Within these ranges together, a trial has {aim}: {ranges}.{sums}")
-    elif campaign.has_limits or campaign.tests:
+    elif campaign.limits or campaign.tests:
         lines.append(f"There is no window yet: no setting has {aim}.")
     if best.is_settled and not _is_idle(campaign, campaign.directed[0]):
         name = campaign.directed[0]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,29 +50,25 @@ class Goal(NamedTuple):
 Statement = tuple[str, Goal]
 
 
-def _as_goal(name: str, given: Any, is_category: bool) -> Goal:
+def _as_goal(name: str, given: Any) -> Goal:
     """A tuple is a range, and a list has the only values allowed."""
     if given is None or (isinstance(given, str) and given in DIRECTIONS):
         return Goal(DIRECTIONS[given or "learn"])
-    if isinstance(given, tuple) and all(end is None or isinstance(end, Real) for end in given):
-        if len(given) == 2:
-            low, high = given
-            return Goal(0, -np.inf if low is None else low, np.inf if high is None else high)
-    elif len(values := np.atleast_1d(np.array(given, dtype=object))) and (
-        is_category or all(isinstance(v, Real) for v in values)
-    ):
-        return Goal(values=tuple(values))
-    raise ValueError(
-        f"{name!r} must be 'max', 'min', a number, a list of them or (low, high); got {given!r}."
-    )
+    values = tuple(np.atleast_1d(np.array(given, dtype=object)))
+    is_range = isinstance(given, tuple) and not any(isinstance(end, str) for end in given)
+    if not values or (is_range and len(values) != 2):
+        raise ValueError(f"{name!r} must be 'max', 'min', a value, a list or (low, high).")
+    if is_range:
+        low, high = values
+        return Goal(0, -np.inf if low is None else low, np.inf if high is None else high)
+    return Goal(values=values)
 
 
 def _about(table: pd.DataFrame, name: str, goal: Goal) -> Statement:
     """The goal for a column, or for a sum of columns such as `A + 2*B - C`."""
     parts = [_TIMES.fullmatch(part) for part in _PLUS.split(name) if part]
-    if len(parts) < 2 or name.casefold() in {base_name(k).casefold() for k in table} | {
-        *table.columns.str.casefold()
-    }:
+    spellings = {form.casefold() for column in table for form in (column, base_name(column))}
+    if len(parts) < 2 or name.casefold() in spellings:
         return find_column(table, name), goal
     weights: dict[str, float] = {}
     for minus, factor, column in (part.groups() for part in parts if part):
@@ -87,12 +82,7 @@ def _about(table: pd.DataFrame, name: str, goal: Goal) -> Statement:
 
 
 def given_as(mapping: Mapping[str, Any] | None, table: pd.DataFrame) -> list[Statement]:
-    statements = []
-    for name, given in (mapping or {}).items():
-        column = table.get(_about(table, str(name), Goal(0, 0))[0])
-        is_number = column is None or (column.count() and column.dtype.kind in "iufm")
-        statements.append(_about(table, str(name), _as_goal(name, given, not is_number)))
-    return statements
+    return [_about(table, str(k), _as_goal(k, given)) for k, given in (mapping or {}).items()]
 
 
 def _sentence(text: str, table: pd.DataFrame) -> Statement:

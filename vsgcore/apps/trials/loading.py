@@ -1,19 +1,22 @@
-"""From what the user asks, by command or by function, to a campaign."""
+"""From what the user asks, by command or by function, to a campaign or its start."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from vsgcore.apps.loading import read_alike, read_main, said_in
 from vsgcore.apps.options import TrialOptions, parse_bounds
-from vsgcore.apps.prepare import TableData, inputs_in, prepare
-from vsgcore.apps.reading.cells import as_number, folded
-from vsgcore.apps.roles import RESULT, SETTING, Said, blocks_in
+from vsgcore.apps.prepare import MIN_ROWS, TableData, in_roles, inputs_in
+from vsgcore.apps.reading.cells import folded
+from vsgcore.apps.reading.columns import numbers_in
+from vsgcore.apps.roles import RESULT, SETTING, Said
 from vsgcore.apps.trials import outcomes
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import Goal, Statement, combined, parsed
-from vsgcore.apps.trials.start import Start, unmeasured
+from vsgcore.apps.trials.ranges import inputs_from
+from vsgcore.apps.trials.start import Start
 
 PASSES = {"pass", "passed", "ok", "합격"}  # no setting has such a level
 SAMPLE = "max compressive_strength; compressive_strength >= 40", "age = 28; cement <= 300"
@@ -25,11 +28,16 @@ def _with_statements(said: Said, goals: list[Statement], limits: list[Statement]
     tests = [name for name, goal in both if folded(str(goal.level)) in PASSES]
     return said._replace(
         aims=[name for name, goal in both if not (goal.has_limits or goal.values)],
-        goals=list({name: goal for name, goal in goals if not goal.weights}),
-        limits=list({name: goal for name, goal in limits if not goal.weights}),
+        goals=[name for name, goal in goals if not goal.weights],
+        limits=[name for name, goal in limits if not goal.weights],
         settings=[*said.settings, *summed],
         results=[*said.results, *(name for name in tests if name not in said.settings)],
     )
+
+
+def _can_be_modelled(data: TableData) -> bool:
+    values = numbers_in(data.whole, data.target)
+    return values.count() >= MIN_ROWS and values.nunique() > 1
 
 
 def understood(
@@ -38,44 +46,46 @@ def understood(
     limits: list[Statement],
     said: Said,
     keep: Sequence[int],
-) -> tuple[TableData, dict[str, Goal], bool]:
-    """The table in its roles, all that is asked of each column, and whether it can be modelled."""
+) -> tuple[TableData, dict[str, Goal]]:
+    """The table in its roles, and all that is asked of each column."""
     asked, said = combined(goals + limits), _with_statements(said, goals, limits)
-    said = said._replace(groups=[*said.groups, *blocks_in(table, said)])
     numeric = [name for name, goal in asked.items() if goal.direction or goal.has_limits]
-    table = outcomes.with_numbers(table, numeric)
-    if data := unmeasured(table, said, asked):
-        return replace(data, about=data.about | outcomes.without_missing_notes(data)), asked, False
-    tests = [k for k in said.results if k in asked and asked[k].values]
-    for name in tests:  # as numbers, so that one can be the only result
-        table[name] = outcomes.passed(table[name], str(asked[name].level))
-    data = prepare(table, said._replace(goals=sorted(said.goals, key=tests.__contains__)), keep)
-    for name, goal in asked.items():
-        if name not in data.columns(RESULT):
-            continue
-        if goal.low == goal.high or len(goal.values) > 1 or as_number(goal.level):
+    data = in_roles(outcomes.with_numbers(table, numeric), said, keep)
+    results = {name: goal for name, goal in asked.items() if name in data.columns(RESULT)}
+    for name, goal in results.items():
+        is_measured = data.whole[name].count() and data.whole[name].dtype.kind in "iuf"
+        if goal.low == goal.high or len(goal.values) > 1 or (goal.values and is_measured):
             raise ValueError(
-                f"{name!r} is a result, so it cannot be held at a value. Give a range around it, "
-                "or name it in --settings."
+                f"{name!r} is a result, so it cannot be held at a value. Ask for max, min or a "
+                "range, or name it in --settings."
             )
-        if goal.values and name not in tests:
+        if goal.values:
             data.whole[name] = outcomes.passed(data.whole[name], str(goal.level))
-    run = data.whole.loc[data.table.index.union(outcomes.failures(data).index)]
-    inputs = inputs_in(run[data.columns(SETTING)], said.categories)
-    about = data.about | outcomes.without_missing_notes(data)
-    return replace(data, inputs=inputs, about=about), asked, True
+    target = next((name for name, goal in results.items() if not goal.values), data.target)
+    data = replace(data, target=target, groups=data.groups or next(iter(data.blocks), ""))
+    settings = data.whole[data.columns(SETTING)]
+    if _can_be_modelled(data):
+        run = data.table.index.union(data.failures.index)
+        return data.learning_from(settings.loc[run], said.categories), asked
+    seen = inputs_in(settings.dropna(how="all"), said.categories)
+    return replace(data, inputs=inputs_from(list(settings), asked, seen)), asked
 
 
-def load(options: TrialOptions) -> Campaign | Start:
+def begun(
+    data: TableData, asked: Mapping[str, Goal], candidates: Any, bounds: Any, random_state: Any
+) -> Start:
+    """A campaign or, with too few results for a model, only its start."""
+    if _can_be_modelled(data):
+        return Campaign(data, asked, candidates, bounds, random_state)
+    return Start(data, asked, candidates, random_state)
+
+
+def load(options: TrialOptions) -> Start:
     table, texts = read_main(options, may_be_empty=True), (options.goal, options.limit)
     if not (options.file or options.goal):
         texts = SAMPLE[0], options.limit or SAMPLE[1]
     goals, limits = (parsed(text, table) for text in texts)
-    said = said_in(options, table)
-    data, asked, is_ready = understood(table, goals, limits, said, options.kept_rows)
-    listed = (
-        read_alike(options, options.candidates, "", table, data) if options.candidates else None
-    )
-    if not is_ready:
-        return Start(data, asked, listed, options.seed)
-    return Campaign(data, asked, listed, parse_bounds(options.bounds), options.seed)
+    data, asked = understood(table, goals, limits, said_in(options, table), options.kept_rows)
+    file = options.candidates
+    candidates = read_alike(options, file, "", table, data) if file else None
+    return begun(data, asked, candidates, parse_bounds(options.bounds), options.seed)

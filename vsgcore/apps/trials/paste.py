@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from vsgcore.apps.analysis.predictions import beside
+from vsgcore.apps.prepare import TableData
 from vsgcore.apps.reading.cells import Percent, as_text
 from vsgcore.apps.reading.columns import numbers_in
 from vsgcore.apps.reading.kinds import unit_in_name
@@ -13,16 +14,15 @@ from vsgcore.apps.report import as_csv
 from vsgcore.apps.roles import pasted_columns
 from vsgcore.apps.sheets import workbook
 from vsgcore.apps.trials.batch import as_given
-from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.start import Start
 from vsgcore.wording import exact
 
 
-def _cells(campaign: Campaign | Start, rows: pd.DataFrame, name: str) -> list[Any]:
+def _cells(data: TableData, rows: pd.DataFrame, name: str) -> list[Any]:
     """Times and percentages become such again. None is a blank."""
-    form, values = campaign.data.about.get("formats", {}).get(name), rows[name]
+    form, values = data.about["formats"].get(name), rows[name]
     if form and form.kind == "clock":
-        seconds = (3600 * numbers_in(campaign.data.whole, name)).round()
+        seconds = (3600 * numbers_in(data.whole, name)).round()
         step = "s" if seconds.mod(60).any() else "min"
         values = pd.to_timedelta(numbers_in(rows, name), unit="h").dt.round(step)
     is_percent = form and form.unit == "%" != unit_in_name(name)
@@ -38,20 +38,20 @@ def _text(cell: Any, digits: Callable[[float], str]) -> str:
     return "" if cell is None else str(cell)
 
 
-def written(campaign: Campaign | Start, rows: pd.DataFrame, name: str) -> list[str]:
+def written(data: TableData, rows: pd.DataFrame, name: str) -> list[str]:
     """A column's values for a sentence."""
-    return [_text(cell, exact) for cell in _cells(campaign, rows, name)]
+    return [_text(cell, exact) for cell in _cells(data, rows, name)]
 
 
-def files(campaign: Campaign | Start, trials: pd.DataFrame) -> tuple[bytes, bytes]:
+def files(campaign: Start, trials: pd.DataFrame) -> tuple[bytes, bytes]:
     """A workbook and a CSV file: the table's own columns, with the results blank, and a reason."""
     table, about = campaign.data.whole, campaign.data.about
     own = table.columns.drop(pasted_columns(table))
     rows = as_given(campaign, trials).reset_index(drop=True)
     rows = rows.reindex(columns=[*own, *rows.columns.difference(own, sort=False)])
-    cells = pd.DataFrame({name: _cells(campaign, rows, name) for name in rows}, dtype=object)
+    cells = pd.DataFrame({name: _cells(campaign.data, rows, name) for name in rows}, dtype=object)
     cells = beside(cells, {"reason": trials["reason"].to_numpy()})
-    mark = "," if any(form.mark == "," for form in about.get("formats", {}).values()) else "."
+    mark = about.get("decimal", ".")
     texts = cells.map(_text, digits=lambda value: as_text(value).replace(".", mark))
     book = workbook({"Trials": [cells.columns, *cells.to_numpy()]})
     return book, as_csv(texts, about.get("separator") or ",")

@@ -28,22 +28,17 @@ def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -
     values = [f(space.low[k], space.high[k], size) for f, k in zip(spaced, names, strict=True)]
     rows = base.iloc[[0] * size ** len(names)].reset_index(drop=True)
     rows[names] = list(product(*values))
-    for parts, total in space.mixtures:
-        rest = [k for k in parts if k not in names and space.high[k] > space.low[k]]
-        spare = rows[rest] - space.low[rest] + 1e-9 * total
-        left = total - rows[parts].drop(columns=rest).sum(axis=1) - space.low[rest].sum()
-        rows[rest] = spare.mul(left / spare.sum(axis=1), axis=0) + space.low[rest]
+    for mixture in space.mixtures:
+        rest = [k for k in mixture.names if k not in names and space.high[k] > space.low[k]]
+        rows = mixture.refilled(rows, rest, space.low[rest])
     return rows
 
 
 def _predicted(campaign: Campaign, rows: pd.DataFrame, name: str) -> Any:
     """Masked where a constraint is broken, or a mixture cannot be made."""
-    space = campaign.space
-    impossible = ~space.allows(rows, []).to_numpy()
-    for parts, total in space.mixtures:
-        beyond = np.maximum(space.low[parts] - rows[parts], rows[parts] - space.high[parts])
-        impossible |= (beyond.max(axis=1) > 1e-6 * total).to_numpy()
-    return np.ma.masked_array(campaign.models[name].predict(campaign.data.encode(rows)), impossible)
+    parts = [part for names, _ in campaign.space.mixtures for part in names]
+    values = campaign.models[name].predict(campaign.data.encode(rows))
+    return np.ma.masked_array(values, ~campaign.space.allows(rows, parts).to_numpy())
 
 
 def strongest(campaign: Campaign, base: pd.DataFrame) -> list[str]:
@@ -53,11 +48,8 @@ def strongest(campaign: Campaign, base: pd.DataFrame) -> list[str]:
 
     def effect(name: str) -> float:
         rows = _grid(campaign, base, [name], 7)
-        sizes = [
-            np.ma.ptp(_predicted(campaign, rows, k)) / (y.std() or 1)
-            for k, y in campaign.results.items()
-        ]
-        return float(np.ma.filled(sum(sizes), 0))
+        found = pd.DataFrame({k: _predicted(campaign, rows, k) for k in campaign.models})
+        return ((found.max() - found.min()) / campaign.results.std()).sum()
 
     for parts, _ in space.mixtures:
         if len(movable := [name for name in parts if name in free]) <= 2:
@@ -79,10 +71,8 @@ def _mark(ax: Any, measured: Any, trials: Any, best: Any) -> None:
     ax.update_datalim(trials)
     ax.use_sticky_edges = False
     ax.autoscale()
-    places = (ax.transScale + ax.transLimits).transform(
-        trials
-    )  # trials that would overlap share a label
-    leaders = (cdist(places, places, "chebyshev") < 0.05).argmax(axis=1)
+    places = (ax.transScale + ax.transLimits).transform(trials)
+    leaders = (cdist(places, places, "chebyshev") < 0.05).argmax(axis=1)  # so near, share a label
     box = {"boxstyle": "round,pad=0.15,rounding_size=0.5", "color": ORANGE}
     for k in np.unique(leaders):
         text = ",".join(map(str, np.flatnonzero(leaders == k) + 1))
@@ -103,16 +93,10 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
         ax.plot(rows[names[0]], values, color=BLUE)
         for end in limits:
             ax.axhline(end, color=RED, linestyle="--")
-        model, encode = campaign.models[response], campaign.data.encode
-        at = np.c_[
-            pd.concat([trials, star])[names], model.predict(encode(pd.concat([trials, star])))
-        ]
-        _mark(
-            ax,
-            np.c_[campaign.rows[names], campaign.results[response]],
-            at[: len(trials)],
-            at[len(trials) :],
-        )
+        both = pd.concat([trials, star])
+        at = np.c_[both[names], _predicted(campaign, both, response)]
+        measured = np.c_[campaign.rows[names], campaign.results[response]]
+        _mark(ax, measured, *np.split(at, [len(trials)]))
         return figure, f"Predicted {response}"
     x, y, z = (np.ma.reshape(v, (N_POINTS, -1)) for v in (*rows[names].to_numpy(float).T, values))
     if z.count() and np.ma.ptp(z) > 0:
@@ -128,8 +112,6 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
 
 def maps(best: Best, trials: pd.DataFrame) -> Iterator[tuple[Figure, str]]:
     """Each response over the strongest inputs. With categories alone there are none."""
-    if not best.campaign.models:
-        return
     names = strongest(best.campaign, best.rows if best.campaign.has_aim else trials)
     for response in list(best.campaign.models)[: MAX_MAPS if names else 0]:
         yield _map(best, trials, names, response)
@@ -142,7 +124,7 @@ def key(campaign: Campaign) -> str:
         lines.append("The star is the best setting.")
     if campaign.failed.any():
         lines.append("Red crosses are failed runs.")
-    if campaign.has_limits:
+    if campaign.limits:
         lines.append("Red dashes are limits.")
     return (
         f"{' '.join(lines)} Other settings are held as at {held}; the points may differ in those."
@@ -158,7 +140,7 @@ def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
     measured = campaign.rows.join(campaign.results)[names]
     _mark(ax, measured.to_numpy(), np.transpose(expected), best.predicted[names][:1].to_numpy())
     _label(ax, names)
-    within = ", within the limits" if campaign.has_limits else ""
+    within = ", within the limits" if campaign.limits else ""
     return figure, (
         f"The line is the best that the model expects of {names[0]} (across) and {names[1]} (up) "
         f"together{within}. Grey points are your rows, "

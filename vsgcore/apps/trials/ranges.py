@@ -1,7 +1,7 @@
 """What one setting may be, from its measured values and the user's limits."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,19 +28,15 @@ class Range(NamedTuple):
 
     def at(self, places: Floats) -> Floats:
         """The values at these places from 0 to 1."""
-        if len(self.listed):
-            return self.listed[
-                (places * len(self.listed)).astype(int).clip(0, len(self.listed) - 1)
-            ]
+        if count := len(self.listed):
+            return self.listed[(places * count).astype(int).clip(0, count - 1)]
         if self.is_logged:
             return self.low * (self.high / self.low) ** places.clip(0, 1)
         return self.low + (self.high - self.low) * places.clip(0, 1)
 
     def places(self, values: Floats) -> Floats:
-        if len(self.listed) > 1:
-            return (np.interp(values, self.listed, range(len(self.listed))) + 0.5) / len(
-                self.listed
-            )
+        if (count := len(self.listed)) > 1:
+            return (np.interp(values, self.listed, range(count)) + 0.5) / count
         if self.is_logged:
             return np.log(values.clip(self.low / 2) / self.low) / np.log(self.high / self.low)
         return (values - self.low) / (self.high - self.low or self.step)
@@ -85,17 +81,21 @@ def levels_of(name: str, known: list[str], given: Goal) -> list[str]:
     return [spelling[level] for level in dict.fromkeys(asked)]
 
 
-def inputs_from(limits: Mapping[str, Goal]) -> dict[str, Number | list[str]]:
-    """The settings of a table that has no rows yet."""
-    inputs: dict[str, Number | list[str]] = {}
-    for name, given in limits.items():
-        if given.weights:
-            continue
+def inputs_from(names: list[str], asked: Mapping[str, Goal], seen: Mapping[str, Any]) -> dict:
+    """The settings of a first design: as they were stated, or else as they were seen."""
+    inputs = dict(seen)
+    for name in names:
+        given = asked.get(name, Goal())
         ends = _numbers(given) if given.values else np.array([given.low, given.high])
         if np.isnan(ends).any():
             inputs[name] = [as_text(level) for level in given.values]
         elif np.isfinite(ends).all():
             inputs[name] = Number(ends.mean(), ends[0], ends[-1])
-        else:
-            raise ValueError(f"With nothing measured yet, {name!r} needs both of its limits.")
-    return inputs
+        elif name not in seen:
+            raise ValueError(
+                f"With fewer than {MIN_ROWS} results, each setting needs its range or its values, "
+                f"and {name!r} has neither. Give them in --limit, or name it in --ignore."
+            )
+    if not inputs:
+        raise ValueError("The table has no setting. Put the settings left of the results.")
+    return {name: inputs[name] for name in names}

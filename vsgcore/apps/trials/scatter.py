@@ -1,6 +1,5 @@
 """What moves a measurement besides its settings: the lot, and noise that results share."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +11,7 @@ from vsgcore.apps import account
 from vsgcore.apps.prepare import TableData
 from vsgcore.arrays import Floats
 
+N_DRAWS = 2000
 DOUBT = 3  # rows' worth of belief that two results share no noise
 
 
@@ -32,31 +32,15 @@ def levelled(data: TableData, bounds: Any, rng: np.random.Generator) -> tuple[Ta
 
 def new_lots(shifts: Floats, count: int) -> Floats:
     """Shifts that a new lot may have, in no order: Student's prediction from those seen."""
-    if len(shifts) < 2:
-        return np.zeros(count)
     levels = (np.random.default_rng(0).permutation(count) + 0.5) / count
     return stats.t.ppf(levels, len(shifts) - 1) * shifts.std(ddof=1) * np.sqrt(1 + 1 / len(shifts))
 
 
-def _shared_ranks(residuals: pd.DataFrame, count: int) -> dict[str, np.ndarray]:
-    """For each result, the ranks of draws of its noise, which go together as its residuals do."""
+def shared_luck(residuals: pd.DataFrame) -> dict[str, Floats]:
+    """For each result, quantiles of its error, which go together as its residuals do."""
     rows = residuals.dropna()
-    trust = len(rows) / (len(rows) + DOUBT)
-    correlation = trust * rows.corr("spearman").fillna(0).to_numpy()
+    correlation = len(rows) / (len(rows) + DOUBT) * rows.corr("spearman").fillna(0).to_numpy()
     np.fill_diagonal(correlation, 1)
-    draws = np.random.default_rng(0).normal(size=(len(correlation), count))
-    ranks = (np.linalg.cholesky(correlation) @ draws).argsort().argsort()
-    return dict(zip(residuals, ranks, strict=True))
-
-
-def together(measured: Mapping[str, Floats], residuals: pd.DataFrame) -> dict[str, Floats]:
-    """Measurements, shape (rows, draws, samples), with their noise dealt out again as shared."""
-    _, draws, count = np.min([values.shape for values in measured.values()], axis=0)
-    ranks, found = _shared_ranks(residuals, draws * count), {}
-    for name, values in measured.items():
-        centres = values[:, :, :count].mean(axis=1, keepdims=True)
-        noise = (values[:, :, :count] - centres).reshape(len(values), -1)
-        order = noise.mean(axis=0).argsort()[ranks[name]]
-        dealt = centres + noise[:, order].reshape(len(values), draws, count)
-        found[name] = dealt.clip(values.min(), values.max())
-    return found
+    draws = np.random.default_rng(0).normal(size=(len(correlation), N_DRAWS))
+    ranks = stats.rankdata(np.linalg.cholesky(correlation) @ draws, axis=1)
+    return dict(zip(residuals, (ranks - 0.5) / N_DRAWS, strict=True))

@@ -12,7 +12,9 @@ from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.trials.goals import Goal
 from vsgcore.apps.trials.ranges import levels_of, range_of
 from vsgcore.arrays import Floats
+from vsgcore.table.coding import one_hot
 from vsgcore.table.layout import Mixture, rounded
+from vsgcore.wording import listed
 
 PROJECTIONS = 30  # rounds of moving settings onto each sum and constraint in turn
 N_DESIGNS = 200  # Latin hypercubes, of which a first design is the most evenly spread
@@ -25,6 +27,10 @@ class Constraint(NamedTuple):
     weights: pd.Series
     low: float
     high: float
+
+    @property
+    def is_mixture(self) -> bool:
+        return self.low == self.high and (self.weights == 1).all()
 
     def met_by(self, rows: pd.DataFrame) -> pd.Series:
         parts = rows[self.weights.index].astype(float) * self.weights
@@ -47,10 +53,9 @@ class Space:
                 self.ranges[name] = range_of(name, kind, seen, own.get(name, Goal()))
             else:
                 self.levels[name] = levels_of(name, kind, own.get(name, Goal()))
-        ends = pd.DataFrame(
-            [r[:3] for r in self.ranges.values()], list(self.ranges), range(3), float
-        )
-        self.low, self.high, self.steps = ends[0], ends[1], ends[2].copy()
+        self.low = pd.Series({name: r.low for name, r in self.ranges.items()}, dtype=float)
+        self.high = pd.Series({name: r.high for name, r in self.ranges.items()}, dtype=float)
+        self.steps = pd.Series({name: r.step for name, r in self.ranges.items()}, dtype=float)
         self.listed = {k: r.listed.tolist() for k, r in self.ranges.items() if len(r.listed) > 1}
         self.logged = [name for name, r in self.ranges.items() if r.is_logged]
         self.constraints = [self._constraint(k, goal) for k, goal in given.items() if goal.weights]
@@ -59,30 +64,25 @@ class Space:
     def _constraint(self, name: str, goal: Goal) -> Constraint:
         weights = pd.Series(dict(goal.weights))
         if others := weights.index.difference(self.low.index).tolist():
-            raise ValueError(
-                f"{name!r} may hold only settings that are numbers, and {others[0]!r} is not."
-            )
+            raise ValueError(f"{name!r} can sum only settings in numbers; {others[0]!r} is not.")
         return Constraint(goal.in_words(name), weights, goal.low, goal.high)
 
     def _mixtures(self) -> list[Mixture]:
         """The constant sums that were stated, and the others that the table keeps."""
-        sums = [c for c in self.constraints if c.low == c.high and (c.weights == 1).all()]
-        found = [Mixture(list(c.weights.index), c.low) for c in sums]
+        found = [Mixture(list(c.weights.index), c.low) for c in self.constraints if c.is_mixture]
         stated = {name for names, _ in found for name in names}
         if len(self.data.table):
             found += [mixture for mixture in self.data.mixtures if stated.isdisjoint(mixture.names)]
         for names, total in found:
             self.steps[names] = self.steps[names].min()
             if not self.low[names].sum() - 1e-9 <= total <= self.high[names].sum() + 1e-9:
-                raise ValueError(
-                    f"The limits of {', '.join(names)} do not let them sum to {total:g}."
-                )
+                raise ValueError(f"Within their limits, {listed(names)} cannot sum to {total:g}.")
         return found
 
-    def allows(self, rows: pd.DataFrame, names: list[str]) -> pd.Series:
-        """Whether each row meets the constraints, and the limits of these inputs."""
+    def allows(self, rows: pd.DataFrame, names: list[str] | None = None) -> pd.Series:
+        """Whether each row meets the constraints, and the stated limits or those of `names`."""
         inside = pd.Series(True, rows.index)
-        for name in names:
+        for name in self.limited if names is None else names:
             if name in self.levels or name in self.listed:
                 inside &= rows[name].isin((self.levels | self.listed)[name])
             else:
@@ -97,8 +97,8 @@ class Space:
 
     def unit(self, rows: pd.DataFrame) -> Floats:
         """Rows on the scales that they are searched on, where each range is 1 long."""
-        flags = [rows[name] == level for name in self.levels for level in self.levels[name]]
-        return np.column_stack([self._places(rows), *flags])
+        flags = [one_hot(rows[name], levels) for name, levels in self.levels.items()]
+        return np.hstack([self._places(rows), *flags])
 
     def edges(self, rows: pd.DataFrame) -> Floats:
         """How many of each row's numbers are at an end. One that is near an end counts in part."""
@@ -107,11 +107,8 @@ class Space:
 
     def _projected(self, numbers: Floats) -> Floats:
         """Each setting gives or takes its share of what a sum is out by, if it has room."""
-        low, high, free = (
-            self.low.to_numpy(),
-            self.high.to_numpy(),
-            ~self.low.index.isin(self.listed),
-        )
+        low, high = self.low.to_numpy(), self.high.to_numpy()
+        free = ~self.low.index.isin(self.listed)
         ties = [(c.weights, c.low, c.high) for c in self.constraints]
         ties += [(pd.Series(1.0, names), total, total) for names, total in self.mixtures]
         lines = [(w.reindex(self.low.index, fill_value=0).to_numpy(), a, b) for w, a, b in ties]
@@ -133,17 +130,13 @@ class Space:
 
     def _evenly(self, cube: Floats) -> pd.DataFrame:
         """Rows from points of a unit cube, with a side for each number and then each category."""
-        places, levels = cube[:, : len(self.ranges)].copy(), {}
+        (places, choices), levels = np.hsplit(cube.copy(), [len(self.ranges)]), {}
         for names, total in self.mixtures:  # uniform over the blends
             j, spans = self.low.index.get_indexer(names), (self.high - self.low)[names].to_numpy()
-            shares = -np.log1p(-places[:, j]) * spans
-            amounts = (
-                (total - self.low[names].sum()) * shares / (shares.sum(axis=1)[:, None] + 1e-300)
-            )
-            places[:, j] = amounts / np.where(spans > 0, spans, 1)
-        for (name, allowed), column in zip(
-            self.levels.items(), cube.T[len(self.ranges) :], strict=True
-        ):
+            shares = -np.log1p(-places[:, j])
+            scale = (total - self.low[names].sum()) / (shares @ spans + 1e-300)
+            places[:, j] = shares * scale[:, None]
+        for (name, allowed), column in zip(self.levels.items(), choices.T, strict=True):
             levels[name] = np.array(allowed)[(column * len(allowed)).astype(int)]
         return self._settled(places, levels)
 

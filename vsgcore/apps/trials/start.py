@@ -1,78 +1,57 @@
-"""The first trials, for a table that has too few results to learn from."""
+"""A project before any model: what it allows, what has been tried, and a first design."""
 
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from vsgcore.apps.prepare import MIN_ROWS, TableData, inputs_in
-from vsgcore.apps.reading.columns import by_file_row
-from vsgcore.apps.roles import FIRST, RESULT, SETTING, Said, planned_roles
+from vsgcore.apps.prepare import TableData
+from vsgcore.apps.reading.columns import find_column
+from vsgcore.apps.roles import FIRST, RESULT
 from vsgcore.apps.trials.goals import Goal
-from vsgcore.apps.trials.outcomes import failures
-from vsgcore.apps.trials.ranges import inputs_from
 from vsgcore.apps.trials.space import Space
 from vsgcore.base import generator
-
-
-def unmeasured(table: pd.DataFrame, said: Said, asked: Mapping[str, Goal]) -> TableData | None:
-    """The table in its roles, if its results are too few or too alike for a model."""
-    about, table = {"notes": [], "alerts": [], **table.attrs}, by_file_row(table)
-    roles = planned_roles(table, said)
-    results = [name for name, role in roles.items() if role.kind == RESULT]
-    wanted = [name for name in results if name in asked and not asked[name].values] or results
-    if any(table[k].count() >= MIN_ROWS and table[k].nunique() > 1 for k in wanted):
-        return None
-    if not results or (len(table) >= MIN_ROWS and not said.limits and table[wanted[0]].count()):
-        return None  # without ranges there is no design, and `prepare` names what is lacking
-    settings = [name for name, role in roles.items() if role.kind == SETTING]
-    inputs = inputs_in(table[settings].dropna(how="all"), said.categories)
-    for name in settings:
-        goal = asked.get(name, Goal())
-        if goal.values or np.isfinite([goal.low, goal.high]).all():
-            inputs |= inputs_from({name: goal})
-    if unknown := [name for name in settings if name not in inputs]:
-        raise ValueError(
-            f"With fewer than {MIN_ROWS} results, each setting needs its range or its values, and "
-            f"{unknown[0]!r} has neither. Give them in --limit, or name it in --ignore."
-        )
-    if not inputs:
-        raise ValueError("The table has no setting. Put the settings left of the results.")
-    inputs = {name: inputs[name] for name in settings}
-    return TableData(table, wanted[0], roles, inputs, "", (), about)
+from vsgcore.checks import check_size
 
 
 class Start:
-    """Stands in for a campaign until there is something to model."""
+    """`rows` has the settings of the table's trials, whether they are done or under way."""
 
     def __init__(
-        self,
-        data: TableData,
-        asked: Mapping[str, Goal],
-        candidates: pd.DataFrame | None,
-        random_state: Any,
+        self, data: TableData, asked: Mapping[str, Goal], candidates: Any, random_state: Any
     ) -> None:
         self.data, self.candidates, self.rng = data, candidates, generator(random_state)
         self.space = Space(data, {k: v for k, v in asked.items() if k not in data.columns(RESULT)})
         self.rows = data.filled(data.whole.dropna(how="all", subset=list(data.inputs)))
-        self.failures = failures(data)
+        self.models: dict[str, Any] = {}  # of each result
+        self.failed = self.rows.index.isin(data.failures.index)
+
+    def allowed_candidates(self) -> pd.DataFrame:
+        """Those that are complete and within the limits, indexed by their place."""
+        check_size(*self.candidates.shape)
+        rows = self.data.filled(given := self.candidates.reset_index(drop=True))
+        is_complete = given[[find_column(given, name) for name in rows]].notna().all(axis=1)
+        if (rows := rows[is_complete & self.space.allows(rows)]).empty:
+            raise ValueError("No candidate is complete and within the limits.")
+        return rows
+
+    def described(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """What to expect of each row: nothing yet."""
+        return rows[[]]
 
     def next_trials(self, n: int) -> pd.DataFrame:
         """A design for these and the table's rows together, less the points nearest to those."""
-        failed = self.rows[self.rows.index.isin(self.failures.index)]
-        taken = pd.concat([self.rows, failed])  # a failure keeps twice the room
+        taken = pd.concat([self.rows, self.rows[self.failed]])  # a failure keeps twice the room
         design = self.space.design(n + len(taken), self.rng)
-        points, left = self.space.unit(design), list(range(len(design)))
-        for gaps in cdist(self.space.unit(taken), points):
-            left.pop(gaps[left].argmin())
-        if self.candidates is None:
-            return design.iloc[left].assign(reason=FIRST)
-        rows = self.data.filled(self.candidates.reset_index(drop=True))
-        rows = rows[self.space.allows(rows, self.space.limited)]
-        gaps, chosen = cdist(points[left], self.space.unit(rows)), list[int]()
-        for own in gaps[: len(rows)]:
-            own[chosen] = np.inf
-            chosen.append(int(own.argmin()))
-        return rows.iloc[chosen].assign(reason=FIRST)
+        design = design.drop(self._nearest(taken, design))
+        if self.candidates is not None:
+            rows = self.allowed_candidates()
+            design = rows.loc[self._nearest(design, rows)]
+        return design.assign(reason=FIRST)
+
+    def _nearest(self, points: pd.DataFrame, rows: pd.DataFrame) -> pd.Index:
+        """A row of its own for each point."""
+        gaps = cdist(self.space.unit(points), self.space.unit(rows))
+        return rows.index[linear_sum_assignment(gaps)[1]]

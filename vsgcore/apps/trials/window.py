@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps.trials.best import Best
-from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.apps.trials.space import Space
 from vsgcore.table.layout import Mixture
 
 WANTED = 0.9  # the chance, at the worst point tried
@@ -22,19 +22,9 @@ def _points(box: pd.DataFrame, free: list[str], balances: dict[str, Mixture]) ->
     low, high = box[free].to_numpy(float)
     rows = box.iloc[[0] * N_POINTS].reset_index(drop=True)
     rows[free] = (low + shares * (high - low)).clip(low, high)
-    for name, (parts, total) in balances.items():
-        rows[name] = (total - rows[parts].drop(columns=name).sum(axis=1)).round(9)
+    for name, mixture in balances.items():
+        rows = mixture.refilled(rows, [name])
     return rows
-
-
-def _balances(campaign: Campaign, row: pd.DataFrame) -> dict[str, Mixture]:
-    """Of each mixture, the part that has most room either way in this row."""
-    space, found = campaign.space, {}
-    for parts, total in space.mixtures:
-        start = row[parts].iloc[0]
-        room = np.minimum(start - space.low[parts], space.high[parts] - start)
-        found[room.idxmax()] = Mixture(parts, total)
-    return found
 
 
 def window(best: Best) -> pd.DataFrame:
@@ -43,19 +33,19 @@ def window(best: Best) -> pd.DataFrame:
     It grows from the best safe setting, a side at a time. Categories and listed values are held.
     """
     campaign, space = best.campaign, best.campaign.space
-    if not (campaign.has_limits or campaign.tests) or best.chance.max() < WANTED:
+    if not (campaign.limits or campaign.tests) or best.chance.max() < WANTED:
         return pd.DataFrame(columns=["input", "low", "high"])
     start = best.rows.iloc[[int(np.argmax(best.chance >= min(ROOMY, best.chance.max())))]]
     box = pd.concat([start, start], ignore_index=True)
-    balances = _balances(campaign, start)
+    numbers = start[space.low.index].iloc[0]
+    room = np.minimum(numbers - space.low, space.high - numbers)  # the part with most, balances
+    balances = {room[mixture.names].idxmax(): mixture for mixture in space.mixtures}
     free = [k for k in space.low.index if k not in space.listed and k not in balances]
     steps = dict.fromkeys(product(free, (0, 1)), FIRST_STEP)
     while steps:
         for (name, side), step in list(steps.items()):
             wider = box.copy()
-            wider.loc[side, name] = _moved(
-                campaign, name, box.loc[side, name], (2 * side - 1) * step
-            )
+            wider.loc[side, name] = _moved(space, name, box[name][side], step if side else -step)
             rows = _points(wider, free, balances)
             is_new = not wider.equals(box) and space.allows(rows, [*free, *balances]).all()
             if is_new and campaign.chance(rows).min() >= WANTED:
@@ -64,14 +54,13 @@ def window(best: Best) -> pd.DataFrame:
                 steps[name, side] = step / 4
             else:
                 del steps[name, side]
-    for name, (parts, total) in balances.items():
-        box[name] = (total - box[parts].drop(columns=name).sum(axis=1)).round(9).to_numpy()[::-1]
+    for name, mixture in balances.items():
+        box[name] = mixture.refilled(box, [name])[name].to_numpy()[::-1]
     return box.set_axis(["low", "high"]).T.rename_axis("input").reset_index()
 
 
-def _moved(campaign: Campaign, name: str, value: float, share: float) -> float:
+def _moved(space: Space, name: str, value: float, share: float) -> float:
     """The value, moved by this share of its range, and by at least its last decimal place."""
-    space = campaign.space
     low, high, unit = space.low[name], space.high[name], space.steps[name]
     if name in space.logged:
         return np.clip(float(f"{value * (high / low) ** share:.3g}"), low, high)
