@@ -48,6 +48,7 @@ def without_square_roots(y, bounds):
         (evidence, "input_views", lambda X: scales.input_views(X)[:1], decades),
         (evidence, "target_warps", without_square_roots, squared),
         (chains, "START_WIDTH", 5, spectra),
+        (posterior, "TUNING", 0, rough),
         (posterior, "MOST_BOLD", 0, curve),
         (posterior, "ROWS_FOR_QUIET", 1000, precise),
         (posterior, "SHARED_STRENGTH", 10_000, sparse),

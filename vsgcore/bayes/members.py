@@ -9,6 +9,7 @@ from vsgcore.arrays import Floats, Ints
 from vsgcore.base import snap
 from vsgcore.bayes.chains import Networks, run_chains
 from vsgcore.bayes.evidence import Candidate
+from vsgcore.bayes.posterior import kept_iterations
 from vsgcore.bayes.process import Paths
 from vsgcore.compiled.lanes import WIDTH
 
@@ -84,7 +85,7 @@ def sampled(
     seen = len(found[0].process.y) / len(y)
     odds = PROCESS_ODDS * (seen * min(FEW_INPUTS / X.shape[1], 1)) ** 2
     is_free = np.array([not candidate.is_experiment for candidate in found])
-    n_kept, members = len(range(sizes[1] // 3, sizes[1], 2)), []  # by each chain
+    n_kept, members = len(kept_iterations(sizes[1])), []  # by each chain
     n_each = round(n_kept * (1 - seen * weights[~is_free].sum()))
     if n_each:
         owners = [found[k] for k in _shared_out((weights + 1e-12) * is_free, WIDTH)]

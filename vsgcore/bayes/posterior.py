@@ -32,6 +32,11 @@ def precision(
     return rng.chisquare(strength + count, squares.shape) / (strength * variance + squares)
 
 
+def kept_iterations(n_iterations: int) -> range:
+    """Every other one, after a third for warm-up."""
+    return range(n_iterations // 3, n_iterations, 2)
+
+
 def sample_posterior(
     w: Floats,
     X: Floats,
@@ -41,11 +46,11 @@ def sample_posterior(
     n_steps: int,
     rng: np.random.Generator,
 ) -> Iterator[tuple[Floats, Floats]]:
-    """Start at w, and yield (weights, noise scale) at every other iteration after warm-up.
+    """Start at w, and yield (weights, noise scale) at each iteration that is kept.
 
     `trust` multiplies the precision of the noise in each row.
     """
-    (n, d, chains), warm_up = X.shape, n_iterations // 3
+    (n, d, chains), kept = X.shape, kept_iterations(n_iterations)
     prior, curvature, errors = np.ones_like(w), np.ones_like(w), np.empty_like(y)
     units, unit_prior, unit_curvature = (
         a[:-1].reshape(-1, d + 2, chains) for a in (w, prior, curvature)
@@ -64,7 +69,7 @@ def sample_posterior(
         unit_prior[:, d] = precision(rng, BIAS_STRENGTH, BIAS_VARIANCE, count, squares[d])
         unit_prior[:, d + 1] = precision(rng, OUTPUT_STRENGTH, bold, count, squares[d + 1])
         noise = precision(rng, NOISE_STRENGTH, quiet, n, (trust * errors**2).sum(axis=0))
-        if iteration < warm_up:  # later, strides must not depend on the weights
+        if iteration < kept.start:  # later, strides must not depend on the weights
             outgoing = units[:, d + 1] ** 2 + IDLE_UNIT / unit_prior[:, d + 1]
             unit_curvature[:, : d + 1], unit_curvature[:, d + 1] = outgoing[:, None] / 2, 0.5
         strides = stride / np.sqrt(curvature * noise * trust.sum(axis=0) + prior)
@@ -75,7 +80,7 @@ def sample_posterior(
         chance = np.exp(-np.fmin(drift[0], 50).clip(0)).round(6)  # fmin: a NaN is a divergence
         accept = rng.random(chains) < chance
         w[:, accept], errors[:, accept] = trial[:, accept], trial_errors[:, accept]
-        if iteration < warm_up:
+        if iteration < kept.start:
             stride *= 1 + (chance - ACCEPTANCE) * TUNING
-        elif (iteration - warm_up) % 2 == 0:
+        elif iteration in kept:
             yield w.copy(), 1 / np.sqrt(noise)

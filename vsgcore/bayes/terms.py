@@ -34,9 +34,7 @@ class Terms:
         self.kinds = np.repeat([list(self.priors).index(kind) for kind in owners], counts)
         self.owners = np.vstack(list(owners.values()))
         self.shares = 1 / np.repeat(np.maximum(counts, 1), counts)
-        self.shares[: n_inputs + 1] = np.r_[
-            1, np.full(n_inputs, 1 / n_inputs)
-        ]  # the constant, whole
+        self.shares[0], self.shares[1 : n_inputs + 1] = 1, 1 / n_inputs  # the constant stands alone
 
     def at(self, X: Floats) -> Floats:
         """A column for each term, of standardised inputs."""

@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.neighbors import KNeighborsRegressor
 
-from vsgcore import BayesianEnsembleRegressor, compare, datasets
+from vsgcore import BayesianEnsembleRegressor, compare, datasets, read_table
 from vsgcore.apps import account
 from vsgcore.apps.analysis import findings, formula, plots, predictions
 from vsgcore.apps.analysis.effects import Effects
@@ -235,3 +235,24 @@ def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
     assert_allclose([value, check], [taught.predict(data.X)[1:]] * 2, rtol=1e-6, atol=1e-9)
     assert ((low >= 0) & (low <= value) & (value <= high) & (high <= model.bounds_[1])).all()
     assert np.mean((low <= data.y[1:]) & (data.y[1:] <= high)) > 0.8
+
+
+def test_a_run_that_failed_is_not_predicted(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n1,2\n2,4\n3,7\n4,8\n5,9\n9,gelled\n7,\n")
+    data = prepare(read_table(tmp_path / "a.csv"), Said(["y"]))
+    assert predictions.rows_to_predict(data, None).x.tolist() == [7]
+
+
+@pytest.mark.parametrize(
+    ("change", "keep", "cause"),
+    [
+        ({"y": [1, 2, 3, 4] + [np.nan] * 26}, [], "Only 4 rows have a 'y'"),
+        ({"y": 1}, [], "the same in every row"),
+        ({"x": 1}, [], "No setting varies"),
+        ({"lot": ["p", None] * 15}, [], "'lot' is empty in rows 3, 5"),
+        ({}, [99], "Cannot keep row 99"),
+    ],
+)
+def test_a_table_that_cannot_be_learned_from_names_the_cause(change, keep, cause):
+    with pytest.raises(ValueError, match=cause):
+        prepare(decades().assign(lot="p").assign(**change), Said(["y"], groups=["lot"]), keep)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import linalg
 from statsmodels.formula.api import ols
 
 from vsgcore import BayesianEnsembleRegressor
@@ -204,3 +205,53 @@ def test_an_unseen_combination_of_usual_values_gets_a_caution():
     )
     usual = data.cautions(pd.DataFrame(X[40:], columns=["a", "b"]))
     assert usual.str.startswith("far").mean() < 0.05
+
+
+def test_a_bend_is_the_gap_to_the_straight_line_and_a_category_names_its_levels():
+    x = np.tile([0.0, 1, 4], 8)
+    kind = np.repeat(["p", "q"], 12)
+    y = 30 - (x - 2) ** 2 + 5 * (kind == "q") + noise(24) / 50
+    effects = Effects(Terms(prepare(pd.DataFrame({"a": x, "kind": kind, "y": y}), Said(["y"]))))
+    assert effects.table.set_index("term")["size"]["a (bend)"] == pytest.approx(4, abs=0.05)
+    assert explanations.each_input(effects) == [
+        "kind: y is 5.0 higher with q than with p.",
+        "a: y is highest near 2, and 4.0 lower near 0.",
+    ]
+
+
+def test_a_setting_that_rose_with_the_run_order_is_named_as_its_rival():
+    run = np.arange(1, 21)
+    effects = fitted(np.c_[run + noise(20, 1) / 9, noise(20, 2)], run / 2 + noise(20), Run=run)
+    assert any("cannot tell" in line and "Run" in line for line in explanations.cautions(effects))
+
+
+def test_scatter_shows_in_the_residuals_of_many_rows():
+    X = np.random.default_rng(0).random((80, 2))
+    (line,) = explanations.cautions(fitted(X, X[:, 1] + noise(80, 1) * 20 ** X[:, 0] / 200))
+    assert line.startswith("a changes the scatter")
+    assert explanations.cautions(fitted(X, X[:, 1])) == []
+
+
+def test_a_part_of_a_mixture_is_judged_with_the_sum_kept():
+    effects = fitted(LATTICE, LATTICE @ [20, 10, 10] + noise(18) / 50)
+    sizes = effects.table.set_index("term")["size"]
+    assert_allclose(sizes[["a", "b", "c"]], [10, -5, -5], atol=0.1)
+
+
+def test_a_saturated_screen_seldom_reports_a_term_that_is_not_there():
+    row = [1, 1, -1, 1, 1, 1, -1, -1, -1, 1, -1]  # Plackett and Burman's
+    table = pd.DataFrame(np.vstack([linalg.circulant(row), -np.ones(11)])).rename(columns=str)
+    alarms = 0
+    for seed in range(60):
+        rows = table.assign(y=2 * table["0"] + noise(12, seed))
+        found = Terms(prepare(rows, Said(["y"], list(table)))).sure
+        alarms += bool(set(map(str, found)) - {"0"})
+    assert alarms <= 8
+
+
+def test_noise_at_the_ends_of_a_range_widens_the_interval_of_its_effect():
+    a = np.linspace(-1, 1, 41)
+    effects = fitted(a[:, None], 3 * a + noise(41) * a**2)
+    book = ols("y ~ a", effects.data.table).fit(cov_type="HC2", use_t=True)
+    found = effects.table.set_index("term").loc["a", ["low", "high"]]
+    assert_allclose(found.astype(float), 2 * book.conf_int(0.1).loc["a"])

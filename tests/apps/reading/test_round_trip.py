@@ -91,26 +91,28 @@ def written(table, rng, folder):
     separator = str(rng.choice([",", ";", "\t", "workbook"]))
     comma = separator == ";" and rng.random() < 0.7
     lines = lines_of(table, rng, comma, as_text=separator != "workbook")
+    has_second = any("limit" in row or "Second trial" in row for row in lines)
     if separator == "workbook":
         book = openpyxl.Workbook()
         for row in lines:
             book.active.append(row)
         book.save(folder / "a.xlsx")
-        return folder / "a.xlsx"
+        return folder / "a.xlsx", has_second
     with (folder / "a.csv").open(
         "w", encoding=rng.choice(["utf-8", "utf-8-sig", "utf-16"]), newline=""
     ) as file:
         csv.writer(file, delimiter=separator).writerows(lines)
-    return folder / "a.csv"
+    return folder / "a.csv", has_second
 
 
 def outcome(seed, folder):
     rng = np.random.default_rng(seed)
     table = random_table(rng)
+    path, has_second = written(table, rng, folder)
     try:
-        found = read_table(written(table, rng, folder))
-    except ValueError:
-        return "refused"
+        found = read_table(path)
+    except ValueError as error:
+        return "two tables" if has_second and "two tables" in str(error) else "refused"
     if found.to_dict("list") == table.to_dict("list"):
         return "equal"
     has_all = found.head(len(table)).to_dict("list") == table.to_dict("list")
@@ -120,4 +122,4 @@ def outcome(seed, folder):
 def test_a_table_never_comes_back_different(tmp_path):
     outcomes = pd.Series({seed: outcome(seed, tmp_path) for seed in range(250)})
     assert list(outcomes.index[outcomes == "different"]) == []
-    assert (outcomes == "equal").mean() > 0.5  # four in ten have a second table, and are refused
+    assert (outcomes[outcomes != "two tables"] == "equal").mean() > 0.9

@@ -517,3 +517,26 @@ def test_months_are_known_by_their_values(tmp_path, names, form):
 def test_a_season_has_its_everyday_name(freq, period, name):
     series = pd.Series(seasonal(60, period), pd.date_range("2020", periods=60, freq=freq))
     assert name in findings.assumptions(series, Forecaster(period=period).fit(series))[0]
+
+
+@pytest.mark.parametrize("freq", ["500ms", "7min", "36h", "SME"])
+def test_steps_that_no_timetable_holds(freq):
+    times = pd.date_range("2024-01-15", periods=42, freq=freq)
+    series = pd.Series(np.arange(40.0), times[:40])
+    assert_allclose(Forecaster().fit(series).forecast(2), [40, 41], atol=0.01)
+    if freq != "SME":
+        assert list(prepare(series.rename("y").reset_index(), "y", 2).future) == list(times[40:])
+
+
+def test_a_faint_pattern_is_no_season_and_neither_is_luck_in_few_values():
+    rng = np.random.default_rng(0)
+    assert Forecaster().fit(rng.normal(np.arange(1500) % 7 == 0, 1)).period_ == 1
+    assert {Forecaster().fit(noise).period_ for noise in rng.normal(size=(12, 18))} == {1}
+
+
+def test_a_few_recent_sales_do_not_carry_off_the_rate_of_a_spare_part():
+    rng = np.random.default_rng(0)
+    demand = (rng.random((20, 36)) < 0.3) * rng.gamma(2, 5, (20, 36))
+    demand[:, -2:] = 25
+    totals = [Forecaster(period=1).fit(x).forecast_total(12)[0] for x in demand]
+    assert max(totals / (12 * demand.mean(axis=1))) < 1.6

@@ -125,8 +125,8 @@ class Effects:
         gaps = repeats.obj - (repeats.cumsum() - repeats.obj) / before.where(before > 0)
         noise = (gaps * np.sqrt(before / (before + 1))).dropna()
         fit = self.terms.fit(self.terms.model())
-        if len(noise) < FEW_REPEATS <= fit.spare and len(fit.residuals) == len(self.rows):
-            noise = pd.Series(self.terms.unit * fit.residuals, self.rows.index)
+        if len(noise) < FEW_REPEATS <= fit.spare:
+            noise = pd.Series(self.terms.unit * fit.residuals, self.terms.trials)
         found = {}
         if len(noise) < FEW_REPEATS or noise.std() < self.terms.unit * TINY**0.5:
             return {}

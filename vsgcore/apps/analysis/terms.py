@@ -25,7 +25,6 @@ SHARES = {MAIN: 5, BEND: 2, PAIR: 3, DRIFT: 1}  # of that risk, among the kinds 
 PLANNED = 5  # levels. An input with more bends along a spline, not a parabola
 ROWS_PER_KNOT, MAX_KNOTS = 12, 4
 N_PAIRED, MAX_STEPS = 12, 40  # the strongest inputs, whose pairs are examined; terms that enter
-PATIENCE = 6  # steps beyond the last that stood out
 LATE = 0.15  # of its risk, for steps that include a pair, when terms outnumber the rows
 SPARE = 3  # degrees of freedom that are always left to the noise
 MISFIT = 0.01  # the chance below which repeats agree too well to be trials of their own
@@ -76,6 +75,7 @@ class Terms:
         self.columns = self._candidates(table)
         self.copies = near_copies(data.encode(self.rows))
         self.ones, self.most_spare = np.ones(len(table)), dict[Term, int]()
+        self.trials = table.index  # the first row of each that counts
         self._count_trials(table)
         self.all = [term for term in self.columns if term.kind != BLOCK]
         self.fixed = [t for t in self.columns if t.kind == BLOCK]
@@ -150,6 +150,7 @@ class Terms:
             if _chance(misfit, width, scatter, len(units) - len(mix)) > MISFIT:
                 return
         self.y, self.ones = mix @ self.y, mix @ self.ones
+        self.trials = self.trials[mix.argmax(axis=1)] if len(mix) < len(units) else self.trials
         self.columns = {term: mix @ columns for term, columns in self.columns.items()}
 
     def _matrix(self, terms: list[Term]) -> Floats:
@@ -194,12 +195,9 @@ class Terms:
             best = min(steps, key=steps.__getitem__)
             path.append(best)
             known = np.c_[known, self._beyond(known, best)]
-            if steps[best][0] < (
-                LATE if is_crowded and any(t.kind == PAIR for t in path[count:]) else 1
-            ):
+            is_late = is_crowded and any(term.kind == PAIR for term in path[count:])
+            if steps[best][0] < (LATE if is_late else 1):
                 count = len(path)
-            elif len(path) > count + PATIENCE:
-                break
         return path[:count]
 
     def model(self, *terms: Term) -> list[Term]:

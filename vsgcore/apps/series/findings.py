@@ -61,7 +61,7 @@ def floor(series: pd.Series, model: Forecaster, future: pd.Index) -> list[str]:
     return [
         f"A guessed floor of 0 decides this forecast, which would otherwise fall to "
         f"{number(free.min())} by {_when(future, int(free.argmin()))}. If {series.name} can be "
-        "negative, set `bounds` to 'none'."
+        "negative, set --bounds to none."
     ]
 
 

@@ -9,6 +9,7 @@ from statsmodels.tsa.seasonal import STL, seasonal_decompose
 from vsgcore.apps.reading.times import are_years
 from vsgcore.apps.series.clock import timeline
 from vsgcore.arrays import Floats
+from vsgcore.table.coding import one_hot
 
 LONGEST = 400  # season that is looked for in the values alone
 CHANCE, EXPLAINED = 1e-3, 0.3  # it must be so sure, and explain this share of what lags cannot
@@ -93,6 +94,7 @@ def edge_peaks(values: Floats, times: pd.Index | None) -> Floats:
     if times is None or not is_daily or len(values) < EDGE_DAYS:
         return np.zeros(2)
     level = pd.Series(values).rolling(15, center=True, min_periods=1).median().to_numpy()
-    weekdays = pd.get_dummies(times[: len(values)].day_of_week, dtype=float)
-    fit = OLS(values - level, np.c_[month_edges(times, len(values)), weekdays]).fit()
+    days = times[: len(values)].day_of_week
+    marks = np.c_[month_edges(times, len(values)), one_hot(days, days.unique())]
+    fit = OLS(values - level, marks).fit()
     return np.where(abs(fit.params) > EDGE_T * fit.bse, fit.params, 0)[:2]

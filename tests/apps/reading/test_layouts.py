@@ -1,0 +1,147 @@
+"""Each rule on where a table stands and what its cells are, with a file that needs it."""
+
+import datetime
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from vsgcore import read_table
+from vsgcore.apps.reading.times import found_times
+
+ROWS = "1,2,3\n4,5,7\n8,6,9\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(text, **options):
+        (tmp_path / "a.csv").write_text(text, encoding="utf-8")
+        return read_table(tmp_path / "a.csv", **options)
+
+    return save_and_read
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "n_rows"),
+    [
+        ("x,a,,b,\n,u,v,u,v\n1,2,3,4,5\n", "x|a u|a v|b u|b v", 1),
+        ("Lab 3,March,\nx,y,z\n" + ROWS, "x|y|z", 3),
+        ("x,y,z\nby Kim,,\n" + ROWS, "x|y|z", 3),
+        ("depth\n(m)\n1\n2\n", "depth (m)", 2),
+        ("x,y\nkg,m\n1,2\n3,5\n", "x (kg)|y (m)", 2),
+        ("x,y,z\n" + ROWS + "* measured twice\n", "x|y|z", 3),
+        ("x,y,z\n1,2,3\nday two\n4,5,7\n", "x|y|z", 2),
+        ("id,y,z\nS1,2,3\n\nsecond shift\nS2,5,7\n", "id|y|z", 2),
+        ("id,y,z\nS1,2,3\nS2,not run,\nS3,5,7\nS4,1,1\n", "id|y|z", 4),
+        ("resin,mixer\nA,big\nB,small\n", "resin|mixer", 2),
+        (ROWS + "lost,lost,lost\n5,5,1\n", "column 1|column 2|column 3", 5),
+        ("x,y\n1,2,\n3,4,redone\n5,7,\n", "x|y|column 3", 3),
+        ("level\n1,5\n2,25\n3,75\n", "level", 3),
+        ("site,y,z\nAll,13,19\nS1,2,3\nS2,5,7\nS3,6,9\n", "site|y|z", 3),
+        ("x,y\n" + "11,5\n12,7\n14,2\n19,4\n13,6\n69,24\n" * 2 + "15,3\n16,9\n" * 7, "x|y", 24),
+    ],
+)
+def test_the_names_and_the_rows(read, text, names, n_rows):
+    table = read(text)
+    assert ("|".join(table), len(table)) == (names, n_rows)
+
+
+def test_a_second_table_needs_no_blank_line_and_a_range_overrules_it(read):
+    text = "x,y,z\n" + ROWS + "low,mid,high\n1,1,2\n"
+    with pytest.raises(ValueError, match="two tables, in A1:C4 and A5:C6"):
+        read(text)
+    assert read(text, cells="A:B").shape == (5, 2)
+    with pytest.raises(ValueError, match="are empty"):
+        read(text, cells="F1:G9")
+
+
+@pytest.mark.parametrize(
+    ("text", "alert"),
+    [
+        ("x,y,z\nmetres,litres,grams\n" + ROWS, "Row 2 was read as units"),
+        ("id,y\n1,2\n2,5\n3,9\n4,1\nextra,6\n", "kept as data: row 6"),
+        ("gas,y\nCo,1\nCO,2\nCo,3\nCO,5\n", "'Co' and 'CO' are two levels"),
+    ],
+)
+def test_a_guess_that_could_change_a_result_is_an_alert(read, text, alert):
+    assert alert in " ".join(read(text).attrs["alerts"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("316L 316L 316L", ["316L"] * 3),
+        ("316L NA 316L", ["316L", "NA", "316L"]),
+        ("<30 >60 <30", ["<30", ">60", "<30"]),
+        ("1kg 2kg 1kg 2kg", [1, 2, 1, 2]),
+        ("0.5 007 3", [0.5, 7, 3]),
+        ("1 #REF! #REF! 1 1 2 2", [1, 1, 1, 2, 2]),
+        ("1 lost 1 2 2 1", [1, 1, 2, 2, 1]),
+        ("2024Q1 2024Q2", list(pd.to_datetime(["2024-01-01", "2024-04-01"]))),
+    ],
+)
+def test_numbers_labels_and_quarters(read, cells, expected):
+    table = read("x,v\n" + "".join(f"{k**3},{cell}\n" for k, cell in enumerate(cells.split())))
+    assert table.v.dropna().tolist() == expected
+
+
+def test_a_name_does_not_make_dates_of_small_numbers(read):
+    assert read("date,y\n3,1\n4,2\n").date.tolist() == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x;y\n1;1.234\n2;2.500\n", "Set `decimal`"),
+        ('x,y\n1,"1,234"\n2,"2,500"\n', "Set `decimal`"),
+        ("x,y\n1,2\n2,3\n3,4x\n4,6\n", "'4x' in row 4"),
+        ("x,y\n1,2\n2,1e999\n3,4\n", "'1e999' in row 3"),
+        (",".join(["1"] * 300), "too large"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_doubt_is_a_question(read, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(text)
+
+
+def test_the_first_sheet_with_a_table_is_read_and_named(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Lot", 7])
+    for title, count in [("First", 6), ("Longer", 9)]:
+        sheet = book.create_sheet(title)
+        for row in [
+            ["Trials"],
+            ["t", "y"],
+            *([datetime.timedelta(hours=k), k * k] for k in range(count)),
+        ]:
+            sheet.append(row)
+        sheet.merge_cells("A1:B1")
+    book.save(tmp_path / "a.xlsx")
+    table = read_table(tmp_path / "a.xlsx")
+    assert table.t.tolist() == list(pd.to_timedelta(range(6), unit="h"))
+    assert table.attrs["alerts"] == [
+        "Read the sheet 'First', not 'Sheet', 'Longer'; --sheet picks another."
+    ]
+
+
+DAYS = pd.date_range("2022", periods=400)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"a": DAYS.year, "b": DAYS.month, "c": DAYS.day},
+        {"year": DAYS.year, "month": DAYS.strftime("%B"), "day": DAYS.day},
+        {"plant": 7, "a": DAYS.year, "b": DAYS.month, "c": DAYS.day},
+    ],
+)
+def test_dates_in_three_columns(columns):
+    assert list(found_times(pd.DataFrame(columns))) == list(DAYS)
+
+
+@pytest.mark.parametrize(
+    "values", [[101, 102, 103], [202213, 202214, 202215], [202201.5, 202202.5]]
+)
+def test_other_numbers_are_no_months(values):
+    assert found_times(pd.DataFrame({"load": values})) is None
