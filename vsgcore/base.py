@@ -70,10 +70,8 @@ def generator(random_state: Any) -> np.random.Generator:
 def seeded(model: Any, seed: int) -> Any:
     """An unfitted copy, in which every `random_state` that is None, at any depth, is this seed."""
     copy = clone(model)
-    settings = copy.get_params().items()
-    return copy.set_params(
-        **{k: seed for k, v in settings if k.endswith("random_state") and v is None}
-    )
+    unset = [k for k, v in copy.get_params().items() if k.endswith("random_state") and v is None]
+    return copy.set_params(**dict.fromkeys(unset, seed))
 
 
 @functools.cache

@@ -42,13 +42,8 @@ def parser() -> argparse.ArgumentParser:
                 add(flag, action="store_true", help=option.metadata["help"])
                 continue
             action: Any = Joined if "nargs" in option.metadata else "store"
-            add(
-                flag,
-                action=action,
-                type=type(option.default),
-                default=option.default,
-                **option.metadata,
-            )
+            usual = option.default
+            add(flag, action=action, type=type(usual), default=usual, **option.metadata)
         add("--out", type=Path, metavar="DIR", help="default: a new folder named after the file")
     return top
 

@@ -39,8 +39,10 @@ def number(value: float, within: float | None = None) -> str:
     return text if within or "." not in text else text.rstrip("0").rstrip(".")
 
 
-def exact(value: float) -> str:
+def exact(value: float | str) -> str:
     """A value as the user wrote it."""
+    if isinstance(value, str):
+        return value
     return f"{value:,.12g}" if abs(value) >= 10_000 else f"{value:.12g}"
 
 

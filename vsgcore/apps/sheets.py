@@ -31,9 +31,8 @@ def _fill(sheet: Any, lines: Lines) -> None:
                 sheet.cell(i, j, value)
     for cell in sheet[1]:
         cell.font, cell.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
-        sheet.column_dimensions[cell.column_letter].width = np.clip(
-            len(cell.value or "") + 2, 12, 30
-        )
+        width = np.clip(len(cell.value or "") + 2, 12, 30)
+        sheet.column_dimensions[cell.column_letter].width = width
     sheet.freeze_panes = "A2"
 
 

@@ -129,9 +129,8 @@ def smoter(X: Floats, y: Floats, size: int, rng: np.random.Generator, k: int = 5
     nearest = np.array([cdist(rows, rows).argsort(kind="stable") for rows in X])
     first = _in_turn(X, size)
     rank = rng.integers(1, k + 1, size=first.shape) % X.shape[1]
-    return _between(
-        X, y, first, nearest[np.arange(len(X))[:, None], first, rank], rng.random(first.shape)
-    )
+    second = nearest[np.arange(len(X))[:, None], first, rank]
+    return _between(X, y, first, second, rng.random(first.shape))
 
 
 def _plausible(X: Floats, size: int, rng: np.random.Generator, novelty: float) -> Floats:

@@ -23,10 +23,8 @@ def _blank() -> Figure:
 def networks(X: Floats, y: Floats, models: Mapping[str, Any], dvsg: Any, density: Floats) -> Figure:
     """The fits and the first DVSG network's virtual rows, over its density and its M."""
     figure = _blank()
-    top, bottom = (
-        figure.add_axes((0.07, 0.36, 0.68, 0.62)),
-        figure.add_axes((0.07, 0.1, 0.68, 0.22)),
-    )
+    top = figure.add_axes((0.07, 0.36, 0.68, 0.62))
+    bottom = figure.add_axes((0.07, 0.1, 0.68, 0.22))
     draw_data(top, X, y, bold=False)
     draw_fits(top, models, *curve_grid())
     draw_virtual(top, X, y, dvsg)
@@ -46,14 +44,9 @@ def networks(X: Floats, y: Floats, models: Mapping[str, Any], dvsg: Any, density
 @styled
 def generation(task: Task, model: Any, number: int, prediction: Floats) -> Figure:
     """One generation's committee: its forecast, its place in the run, and its fittest tree."""
-    figure, history = (
-        _blank(),
-        model.history_.set_index("generation"),
-    )
-    top, bottom = (
-        figure.add_axes((0.08, 0.58, 0.46, 0.35)),
-        figure.add_axes((0.08, 0.1, 0.46, 0.33)),
-    )
+    figure, history = _blank(), model.history_.set_index("generation")
+    top = figure.add_axes((0.08, 0.58, 0.46, 0.35))
+    bottom = figure.add_axes((0.08, 0.1, 0.46, 0.33))
     test, error = task.test, task.errors(prediction)["mse"]
     top.plot(task.times[test], task.y[test], color="black", label="Series")
     top.plot(task.times[test], prediction[test], "--", color=BLUE, label="Committee")

@@ -83,9 +83,8 @@ class Audit:
 
     def verdicts(self) -> pd.DataFrame:
         """A row per claim, judged under both readings."""
-        board = claims.both(
-            claims.judge(self.under("matched")), claims.judge(self.under("textbook"))
-        )
+        matched, textbook = (claims.judge(self.under(name)) for name in ["matched", "textbook"])
+        board = claims.both(matched, textbook)
         found = self.shares().set_index("claim")["supported"]
         return board.assign(share_of_readings=board["claim"].map(found))
 

@@ -58,10 +58,9 @@ class Task(NamedTuple):
 
     def errors(self, prediction: Floats) -> dict[str, float]:
         squares = self.gain * (prediction - self.y) ** 2
-        later = (
-            {"later_mse": squares[self.n_scored :].mean()} if len(self.y) > self.n_scored else {}
-        )
-        return {"mse": squares[self.test].mean(), **later}
+        if len(self.y) > self.n_scored:
+            return {"mse": squares[self.test].mean(), "later_mse": squares[self.n_scored :].mean()}
+        return {"mse": squares[self.test].mean()}
 
 
 def series_task(series: ArrayLike, lags: int, n_test: int) -> Task:

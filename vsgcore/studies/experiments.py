@@ -97,10 +97,8 @@ def _on_sunspots(task: committee.Task, runs: committee.Runs) -> pd.DataFrame:
     ]
     squares = task.gain * (runs.predictions[ACTIVE] - task.y)[:, task.test] ** 2
     peaks = near_peaks(task.y)[task.test]
-    table.loc[ACTIVE, ["peak_mse", "calm_mse"]] = (
-        squares[:, peaks].mean(),
-        squares[:, ~peaks].mean(),
-    )
+    table.loc[ACTIVE, "peak_mse"] = squares[:, peaks].mean()
+    table.loc[ACTIVE, "calm_mse"] = squares[:, ~peaks].mean()
     return table.join(pd.DataFrame(paces).groupby("method").mean())
 
 

@@ -31,9 +31,8 @@ def draw_inputs(
     """Virtual inputs in X's units, whole where X's are; their parents; and any labels."""
     x_scale, y_scale = Scale.to_range(X), Scale.to_range(y)
     seen = rng.permutation(len(y))[:MAX_PARENTS]
-    draw = checked_draw(
-        sampler, x_scale.apply(X[seen])[None], y_scale.apply(y[seen])[None], size, rng
-    )
+    scaled = x_scale.apply(X[seen])[None], y_scale.apply(y[seen])[None]
+    draw = checked_draw(sampler, *scaled, size, rng)
     inputs = x_scale.undo(draw.X[0])
     for end in (X.min(axis=0), X.max(axis=0)):  # scaling there and back must not overstep an end
         inputs = np.where(abs(inputs - end) <= 1e-9 * x_scale.spread, end, inputs)

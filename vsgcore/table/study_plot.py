@@ -46,15 +46,8 @@ def when_they_help(results: pd.DataFrame) -> Figure:
     figure, (left, right) = panels(1, 2, 10.5, 4.4, width_ratios=[1, 1.25])
     points = np.exp(study.log_ratios(results).groupby(["table", "learner"]).mean())
     for teacher, colour, marker in [("Bagging", ORANGE, "x"), ("Bayesian", BLUE, ".")]:
-        left.plot(
-            points[teacher],
-            points[f"Plausible + {teacher}"],
-            marker,
-            color=colour,
-            label=f"{teacher} teacher",
-            markersize=5,
-            alpha=0.7,
-        )
+        errors = points[teacher], points[f"Plausible + {teacher}"]
+        left.plot(*errors, marker, color=colour, label=f"{teacher} teacher", ms=5, alpha=0.7)
     left.axline((0.5, 0.5), (2, 2), color=GREY, linestyle="--", label="As good as the teacher")
     left.axhline(1, color="black", linewidth=0.8)
     left.axvline(1, color="black", linewidth=0.8)

@@ -160,3 +160,24 @@ def test_a_bad_goal_gets_one_line(goals, cause, capsys):
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert list(Path().iterdir()) == [Path("a.csv")]
+
+
+def test_the_page_states_the_goal_the_chance_and_what_was_allowed():
+    words = "--goal", "max gain", "8 <= cost <= 11", "--limit", "heat = 2, 4, 6", "-n", "2"
+    lines, page, _ = run(*words, "--ignore", "luck")
+    assert "The goal: gain as high as possible; cost at least 8 and at most 11." in lines
+    (best,) = [line for line in lines if line.startswith("The best setting")]
+    gain, cost = map(float, re.findall(r"(?:gain|cost) ([\d.]+) \(", best))
+    assert best.startswith("The best setting, by the model: heat = 4, <b> = 7.")
+    assert (gain, cost) == pytest.approx((10 + 2 * 4 + 7, 5 + 4), abs=0.5)
+    assert best.endswith("Its chance to meet every limit is over 95%.")
+    for text in ["heat: 2, 4, 6.", "<td>chance</td>", "Red dashes", "A trial may expect less"]:
+        assert text in page
+    assert "trade" not in page
+
+
+def test_without_a_goal_the_page_says_what_the_trials_are_for():
+    _, page, trials = run("--goal", "learn gain", "--limit", "heat = 7, 8", "<b> = 3", "-n", "5")
+    assert f"Only {len(trials)} new setting" in page
+    assert "would teach the model most" in page
+    assert "The star" not in page

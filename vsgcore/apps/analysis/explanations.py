@@ -90,7 +90,7 @@ def interaction(effects: Effects, pair: Term) -> str:
     changes = steps[..., None] - steps[:, :, None]
     place = np.unravel_index(changes.argmax(), changes.shape)
     (start, end), at = sorted(place[:2]), sorted(place[2:])
-    a, b = ([v if isinstance(v, str) else exact(v) for v in values] for values in levels)
+    a, b = (list(map(exact, values)) for values in levels)
     here, there = (_change(steps[end, start, j], abs(size)) for j in at)
     first, second = pair.names
     return (
@@ -124,9 +124,7 @@ def cautions(effects: Effects) -> list[str]:
         if others := " or ".join(map(str, aliases[:MAX_ALIASES])):
             lines.append(f"These rows cannot tell {term} from {others}.")
     for name, noise in effects.scatter().items():
-        most, least = (
-            v if isinstance(v, str) else number(v) for v in (noise.idxmax(), noise.idxmin())
-        )
+        most, least = (_value(v, 0) for v in (noise.idxmax(), noise.idxmin()))
         lines.append(
             f"{name} changes the scatter of {target}: its standard deviation is about "
             f"{number(noise.max(), noise.max())} around {most}, and "

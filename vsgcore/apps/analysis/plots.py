@@ -86,17 +86,14 @@ def interaction(effects: Effects, pair: Term) -> tuple[Figure, str]:
         return figure, f"{varied} in place of {held}. Plain blending is the dashed line."
     values, levels = effects.corners(pair)
     if isinstance(effects.data.inputs[varied], Number):
-        values = [
-            values[0],
-            *(v for v in effects.values(varied) if values[0] < v < values[1]),
-            values[1],
-        ]
+        low, high = values
+        values = [low, *(v for v in effects.values(varied) if low < v < high), high]
     curves = effects.grid(pair, [values, levels]).T
     if len(levels) > len(_LINES):  # keep the two that differ most
         apart = np.ptp(curves[:, None] - curves, axis=2)
         kept = sorted(np.unravel_index(apart.argmax(), apart.shape))
         curves, levels = curves[kept], [levels[k] for k in kept]
-    labels = distinct_labels([v if isinstance(v, str) else exact(v) for v in levels], 30)
+    labels = distinct_labels(list(map(exact, levels)), 30)
     figure, ax, is_number = _axes_for(effects, varied, len(levels))
     handles = []
     for curve, (colour, line, marker) in zip(curves, _LINES, strict=False):

@@ -73,7 +73,7 @@ def for_the_page(data: TableData, rows: pd.DataFrame) -> pd.DataFrame:
     """What `predict_new` gave, as text. The settings share a column, so that a phone has room."""
     lines, inputs = [], data.filled(rows.iloc[:, :-4]).to_dict("records")
     for row, (*answers, caution) in zip(inputs, rows.iloc[:, -4:].to_numpy(), strict=True):
-        at = "; ".join(f"{k} = {v if isinstance(v, str) else exact(v)}" for k, v in row.items())
+        at = "; ".join(f"{k} = {exact(v)}" for k, v in row.items())
         lines.append([*interval(*answers), f"{at}. Caution: {caution}." if caution else at])
     return pd.DataFrame(lines, columns=[*RESULTS, "at"])
 

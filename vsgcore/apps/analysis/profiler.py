@@ -32,9 +32,8 @@ class Profiler(widgets.VBox):
         kind, start, parts = self.data.inputs[name], self.row[name], []
         if isinstance(kind, Number):
             step = last_place(self.data.table[name].dropna().to_numpy(float), kind.high - kind.low)
-            slider = widgets.FloatSlider(
-                start, min=kind.low, max=kind.high, step=step, readout=False
-            )
+            ends = {"min": kind.low, "max": kind.high}
+            slider = widgets.FloatSlider(start, **ends, step=step, readout=False)
             slider.observe(lambda change: self._slide(name, change.new), "value")
             self.sliders[name], parts = slider, [slider]
             control = widgets.FloatText(start, step=step, layout={"width": "9em"})
@@ -58,9 +57,8 @@ class Profiler(widgets.VBox):
             others = [part for part in self.row if part in names]
             for part in others:
                 room = total - value - sum(self.row[k] for k in others if k != part)
-                self.row[part] = round(
-                    min(max(room, self.sliders[part].min), self.sliders[part].max), 10
-                )
+                slider = self.sliders[part]
+                self.row[part] = round(min(max(room, slider.min), slider.max), 10)
         self.row[name] = value  # it is now the last
         self._show()
 

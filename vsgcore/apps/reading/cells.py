@@ -91,12 +91,9 @@ def is_date(cell: Any) -> bool:
 
 
 def is_clock(cell: Any) -> bool:
-    is_text = isinstance(cell, str)
-    return (
-        bool(CLOCK.fullmatch(cell))
-        if is_text
-        else isinstance(cell, datetime.time | datetime.timedelta)
-    )
+    if isinstance(cell, str):
+        return bool(CLOCK.fullmatch(cell))
+    return isinstance(cell, datetime.time | datetime.timedelta)
 
 
 def is_value(cell: Any) -> bool:
@@ -114,9 +111,8 @@ def is_word(cell: Any) -> bool:
 def as_text(cell: Any) -> str:
     """One spelling for texts that look alike: composed letters and single spaces."""
     text = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
-    return " ".join(
-        unicodedata.normalize("NFC", text).translate(str.maketrans("（）［］", "()[]")).split()
-    )
+    text = unicodedata.normalize("NFC", text).translate(str.maketrans("（）［］", "()[]"))
+    return " ".join(text.split())
 
 
 def folded(text: str) -> str:

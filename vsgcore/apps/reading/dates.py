@@ -49,9 +49,8 @@ def _tidy(date: str) -> str:
     if quarter := re.search(r"q([1-4])", date, re.IGNORECASE):
         year = max(re.findall(r"\d+", date), key=len)
         return f"{year}-{3 * int(quarter[1]) - 2}"
-    return "-".join(
-        part if part.isdigit() else part[:3] for part in re.findall(r"\d+|[A-Za-z]+", date)
-    )
+    parts = re.findall(r"\d+|[A-Za-z]+", date)
+    return "-".join(part if part.isdigit() else part[:3] for part in parts)
 
 
 def _read(texts: pd.Series, formats: list[str]) -> pd.Series:
@@ -59,9 +58,8 @@ def _read(texts: pd.Series, formats: list[str]) -> pd.Series:
     for form in formats:
         found = pd.to_datetime(texts[dates.isna()], format=form, errors="coerce")
         if "%y" in form:  # measurements lie in the past
-            found = found.mask(
-                found.dt.year > datetime.date.today().year + 1, found - pd.DateOffset(years=100)
-            )
+            is_ahead = found.dt.year > datetime.date.today().year + 1
+            found = found.mask(is_ahead, found - pd.DateOffset(years=100))
         dates = dates.fillna(found)
     return dates
 
@@ -88,11 +86,7 @@ def read_dates(cells: pd.Series, order: str, log: Log) -> pd.Series:
     open_texts = texts[known.isna()]
     readings = {name: known.fillna(_read(open_texts, forms)) for name, forms in ORDERS.items()}
     best = max(dates.count() for dates in readings.values())
-    fits = (
-        [order]
-        if order in ORDERS
-        else [k for k, dates in readings.items() if dates.count() == best]
-    )
+    fits = [order] if order in ORDERS else [k for k in readings if readings[k].count() == best]
     if all("." in date for (date, _), text in zip(parts, known.isna(), strict=True) if text):
         fits = [name for name in fits if name != "mdy"] or fits  # no country writes that with dots
     if len({tuple(readings[name]) for name in fits}) > 1:

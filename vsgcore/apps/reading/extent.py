@@ -75,13 +75,9 @@ def _heading_and_body(cells: pd.DataFrame, is_chosen: bool) -> tuple[pd.DataFram
     heading, body = cells.loc[top : start - 1].copy(), cells.loc[start:]
     is_apart = is_text.shift(fill_value=False) | (np.diff(cells.index, prepend=0) > 1)
     heads_data, last = ~is_text.shift(-1, fill_value=True), is_text[::-1].idxmin()
-    skipped = []
+    names, skipped = heading[is_wide.loc[heading.index]], []
     for row, line in body[is_text.loc[start:]].iterrows():
-        same = [
-            k
-            for k, old in heading[is_wide.loc[heading.index]].iterrows()
-            if ((old == line) | (old == "")).all()
-        ]
+        same = [k for k, old in names.iterrows() if ((old == line) | (old == "")).all()]
         is_alone = (line != "").sum() == 1
         stands_as_names = is_apart[row] and heads_data[row] and not is_alone
         is_note = (row > last and is_alone) or n_names[row] or row - 1 not in cells.index

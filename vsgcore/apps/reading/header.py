@@ -40,9 +40,8 @@ def names_in(
         if not is_unit:
             log.alert(f"Row {row} was read as units. If it holds the names, set --cells.")
         units = last.str.strip("()[]")
-        return above.where(
-            units.isin(["", "-"]) | (units == above), above + " (" + units + ")"
-        ), both
+        has_none = units.isin(["", "-"]) | (units == above)
+        return above.where(has_none, above + " (" + units + ")"), both
     if not _is_complete(last, width) and (above != "").sum() > 1:
         groups = above[above != ""].reindex(above.index, method="ffill", fill_value="")
         return last.where(groups == last, groups + " " + last).str.strip(), both

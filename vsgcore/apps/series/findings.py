@@ -79,15 +79,9 @@ def total(model: Forecaster, horizon: int) -> list[str]:
 
 
 def method(model: Forecaster) -> str:
-    names = [k for k, weight in model.weights_.items() if weight > 0.05]
-    named = listed(
-        name if name.endswith(("Theta", "ARIMA", "Winters")) else name.lower() for name in names
-    )
-    if model.share_:
-        return (
-            f"The forecast is {model.share_:.0%} an evolved committee; the rest comes from {named}."
-        )
-    return f"The forecast comes from {named}."
+    names = listed(name for name, weight in model.weights_.items() if weight > 0.05)
+    committee = f" An evolved committee has {model.share_:.0%} of the say." if model.share_ else ""
+    return f"The standard methods in this forecast: {names}.{committee}"
 
 
 def _pattern(times: pd.Index, period: int) -> str:

@@ -82,9 +82,7 @@ class Forecaster(BaseEstimator):
                 check_whole(name, getattr(self, name))
         values, self._times = _checked(series, max(FEWEST, (self.lags or 0) + 4))
         check_size(len(values), self.lags or 1)
-        name = (
-            series.columns[0] if isinstance(series, pd.DataFrame) else getattr(series, "name", "")
-        )
+        name = pd.DataFrame(series).columns[0]
         self.bounds_ = bounds_of(self.bounds, values, name)
         return self._fit(values, self.period)
 

@@ -67,22 +67,18 @@ class Correction:
         self.committee = clone(committee).fit(X, y)
 
     def one_step(self, windows: Floats, base: Floats) -> Floats:
-        return base + self.share * _say(windows, self.seen) * (
-            self.committee.predict(windows) - base
-        )
+        change = self.committee.predict(windows) - base
+        return base + self.share * _say(windows, self.seen) * change
 
     def ahead(self, values: Floats, base: Floats, coverage: float) -> Floats:
         """Rows as in `base`. The committee's come from paths with its trials' errors."""
         rng, margin = np.random.default_rng(self.seed), FADE * np.ptp(self.seen)
         windows, steps = np.tile(values[-self.lags :], (N_PATHS, 1)), []
-        say = _say(windows[:1], self.seen)
+        low, high = self.seen.min() - margin, self.seen.max() + margin
+        say, ends = _say(windows[:1], self.seen), [(1 - coverage) / 2, (1 + coverage) / 2]
         for _ in range(base.shape[1]):
             mean, noise = self.committee.predict(windows), rng.choice(self.errors, N_PATHS // 2)
-            drawn = (mean + np.r_[noise, -noise]).clip(
-                self.seen.min() - margin, self.seen.max() + margin
-            )
-            steps.append(
-                [mean.mean(), *np.quantile(drawn, [(1 - coverage) / 2, (1 + coverage) / 2])]
-            )
+            drawn = (mean + np.r_[noise, -noise]).clip(low, high)
+            steps.append([mean.mean(), *np.quantile(drawn, ends)])
             windows = np.c_[windows[:, 1:], drawn]
         return base + self.share * say * (np.transpose(steps) - base)

@@ -42,9 +42,8 @@ def ends_in_a_typo(values: Floats) -> bool:
 def spike(values: Floats) -> int | None:
     """The place of a lone value that jumps out and straight back, as no other does."""
     steps = np.diff(values)
-    out_and_back = np.where(
-        steps[:-1] * steps[1:] < 0, np.minimum(abs(steps[:-1]), abs(steps[1:])), 0
-    )
+    before, after = steps[:-1], steps[1:]
+    out_and_back = np.where(before * after < 0, np.minimum(abs(before), abs(after)), 0)
     k = int(out_and_back.argmax())
     others = np.delete(steps, [k, k + 1])
     return k + 1 if _stands_out(out_and_back[k], others, values[k], SPIKE) else None

@@ -82,13 +82,10 @@ def load(options: SeriesOptions) -> SeriesData:
 
     def unneeded(named: pd.DataFrame) -> list[str]:
         column = find_column(named, options.column) if options.column else named.columns[0]
-        is_time = [name for name in named if TIME_NAME.fullmatch(name) and not options.time]
-        time = (
-            [find_column(named, options.time)]
-            if options.time.casefold() not in ("", "none")
-            else []
-        )
-        return [name for name in named if name not in [column, *is_time, *time]]
+        times = [name for name in named if TIME_NAME.fullmatch(name)]
+        if options.time:
+            times = [] if options.time.casefold() == "none" else [find_column(named, options.time)]
+        return [name for name in named if name not in [column, *times]]
 
     table = read_table(options.file, **options.reading, dates=options.dates, lenient=unneeded)
     return prepare(table, options.column, options.horizon, options.time)

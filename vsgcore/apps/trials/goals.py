@@ -14,10 +14,8 @@ DIRECTIONS = {"max": 1, "min": -1, "learn": 0}
 _NUMBER, _SIGN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", r"\s*([<>]=?|[≤≥])\s*"
 _VERB = re.compile(r"(max|min|learn)\w*\s+(.+)", re.IGNORECASE)
 _RANGE = re.compile(rf"(?:({_NUMBER}){_SIGN})?(.+?)(?:{_SIGN}({_NUMBER}))?")
-_PLUS, _TIMES = (
-    re.compile(r"\s*\+\s*|\s+(?=-\s)"),
-    re.compile(r"(-\s+)?(?:([\d.]+)\s*[*×]\s*)?(.+)"),
-)
+_PLUS = re.compile(r"\s*\+\s*|\s+(?=-\s)")
+_TIMES = re.compile(r"(-\s+)?(?:([\d.]+)\s*[*×]\s*)?(.+)")
 _EQUALS = re.compile(r"(.+?)\s*(?<![<>])==?\s*([^=]+)")
 
 
@@ -126,7 +124,6 @@ def combined(statements: Iterable[Statement]) -> dict[str, Goal]:
             raise ValueError(
                 f"The limits of {name!r} contradict each other: at least {low:g}, at most {high:g}."
             )
-        goals[name] = Goal(
-            old.direction or new.direction, low, high, new.values or old.values, new.weights
-        )
+        direction, values = old.direction or new.direction, new.values or old.values
+        goals[name] = Goal(direction, low, high, values, new.weights)
     return goals
