@@ -7,10 +7,12 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from scipy import stats
 
+from vsgcore.base import Scale
 from vsgcore.table.coding import Coding
 from vsgcore.table.layout import mixtures
 
 FEW_LEVELS = 5  # a column that repeats at most this many values looks planned
+MAX_ROWS = 300  # that are looked at
 CHANCE = 0.01  # that a column which depends on nothing seems to
 CLEARLY = 0.7  # of its variance. Trials that gather in one corner explain less of each other
 
@@ -21,16 +23,21 @@ def looks_planned(values: pd.Series) -> bool:
 
 
 def explained(table: pd.DataFrame, name: str) -> float:
-    """The adjusted R² of this column on those to its left, or 0 if chance could give it."""
-    rows = table.loc[:, :name].dropna()
-    parts = [part for names, _ in mixtures(rows.select_dtypes("number")) for part in names]
-    if name in parts or looks_planned(table[name]) or len(rows) <= rows.shape[1] + 1:
+    """The adjusted R² of this column on those to its left, or 0 if chance could give it.
+
+    A part of a mixture follows from the others too, but is a setting.
+    """
+    rows = table.iloc[:: 1 + len(table) // MAX_ROWS].loc[:, :name].dropna()
+    if looks_planned(rows[name]) or not 1 < rows.shape[1] < len(rows) - 1:
         return 0.0
-    X, y = np.hsplit(np.c_[np.ones(len(rows)), Coding.of(rows).encode(rows)], [-1])
+    coded = Coding.of(rows).encode(rows)
+    X, y = np.hsplit(Scale.to_standard(coded).apply(coded), [-1])
     weights, _, rank, _ = np.linalg.lstsq(X, y)
-    left, spare = np.var(y - X @ weights) / (y.var() or 1) + 1e-12, len(y) - rank
-    chance = stats.f.sf((1 / left - 1) * spare / max(rank - 1, 1), rank - 1, spare)
-    return 1 - left * (len(y) - 1) / spare if chance < CHANCE else 0.0
+    left, spare = np.var(y - X @ weights) + 1e-12, len(y) - rank - 1
+    if not stats.f.sf((1 / left - 1) * spare / max(rank, 1), rank, spare) < CHANCE:
+        return 0.0
+    is_part = any(name in names for names, _ in mixtures(rows.select_dtypes("number")))
+    return 0.0 if is_part else 1 - left * (len(y) - 1) / spare
 
 
 def likely_results(table: pd.DataFrame) -> list[str]:
