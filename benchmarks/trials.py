@@ -73,7 +73,7 @@ def stated_and_true(name, seed):
     least = np.quantile(y, rng.uniform(0.5, 1)) + noise * rng.uniform(0, 2)
     low, high = np.quantile(z, rng.uniform(0.1, 0.5) + np.array([0, rng.uniform(0.1, 0.5)]))
     goals = {"y": (least, None), "z": (low, high)}
-    trials = suggest(frame(X).assign(y=y, z=z), goals, random_state=seed)
+    trials = suggest(frame(X).assign(y=y, z=z), goals, results=list(goals), random_state=seed)
     y, z = measure(trials.iloc[:, :d].to_numpy().repeat(1000, axis=0))
     met = ((y >= least) & (low <= z) & (z <= high)).reshape(-1, 1000).mean(axis=1)
     return pd.DataFrame({"problem": name, "stated": trials["chance"], "met": met})

@@ -81,6 +81,14 @@ def test_no_flag_ever_gives_another_role_than_the_other(seed):
 def test_a_result_that_nobody_names_is_not_taken_for_a_setting(table):
     assert kinds(table, Said(["y"])) == "'p'"
     assert kinds(table, Said(["y"], settings=["p"])) == "sssr"
+    assert kinds(table, Said(["y"], has_candidates=True)) == "sssr"
+
+
+def test_a_goal_on_a_curved_result_needs_no_question():
+    table = table_of("a b p y", 25).eval("p = (a - 0.5) ** 2 + p / 50")
+    assert kinds(table, ranged("p", "goals")) == "ssrr"
+    assert kinds(table, ranged("p", "limits")) == "'p'"
+    assert kinds(table_of("a b p y", 25), ranged("p", "goals")) == "'p'"
 
 
 def test_related_settings_raise_no_question():

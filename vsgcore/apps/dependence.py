@@ -7,14 +7,16 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from scipy import stats
 
+from vsgcore.arrays import Floats
 from vsgcore.base import Scale
+from vsgcore.bayes.process import Process
 from vsgcore.table.coding import Coding
 from vsgcore.table.layout import mixtures
 
 FEW_LEVELS = 5  # a column that repeats at most this many values looks planned
 MAX_ROWS = 300  # that are looked at
-CHANCE = 0.01  # that a column which depends on nothing seems to
-CLEARLY = 0.7  # of its variance. Trials that gather in one corner explain less of each other
+CHANCE = 0.05  # that a column which depends on nothing seems to
+SOMEWHAT, CLEARLY = 0.3, 0.8  # of its variance. Settings that gather in a corner stay under 0.8
 
 
 def looks_planned(values: pd.Series) -> bool:
@@ -22,22 +24,33 @@ def looks_planned(values: pd.Series) -> bool:
     return values.count() > 0 and (not is_numeric_dtype(values) or values.nunique() <= few)
 
 
-def explained(table: pd.DataFrame, name: str) -> float:
-    """The adjusted R² of this column on those to its left, or 0 if chance could give it.
-
-    A part of a mixture follows from the others too, but is a setting.
-    """
+def _up_to(table: pd.DataFrame, name: str) -> Floats | None:
+    """This column and those on its left, standardised, if it could be tested against them."""
     rows = table.iloc[:: 1 + len(table) // MAX_ROWS].loc[:, :name].dropna()
     if looks_planned(rows[name]) or not 1 < rows.shape[1] < len(rows) - 1:
-        return 0.0
+        return None
+    if any(name in names for names, _ in mixtures(rows.select_dtypes("number"))):
+        return None  # a part follows from the others, but is a setting
     coded = Coding.of(rows).encode(rows)
-    X, y = np.hsplit(Scale.to_standard(coded).apply(coded), [-1])
-    weights, _, rank, _ = np.linalg.lstsq(X, y)
-    left, spare = np.var(y - X @ weights) + 1e-12, len(y) - rank - 1
-    if not stats.f.sf((1 / left - 1) * spare / max(rank, 1), rank, spare) < CHANCE:
+    return Scale.to_standard(coded).apply(coded)
+
+
+def follows(table: pd.DataFrame, name: str) -> bool:
+    """Whether the columns on its left predict this one, along any smooth surface."""
+    if (Z := _up_to(table, name)) is None:
+        return False
+    errors = Process(Z[:, :-1], Z[:, -1]).left_out()[0] - Z[:, -1]
+    return bool(1 - np.mean(errors**2) > SOMEWHAT)
+
+
+def _explained(table: pd.DataFrame, name: str) -> float:
+    """The adjusted R² of this column on those to its left, or 0 if chance could give it."""
+    if (Z := _up_to(table, name)) is None:
         return 0.0
-    is_part = any(name in names for names, _ in mixtures(rows.select_dtypes("number")))
-    return 0.0 if is_part else 1 - left * (len(y) - 1) / spare
+    weights, _, rank, _ = np.linalg.lstsq(Z[:, :-1], Z[:, -1])
+    left, spare = np.var(Z[:, -1] - Z[:, :-1] @ weights) + 1e-12, len(Z) - rank - 1
+    chance = stats.f.sf((1 / left - 1) * spare / max(rank, 1), rank, spare)
+    return 1 - left * (len(Z) - 1) / spare if chance < CHANCE else 0.0
 
 
 def likely_results(table: pd.DataFrame) -> list[str]:
@@ -47,6 +60,6 @@ def likely_results(table: pd.DataFrame) -> list[str]:
     is_balanced = len(factors) > 1 and all(count == count[::-1] for count in counts)
     if is_balanced and np.allclose(table[factors].rank().corr(), np.eye(len(factors))):
         return list(table)[len(factors) :]
-    n_free = len(list(takewhile(lambda name: not explained(table, name), table)))
+    n_free = len(list(takewhile(lambda name: not _explained(table, name), table)))
     last = list(table)[n_free:]
-    return last if n_free > 1 and all(explained(table, k) > CLEARLY for k in last) else []
+    return last if n_free > 1 and all(_explained(table, k) > CLEARLY for k in last) else []

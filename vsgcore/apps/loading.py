@@ -33,8 +33,9 @@ def read_main(options: RoleOptions, may_be_empty: bool = False) -> pd.DataFrame:
 
 def said_in(options: RoleOptions, table: pd.DataFrame) -> Said:
     texts = options.results, options.settings, options.categories, options.ignore
+    results, settings, categories, ignore = (find_columns(table, names) for names in texts)
     groups = [find_column(table, options.groups)] if options.groups else []
-    return Said(*(find_columns(table, names) for names in texts))._replace(groups=groups)
+    return Said(results, settings, categories, ignore, groups)
 
 
 def read_alike(

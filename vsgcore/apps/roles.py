@@ -12,13 +12,12 @@ from typing import NamedTuple
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
-from vsgcore.apps.dependence import explained, likely_results, looks_planned
+from vsgcore.apps.dependence import follows, likely_results, looks_planned
 from vsgcore.apps.reading.columns import base_name
 from vsgcore.apps.reading.kinds import is_category_like
 from vsgcore.wording import listed
 
 SETTING, RESULT, CIRCUMSTANCE, UNUSED = "setting", "result", "circumstance", "unused"
-FOLLOWS = 0.5  # of a column's variance: if those on its left explain more, it may be a result
 _ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
 _ID |= {"experiment", "index", "order", "std", "standard", "unnamed", "column", "no", "nr"}
 _ID |= {"number", "versuch", "실험", "시료", "번호"}
@@ -43,6 +42,7 @@ class Said(NamedTuple):
     aims: Sequence[str] = ()  # to make high or low, or to learn about
     goals: Sequence[str] = ()  # in a statement under that flag
     limits: Sequence[str] = ()
+    has_candidates: bool = False  # they must have every setting, so no result can pass for one
 
 
 class Role(NamedTuple):
@@ -108,18 +108,19 @@ def _results(table: pd.DataFrame, said: Said) -> list[str]:
     if not (named := named or [k for k in free if k in {*said.aims, *said.goals}]):
         raise ValueError("The table has no column of numbers to take as the result.")
     left = list(table)[: list(table).index(named[-1])]
-    likely = [k for k in likely_results(table[left]) if k in free and not looks_planned(table[k])]
-    measured |= set(likely).intersection(unset)
     stated = {*said.results, *said.aims, *said.goals, *said.limits}
+    likely = [k for k in likely_results(table[left]) if k in free and not looks_planned(table[k])]
+    likely = [name for name in likely if name in stated or not said.has_candidates]
+    measured |= set(likely).intersection(unset)
     found = [name for name in left if name in stated & measured] + named[-1:]
     doubtful = [name for name in likely if name in stated & looks_set]  # a gel time, say
     for name in takewhile(unset.__contains__, reversed(left[1:])):
         is_next = table.columns.get_loc(name) + 1 == table.columns.get_loc(found[0])
         is_ranged = is_next and name in stated and not set(left) <= set(said.limits)
-        follows = is_ranged and explained(table, name) > FOLLOWS
-        if is_next and (name in said.aims or (follows and name in said.goals)):
+        depends = is_ranged and follows(table, name)
+        if is_next and (name in said.aims or (depends and name in said.goals)):
             found.insert(0, name)
-        elif follows or name in {*measured, *said.aims} or (is_next and name in said.goals):
+        elif depends or name in {*measured, *said.aims} or (is_next and name in said.goals):
             doubtful.append(name)
     if doubtful := [name for name in table.loc[:, : found[0]].columns[:-1] if name in doubtful]:
         raise ValueError(

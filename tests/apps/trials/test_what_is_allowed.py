@@ -6,11 +6,12 @@ import pytest
 
 from vsgcore import suggest
 from vsgcore.apps.roles import Said
-from vsgcore.apps.trials import campaign, findings, plots
+from vsgcore.apps.trials import campaign, choice, findings, plots
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.goals import given_as
 from vsgcore.apps.trials.loading import begun, understood
 from vsgcore.apps.trials.window import window
+from vsgcore.plots.style import render
 
 
 def made(table, goals, limits=None, candidates=None):
@@ -129,3 +130,23 @@ def test_what_cannot_be_done_is_named(plane, options, cause):
     plane.insert(0, "rig", 1)
     with pytest.raises(ValueError, match=cause):
         suggest(plane.assign(bond=["weak", "firm"] * 12), {"y": "max"}, **options)
+
+
+def dilutions():
+    dose = np.repeat([0.0001, 0.001, 0.01, 0.1, 1], 3)
+    y = 90 - 3 * np.log10(dose / 0.0003) ** 2 + np.random.default_rng(0).normal(0, 0.2, 15)
+    return pd.DataFrame({"dose": dose, "y": y})
+
+
+def test_decades_on_a_map_are_plain_numbers():
+    found = made(dilutions(), {"y": "max"})
+    ((figure, _),) = plots.maps(Best(found), found.next_trials(3))
+    svg = render(figure, "svg").decode()
+    assert ">0.01<" in svg
+    assert "mathdefault" not in svg
+
+
+def test_no_trial_is_spent_on_what_only_a_wild_sample_hopes_for():
+    worth = np.array([[0.01] * 200, [-1.0] * 199 + [50]])
+    assert choice.by_improvement(worth, np.zeros(200), np.eye(2), np.eye(2)[:0], 1) == [0]
+    assert (suggest(dilutions(), {"y": "max"}, random_state=0)["predicted y"] > 80).all()

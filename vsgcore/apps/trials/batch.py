@@ -86,8 +86,9 @@ def suggest(
         raise ValueError(f"keep has {absent}, which the table's index does not.")
     kept = [row for row, label in labels.items() if label in keep]
     try:
-        said = Said(*([find_column(table, str(k)) for k in names] for names in (results, settings)))
-        said = said._replace(groups=[find_column(table, str(groups))] if groups else [])
+        named = [results, settings, [groups] if groups else []]
+        results, settings, lots = ([find_column(table, str(k)) for k in names] for names in named)
+        said = Said(results, settings, groups=lots, has_candidates=candidates is not None)
         stated = given_as(goals, table), given_as(limits, table)
         campaign = begun(*understood(table, *stated, said, kept), candidates, bounds, random_state)
     except ValueError as error:

@@ -5,7 +5,8 @@ import numpy as np
 from vsgcore.arrays import Floats
 
 APART = 0.1  # of a range: trials in a batch differ by this much in some input, if they can
-OWN_GAIN = 0.1  # or the last trials of a batch would chase a few wild samples
+OWN_GAIN = 0.1  # the weight of what a trial would gain alone, beside what it adds to the batch
+WILD = 0.99  # no sample counts for more than this quantile of its setting's
 
 
 def _free(X: Floats, taken: Floats, gap: float) -> np.ndarray:
@@ -27,7 +28,7 @@ def by_improvement(
     X holds the settings, scaled by their ranges, and `taken` the trials that are under way.
     `appeal` is the share of each setting's gain that counts.
     """
-    chosen: list[int] = []
+    worth, chosen = np.minimum(worth, np.quantile(worth, WILD, axis=1)[:, None]), list[int]()
     alone = OWN_GAIN * (worth - to_beat).clip(0).mean(axis=1)
     alone += 1e-9 * (worth - worth.min()).mean(axis=1)  # where no sample gains at all
     while len(chosen) < n:

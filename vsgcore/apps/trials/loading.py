@@ -85,7 +85,8 @@ def load(options: TrialOptions) -> Start:
     if not (options.file or options.goal):
         texts = SAMPLE[0], options.limit or SAMPLE[1]
     goals, limits = (parsed(text, table) for text in texts)
-    data, asked = understood(table, goals, limits, said_in(options, table), options.kept_rows)
     file = options.candidates
+    said = said_in(options, table)._replace(has_candidates=bool(file))
+    data, asked = understood(table, goals, limits, said, options.kept_rows)
     candidates = read_alike(options, file, "", table, data) if file else None
     return begun(data, asked, candidates, parse_bounds(options.bounds), options.seed)

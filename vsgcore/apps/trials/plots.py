@@ -14,7 +14,17 @@ from scipy.spatial.distance import cdist
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.bayes.estimator import centre
-from vsgcore.plots.style import BLUE, GREY, ORANGE, RED, SKY, card, distinct_labels, styled
+from vsgcore.plots.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    RED,
+    SKY,
+    card,
+    distinct_labels,
+    log_axis,
+    styled,
+)
 from vsgcore.wording import exact
 
 N_POINTS, MAX_MAPS, LABEL_WIDTH = 21, 4, 26
@@ -86,9 +96,9 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
     values, (figure, ax) = _predicted(campaign, rows, response), card(3.0)
     limits = [end for end in campaign.goals[response][1:3] if np.isfinite(end)]
     _label(ax, names)
-    for name, set_scale in zip(names, [ax.set_xscale, ax.set_yscale], strict=False):
+    for name, axis in zip(names, [ax.xaxis, ax.yaxis], strict=False):
         if name in campaign.space.logged:
-            set_scale("log")
+            log_axis(axis, (1,))
     if len(names) == 1:
         ax.plot(rows[names[0]], values, color=BLUE)
         for end in limits:
