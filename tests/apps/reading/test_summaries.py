@@ -70,3 +70,8 @@ def test_a_centre_point_above_a_block_stays(tmp_path):
 def test_coded_centre_points_are_no_mean_and_spread(below, tmp_path):
     data = pd.DataFrame({"run": range(1, 9), "x": [-1, 1] * 4, "y": [-4, 4, -2, 3, -3, 2, -2, 2]})
     assert len(read_table(saved(data, tmp_path, below))) == 10
+
+
+def test_a_confirmation_run_that_equals_the_spread_stays(tmp_path):
+    data = pd.DataFrame({"run": range(1, 7), "x": [-1, 1] * 3, "y": [-3, 6, -3, 3, -5, 3]})
+    assert len(read_table(saved(data, tmp_path, "centre,0,0\nconfirm,1,4\n"))) == 8

@@ -76,9 +76,11 @@ def _block(values: Floats, half: Floats, odd: np.ndarray, rows: range, of: list[
     for place, (k, name) in enumerate(found.items()):
         row, filled = values[k], np.isfinite(values[k])
         is_new = filled & (row != 0) & (row != np.vstack([block, (least + most) / 2])).all(axis=0)
-        is_beyond = is_new & (varied | (row < least) | (row > most))
+        is_outside = is_new & ((row < least) | (row > most))
+        is_beyond = is_outside | (is_new & varied)
         is_total = name == "sum" and is_beyond[filled].mean() > 0.5
-        is_spread = name == "spread" and "mean" in names[:place] and is_new[filled].mean() >= 0.5
+        is_apart = is_outside.any() or is_new[filled].mean() > 0.5
+        is_spread = name == "spread" and "mean" in names[:place] and is_apart
         is_finer = np.any(varied & (half[k] < grain / 50))  # a midpoint adds only one decimal
         if is_finer or ((is_total or is_spread) and (odd[k] or is_beyond.sum() > 1)):
             return found
