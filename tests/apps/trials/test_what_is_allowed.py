@@ -90,7 +90,7 @@ def test_the_best_setting_may_be_a_measured_row_that_no_candidate_beats(plane):
 
 
 def test_the_best_setting_stays_near_the_measured_rows(plane):
-    rows = plane.assign(b=plane.a + plane.b // 10).eval("y = y + a / 5 - b / 4")
+    rows = plane.assign(b=plane.a + plane.b // 10)
     rows["y"] = 20 + rows.a / 5 - rows.b / 10 + np.random.default_rng(1).normal(0, 0.1, 24)
     best = Best(made(rows, {"y": "max"})).rows.iloc[0]
     assert best.a - best.b < 20  # the model's own peak is the corner a = 99, b = 1
