@@ -188,6 +188,8 @@ def compare(
     standard ensembles then have 16 networks in place of 30.
     """
     check_size(*(*np.shape(X), 1, 1)[:2])
+    if n_folds is not None:
+        check_whole("n_folds", n_folds, low=3)
     frame = X if methods is not None and isinstance(X, pd.DataFrame) else None  # theirs may need it
     numbers = X if frame is None else np.nan_to_num(Coding.of(frame).encode(frame))
     inputs, target = check_X_y(numbers, y, dtype=np.float64, y_numeric=True)

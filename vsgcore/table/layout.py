@@ -57,7 +57,8 @@ class Mixture(NamedTuple):
         spare = rows[parts] - floor + 1e-12 * self.total  # with none, they share alike
         missing = self.total - rows[self.names].sum(axis=1)
         added = spare.mul(missing / spare.sum(axis=1), axis=0)
-        return rows.assign(**(rows[parts] + added).round(9))
+        decimals = 9 - int(np.log10(self.total))
+        return rows.assign(**(rows[parts] + added).round(decimals))
 
 
 def last_place(values: Floats, span: float) -> float:

@@ -256,3 +256,9 @@ def test_a_run_that_failed_is_not_predicted(tmp_path):
 def test_a_table_that_cannot_be_learned_from_names_the_cause(change, keep, cause):
     with pytest.raises(ValueError, match=cause):
         prepare(decades().assign(lot="p").assign(**change), Said(["y"], groups=["lot"]), keep)
+
+
+@pytest.mark.parametrize("n_folds", [0, 2, 4.5])
+def test_a_bad_number_of_folds_is_named(n_folds, quick_methods):
+    with pytest.raises(ValueError, match="n_folds must be a whole number of at least 3"):
+        compare(np.c_[:20], np.arange(20), n_folds=n_folds)

@@ -255,3 +255,10 @@ def test_noise_at_the_ends_of_a_range_widens_the_interval_of_its_effect():
     book = ols("y ~ a", effects.data.table).fit(cov_type="HC2", use_t=True)
     found = effects.table.set_index("term").loc["a", ["low", "high"]]
     assert_allclose(found.astype(float), 2 * book.conf_int(0.1).loc["a"])
+
+
+@pytest.mark.parametrize("total", [1e-12, 1, 1e12])
+def test_a_sum_is_restored_in_any_unit(total):
+    rows = total * pd.DataFrame({"a": [0.4], "b": [0.1], "c": [0.2]})
+    found = layout.Mixture(list("abc"), total).refilled(rows, ["b", "c"])
+    assert_allclose(found / total, [[0.4, 0.2, 0.4]])

@@ -145,3 +145,8 @@ def test_dates_in_three_columns(columns):
 )
 def test_other_numbers_are_no_months(values):
     assert found_times(pd.DataFrame({"load": values})) is None
+
+
+@pytest.mark.parametrize("rows", ["-,-,\n+,-,3\n-,+,4\n", "+,-,3\n-,-,\n-,+,4\n"])
+def test_a_planned_run_with_every_factor_at_minus_stays(read, rows):
+    assert len(read("A,B,y\n" + rows)) == 3

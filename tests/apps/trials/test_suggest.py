@@ -161,6 +161,7 @@ def test_goals_and_limits_in_words(table):
     [
         ({"yeild": "max"}, {}, "No single column is called 'yeild'"),
         ({"yield": "most"}, {}, "Ask for max, min or a range"),
+        ({"yield": ([1], 2)}, {}, "must be 'max', 'min'"),
         ({"yield": (1, 2, 3)}, {}, "must be 'max', 'min'"),
         ({"yield": (9, 3)}, {}, "contradict each other"),
         ({"resin": "max"}, {}, "must hold numbers"),

@@ -72,6 +72,10 @@ def _heading_and_body(cells: pd.DataFrame, is_chosen: bool) -> tuple[pd.DataFram
     if is_text.loc[top:].all():
         raise ValueError("The table has a header but no rows.")
     start = is_text.loc[top:].idxmin()
+    is_dashes = set(cells.loc[start]) <= {"", "-"} and not (cells == "+").any(axis=None)
+    if is_dashes and cells.shape[1] > 1 and not is_text.loc[start + 1 :].all():
+        is_text[start] = True  # they stand in place of units, unless - and + are levels
+        start = is_text.loc[start:].idxmin()
     heading, body = cells.loc[top : start - 1].copy(), cells.loc[start:]
     is_apart = is_text.shift(fill_value=False) | (np.diff(cells.index, prepend=0) > 1)
     heads_data, last = ~is_text.shift(-1, fill_value=True), is_text[::-1].idxmin()
@@ -96,8 +100,7 @@ def table_in(rows: Rows, cell_range: str, log: Log, may_be_empty: bool = False) 
     width = max(map(len, rows.values()))
     padded = [row + [""] * (width - len(row)) for row in rows.values()]
     cells = pd.DataFrame(padded, index=list(rows), dtype=object).sort_index().dropna(axis=1)
-    cells = cells[~cells.isin(["", "-"]).all(axis=1)]
-    cells = _within(cells, cell_range) if cell_range else cells
+    cells = _within(cells, cell_range) if cell_range else cells[(cells != "").any(axis=1)]
     if may_be_empty and len(cells) <= MAX_HEADING and not cells.map(is_value).any(axis=None):
         names, _ = names_in(cells, _trimmed(cells).shape[1], bool(cell_range), log)
         return pd.DataFrame(columns=unique(list(names[names != ""]), log))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,7 +55,8 @@ def _as_goal(name: str, given: Any) -> Goal:
         return Goal(DIRECTIONS[given or "learn"])
     values = tuple(np.atleast_1d(np.array(given, dtype=object)))
     is_range = isinstance(given, tuple) and not any(isinstance(end, str) for end in given)
-    if not values or (is_range and len(values) != 2):
+    has_ends = len(values) == 2 and all(end is None or isinstance(end, Real) for end in values)
+    if not values or (is_range and not has_ends):
         raise ValueError(f"{name!r} must be 'max', 'min', a value, a list or (low, high).")
     if is_range:
         low, high = values
