@@ -24,20 +24,27 @@ def looks_planned(values: pd.Series) -> bool:
     return values.count() > 0 and (not is_numeric_dtype(values) or values.nunique() <= few)
 
 
-def _up_to(table: pd.DataFrame, name: str) -> Floats | None:
-    """This column and those on its left, standardised, if it could be tested against them."""
-    rows = table.iloc[:: 1 + len(table) // MAX_ROWS].loc[:, :name].dropna()
-    if looks_planned(rows[name]) or not 1 < rows.shape[1] < len(rows) - 1:
+def _up_to(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    return table.iloc[:: 1 + len(table) // MAX_ROWS].loc[:, :name].dropna()
+
+
+def _standardised(rows: pd.DataFrame) -> Floats | None:
+    """None if the last column cannot be tested against the others."""
+    if looks_planned(rows.iloc[:, -1]) or not 1 < rows.shape[1] < len(rows) - 1:
         return None
-    if any(name in names for names, _ in mixtures(rows.select_dtypes("number"))):
-        return None  # a part follows from the others, but is a setting
     coded = Coding.of(rows).encode(rows)
     return Scale.to_standard(coded).apply(coded)
 
 
+def _ends_a_mixture(rows: pd.DataFrame) -> bool:
+    """Its last part follows from the others, but is a setting."""
+    return any(rows.columns[-1] in names for names, _ in mixtures(rows.select_dtypes("number")))
+
+
 def follows(table: pd.DataFrame, name: str) -> bool:
     """Whether the columns on its left predict this one, along any smooth surface."""
-    if (Z := _up_to(table, name)) is None:
+    rows = _up_to(table, name)
+    if (Z := _standardised(rows)) is None or _ends_a_mixture(rows):
         return False
     errors = Process(Z[:, :-1], Z[:, -1]).left_out()[0] - Z[:, -1]
     return bool(1 - np.mean(errors**2) > SOMEWHAT)
@@ -45,12 +52,15 @@ def follows(table: pd.DataFrame, name: str) -> bool:
 
 def _explained(table: pd.DataFrame, name: str) -> float:
     """The adjusted R² of this column on those to its left, or 0 if chance could give it."""
-    if (Z := _up_to(table, name)) is None:
+    rows = _up_to(table, name)
+    if (Z := _standardised(rows)) is None:
         return 0.0
     weights, _, rank, _ = np.linalg.lstsq(Z[:, :-1], Z[:, -1])
     left, spare = np.var(Z[:, -1] - Z[:, :-1] @ weights) + 1e-12, len(Z) - rank - 1
     chance = stats.f.sf((1 / left - 1) * spare / max(rank, 1), rank, spare)
-    return 1 - left * (len(Z) - 1) / spare if chance < CHANCE else 0.0
+    if chance < CHANCE and not _ends_a_mixture(rows):
+        return 1 - left * (len(Z) - 1) / spare
+    return 0.0
 
 
 def likely_results(table: pd.DataFrame) -> list[str]:

@@ -132,7 +132,8 @@ class TableData:
     @property
     def features(self) -> list[tuple[str, str | None]]:
         """For each column of X: its input and, for a category, the level that it indicates."""
-        return [(list(self.inputs)[j], level) for j, level in self.coding.features]
+        names = list(self.inputs)
+        return [(names[j], level) for j, level in self.coding.features]
 
     def filled(self, table: pd.DataFrame) -> pd.DataFrame:
         """The inputs of any table with these columns, empty numbers replaced by the median."""
