@@ -10,7 +10,7 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from vsgcore.networks.bagging import nguyen_widrow
+from vsgcore.networks.network import nguyen_widrow
 
 
 def standardised(model):

@@ -18,7 +18,7 @@ import pytest
 
 from vsgcore.cli import main
 from vsgcore.jupyter import runner
-from vsgcore.wording import interval
+from vsgcore.wording import format_interval
 
 pytestmark = pytest.mark.browser
 SHOTS = Path("runs/screenshots").resolve()
@@ -229,5 +229,5 @@ def test_a_mixtures_sliders_settle_and_a_typed_setting_agrees_with_the_file(
         page.wait_for_timeout(1000)
     assert [float(box.input_value()) for box in boxes.all()] == rows.iloc[30, :4].tolist()
     saved = pd.read_csv(tmp_path / "predictions.csv").iloc[0]
-    assert answer.inner_text() == f"y: {interval(*saved.iloc[4:7])[0]}"
+    assert answer.inner_text() == f"y: {format_interval(*saved.iloc[4:7])[0]}"
     page.screenshot(path=SHOTS / "profiler.png", clip=page.locator(".widget-vbox").bounding_box())

@@ -1,6 +1,9 @@
 """What every estimator promises, whatever it is given."""
 
+import doctest
+import inspect
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -43,6 +46,38 @@ def test_the_wrapper_follows_scikit_learn():
 def test_defaults_learn(name):
     fitted, fresh = getattr(vsgcore, name)(random_state=0).fit(X, y), 0.9 * X[:, [1, 0, 2]]
     assert fitted.score(fresh, fresh[:, 0] + fresh[:, 1] ** 2) > 0.9
+
+
+def documented(estimator, section):
+    """The entries under a numpydoc heading: each name, and the rest of its first line."""
+    text = re.search(rf"{section}\n-+\n(.*?)(\n\w+\n-+\n|$)", inspect.getdoc(estimator), re.S)[1]
+    return dict(re.findall(r"^(\w+) : (.*)\n    \S", text, re.M))
+
+
+DOCUMENTED = [*NAMES, "AugmentedRegressor", "VirtualSamples"]
+
+
+@pytest.mark.parametrize("name", DOCUMENTED)
+def test_help_shows_every_parameter_with_its_default(name):
+    estimator = getattr(vsgcore, name)
+    entries = documented(estimator, "Parameters")
+    defaults = {key: eval(line.split("default=")[1]) for key, line in entries.items()}
+    assert defaults == estimator().get_params(deep=False)
+
+
+@pytest.mark.parametrize("name", DOCUMENTED)
+def test_help_shows_every_attribute(name):
+    fitted = getattr(vsgcore, name)().fit(pd.DataFrame(X, columns=list("abc")), y)
+    public = {key for key in dir(fitted) if re.fullmatch(r"[a-z]\w*_", key)}
+    assert set(documented(type(fitted), "Attributes")) == public
+
+
+@pytest.mark.parametrize("name", DOCUMENTED)
+def test_the_example_in_help_is_true(name):
+    text = inspect.getdoc(getattr(vsgcore, name))
+    example = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
+    assert any(line.want for line in example.examples)
+    assert doctest.DocTestRunner().run(example).failed == 0
 
 
 def test_seeds_decide_everything(model):

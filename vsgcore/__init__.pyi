@@ -6,11 +6,11 @@ from .apps.trials.batch import suggest as suggest
 from .bayes.estimator import BayesianEnsembleRegressor as BayesianEnsembleRegressor
 from .committee.estimator import EvolvedCommitteeRegressor as EvolvedCommitteeRegressor
 from .networks.bagging import BaggedNetRegressor as BaggedNetRegressor
-from .networks.bagging import NetRegressor as NetRegressor
 from .networks.boosting import BoostedNetRegressor as BoostedNetRegressor
-from .networks.virtual import DVSGRegressor as DVSGRegressor
-from .networks.virtual import OLARegressor as OLARegressor
-from .networks.virtual import VSGRegressor as VSGRegressor
+from .networks.dvsg import DVSGRegressor as DVSGRegressor
+from .networks.mlp import NetRegressor as NetRegressor
+from .networks.ola import OLARegressor as OLARegressor
+from .networks.vsg import VSGRegressor as VSGRegressor
 from .table.augment import AugmentedRegressor as AugmentedRegressor
 from .table.augment import VirtualSamples as VirtualSamples
 from .table.comparison import compare as compare

@@ -1,9 +1,9 @@
-"""What every estimator shares: validation, scaling and seeding."""
+"""What every estimator shares: validating its input, seeding, and fitting on scaled data."""
 
 import contextlib
 import functools
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Self, TypeGuard
+from typing import Self, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,69 +13,32 @@ from threadpoolctl import ThreadpoolController
 
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_choice, check_size, check_whole
+from vsgcore.scaling import SCALINGS, quantize
 
-_FAR = 1e6  # scaled inputs stop here, long after tanh saturates and long before anything overflows
-
-
-class Scale(NamedTuple):
-    """scaled = (value - centre) / spread. A constant column has spread 0 and scales to 0."""
-
-    centre: Floats
-    spread: Floats
-
-    @classmethod
-    def to_range(cls, values: Floats) -> Self:
-        """Map each column onto [-1, 1]."""
-        low, high = values.min(axis=0) / 2, values.max(axis=0) / 2
-        varies = high - low > 1e-15 * abs(high)  # by more than rounding error
-        return cls(low + high, (high - low) * varies)
-
-    @classmethod
-    def to_standard(cls, values: Floats) -> Self:
-        """Give each column mean 0 and variance 1."""
-        outer = cls.to_range(values)  # first, so that no square overflows
-        scaled = outer.apply(values)
-        return cls(outer.undo(scaled.mean(axis=0)), outer.spread * scaled.std(axis=0))
-
-    @classmethod
-    def as_given(cls, values: Floats) -> Self:
-        return cls(np.zeros(values.shape[1:]), np.ones(values.shape[1:]))
-
-    def apply(self, values: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            scaled = (values - self.centre) / np.where(self.spread > 0, self.spread, np.inf)
-        return np.ascontiguousarray(scaled.clip(-_FAR, _FAR))
-
-    def undo(self, scaled: Floats) -> Floats:
-        return scaled * self.spread + self.centre
+Seed = int | np.random.Generator | np.random.RandomState | None
 
 
-SCALINGS = {"range": Scale.to_range, "standard": Scale.to_standard, "none": Scale.as_given}
-
-
-def snap(scaled: Floats) -> Floats:
-    """Round to 7 digits, so that training sees the same bits in any units and on any machine."""
-    return np.rint(scaled * 2**24) / 2**24
-
-
-def generator(random_state: Any) -> np.random.Generator:
-    """A numpy Generator from None, a seed, a Generator or a RandomState."""
+def make_rng(random_state: Seed) -> np.random.Generator:
+    """The generator for an estimator's `random_state`."""
     if isinstance(random_state, np.random.RandomState):
-        random_state = random_state.randint(2**31)
-    if not (random_state is None or isinstance(random_state, np.random.Generator)):
+        return np.random.default_rng(random_state.randint(2**31))
+    if random_state is not None and not isinstance(random_state, np.random.Generator):
         check_whole("random_state", random_state, low=0)
     return np.random.default_rng(random_state)
 
 
-def seeded(model: Any, seed: int) -> Any:
-    """An unfitted copy, in which every `random_state` that is None, at any depth, is this seed."""
+def seeded_clone(model: BaseEstimator, seed: int) -> BaseEstimator:
+    """A clone in which every `random_state` that is None, at any depth, is this seed."""
     copy = clone(model)
-    unset = [k for k, v in copy.get_params().items() if k.endswith("random_state") and v is None]
-    return copy.set_params(**dict.fromkeys(unset, seed))
+    for name, value in copy.get_params().items():
+        if name.endswith("random_state") and value is None:
+            copy.set_params(**{name: seed})
+    return copy
 
 
 @functools.cache
 def _thread_pools() -> ThreadpoolController:
+    """Cached, because finding the loaded libraries takes longer than a small fit."""
     return ThreadpoolController()
 
 
@@ -87,38 +50,41 @@ def one_thread() -> Iterator[None]:
 
 
 class Regressor(RegressorMixin, BaseEstimator):
-    """Checks its settings and its data in the same way as every other."""
+    """A scikit-learn regressor that checks its parameters and keeps to the size limit."""
 
-    random_state: Any
+    random_state: Seed
 
-    def _checked(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats, np.random.Generator]:
-        self._check_settings()
-        rng = generator(self.random_state)
-        if len(shape := getattr(X, "shape", ())) == 2:
-            check_size(*shape)  # before validation copies it
-        if self._is_plain(X, 2) and self._is_plain(y, 1) and len(X) == len(y):
+    def _check_settings(self) -> None:
+        """Raise a ValueError that names any parameter whose value is not allowed."""
+        raise NotImplementedError
+
+    def _validate_training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        """X and y as finite floats. Records the number and the names of the inputs."""
+        shape = getattr(X, "shape", ())
+        if len(shape) == 2:
+            check_size(*shape)  # before validation copies a huge array
+        if self._is_valid(X, ndim=2) and self._is_valid(y, ndim=1) and len(X) == len(y):
             self.n_features_in_ = X.shape[1]
-            return X, y, rng
+            return X, y
         inputs, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         check_size(*inputs.shape)
         target = np.asarray_chkfinite(target, dtype=np.float64)  # text such as "nan" gets this far
-        return inputs, target, rng
+        return inputs, target
 
-    def _checked_inputs(self, X: ArrayLike) -> Floats:
-        if self._is_plain(X, 2) and X.shape[1] == getattr(self, "n_features_in_", None):
+    def _validate_inputs(self, X: ArrayLike) -> Floats:
+        """X as finite floats, if it has the columns that `fit` saw."""
+        if self._is_valid(X, ndim=2) and X.shape[1] == getattr(self, "n_features_in_", None):
             return X
         check_is_fitted(self)
         return validate_data(self, X, dtype=np.float64, reset=False)
 
-    def _is_plain(self, values: Any, ndim: int) -> TypeGuard[Floats]:
-        """Whether scikit-learn's validation, which takes as long as a small fit, would be idle."""
+    def _is_valid(self, values: object, ndim: int) -> TypeGuard[Floats]:
+        """Whether `validate_data`, which takes as long as a small fit, would have nothing to do."""
         if type(values) is not np.ndarray or hasattr(self, "feature_names_in_"):
             return False
-        is_floats = values.dtype == np.float64 and values.ndim == ndim
-        return is_floats and values.size > 0 and bool(np.isfinite(values).all())
-
-    def _check_settings(self) -> None:
-        raise NotImplementedError
+        if values.dtype != np.float64 or values.ndim != ndim or values.size == 0:
+            return False
+        return bool(np.isfinite(values).all())
 
 
 class ScaledRegressor(Regressor):
@@ -129,9 +95,14 @@ class ScaledRegressor(Regressor):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to rows X and targets y, in any units."""
         check_choice("scaling", self.scaling, SCALINGS)
-        inputs, target, rng = self._checked(X, y)
-        self.x_scale_, self.y_scale_ = map(SCALINGS[self.scaling], (inputs, target))
-        self._fit(snap(self.x_scale_.apply(inputs)), snap(self.y_scale_.apply(target)), rng)
+        self._check_settings()
+        rng = make_rng(self.random_state)
+        inputs, target = self._validate_training_data(X, y)
+        self.x_scale_ = SCALINGS[self.scaling](inputs)
+        self.y_scale_ = SCALINGS[self.scaling](target)
+        inputs = quantize(self.x_scale_.apply(inputs))
+        target = quantize(self.y_scale_.apply(target))
+        self._fit(inputs, target, rng)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
@@ -140,7 +111,7 @@ class ScaledRegressor(Regressor):
         return self.y_scale_.undo(self._predict(scaled))
 
     def _scaled_inputs(self, X: ArrayLike) -> Floats:
-        inputs = self._checked_inputs(X)
+        inputs = self._validate_inputs(X)
         return self.x_scale_.apply(inputs)
 
     def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:

@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Where the project's files are, and writing files so that a crash never leaves half of one."""
 
 import hashlib
 import os
@@ -28,7 +28,9 @@ def files_in(folder: Path) -> dict[Path, bytes]:
 
 def check_writable(folder: Path) -> None:
     """Refuse a folder that cannot be made or written to, before the work and without making it."""
-    nearest = next(p for p in [folder.absolute(), *folder.absolute().parents] if p.exists())
+    nearest = folder.absolute()
+    while not nearest.exists() and nearest != nearest.parent:
+        nearest = nearest.parent
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise ValueError(
             f"Cannot write to {folder}: {nearest} is not a folder that you can change."
@@ -41,8 +43,9 @@ def is_checkout(folder: Path) -> bool:
 
 
 def source_hash(paths: Iterable[Path]) -> str:
-    """A name for the present contents of these files."""
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:12]
+    """A short name that changes whenever the contents of these files do."""
+    contents = b"".join(path.read_bytes() for path in sorted(paths))
+    return hashlib.sha256(contents).hexdigest()[:12]
 
 
 UNFINISHED = Path("runs", "unfinished")  # the audit's finished jobs, until it has run to its end

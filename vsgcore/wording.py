@@ -2,54 +2,71 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-MAX_NAMED = 10
+MAX_NAMED = 10  # a longer list is cut short
+# Outside these sizes a number is written with an exponent.
+SMALLEST_PLAIN = 1e-9
+LARGEST_PLAIN = 1e15
 
 
-def listed(items: Iterable[Any], nothing: str = "none") -> str:
-    """'a, b and c'."""
+def join_with_and(items: Iterable[object], nothing: str = "none") -> str:
+    """'a, b and c', or `nothing` for no items."""
     words = [str(item) for item in items]
-    if len(words) < 2:
-        return words[0] if words else nothing
+    if not words:
+        return nothing
+    if len(words) == 1:
+        return words[0]
     return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
-def some(items: Sequence[Any]) -> str:
-    """The first few items, and how many more there are."""
-    named = ", ".join(map(str, items[:MAX_NAMED]))
-    return f"{named} and {len(items) - MAX_NAMED} more" if len(items) > MAX_NAMED else named
+def join_first_few(items: Sequence[object]) -> str:
+    """'a, b, c', or for a long list 'a, b, ... j and 5 more'."""
+    named = ", ".join(str(item) for item in items[:MAX_NAMED])
+    if len(items) <= MAX_NAMED:
+        return named
+    return f"{named} and {len(items) - MAX_NAMED} more"
 
 
-def rows_named(numbers: Sequence[Any]) -> str:
-    return f"{'row' if len(numbers) == 1 else 'rows'} {some(numbers)}"
+def format_rows(numbers: Sequence[object]) -> str:
+    """'row 3', or 'rows 3, 7'."""
+    noun = "row" if len(numbers) == 1 else "rows"
+    return f"{noun} {join_first_few(numbers)}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+def format_count(count: int, noun: str) -> str:
+    """'1 run', or '2 runs'."""
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"
 
 
-def number(value: float, within: float | None = None) -> str:
+def format_number(value: float, within: float | None = None) -> str:
     """Three significant digits or, given a difference that matters, enough to show two of that."""
-    size = abs(within or value / 10 or 1)
-    if not (1e-9 < size < 1e15 and abs(value) < 1e15):
+    difference = abs(within or value / 10 or 1)
+    if not (SMALLEST_PLAIN < difference < LARGEST_PLAIN and abs(value) < LARGEST_PLAIN):
         return f"{value:.4g}"
-    decimals = max(1 - math.floor(math.log10(size)), 0)
-    text = f"{round(value, decimals) + 0.0:,.{decimals}f}"  # + 0.0 turns -0.0 into 0.0
-    return text if within or "." not in text else text.rstrip("0").rstrip(".")
+    decimals = max(1 - math.floor(math.log10(difference)), 0)
+    rounded = round(value, decimals) + 0.0  # adding 0.0 turns -0.0 into 0.0
+    text = f"{rounded:,.{decimals}f}"
+    if within or decimals == 0:
+        return text  # trailing zeros show the precision
+    return text.rstrip("0").rstrip(".")
 
 
-def exact(value: float | str) -> str:
+def format_exact(value: float | str) -> str:
     """A value as the user wrote it."""
     if isinstance(value, str):
         return value
-    return f"{value:,.12g}" if abs(value) >= 10_000 else f"{value:.12g}"
+    if abs(value) < 10_000:
+        return f"{value:.12g}"  # no comma, since it may be a year
+    return f"{value:,.12g}"
 
 
-def interval(value: float, low: float, high: float) -> tuple[str, str, str]:
+def format_interval(value: float, low: float, high: float) -> tuple[str, str, str]:
     """A value and its bounds, with the digits that tell them apart."""
+    width = high - low
 
-    def shown(x: float) -> str:  # an interval that spans orders of magnitude shows its low end too
-        return number(x, min(high - low, x) if low > 0 else high - low)
+    def with_enough_digits(x: float) -> str:
+        # A positive interval can span orders of magnitude, and its low end must not round to 0.
+        return format_number(x, within=min(width, x) if low > 0 else width)
 
-    return shown(value), shown(low), shown(high)
+    return with_enough_digits(value), with_enough_digits(low), with_enough_digits(high)

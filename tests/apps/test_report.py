@@ -9,7 +9,7 @@ from vsgcore.apps.options import TableOptions, TrialOptions
 from vsgcore.apps.report import Report
 from vsgcore.jupyter.output import captured
 from vsgcore.plots.style import distinct_labels
-from vsgcore.wording import interval, number
+from vsgcore.wording import format_interval, format_number
 
 
 def run(folder, *names, file="", kind=TableOptions):
@@ -89,9 +89,9 @@ def test_a_users_mistake_is_one_line_in_jupyter():
 
 
 def test_numbers_have_the_digits_that_matter():
-    assert interval(120.01552, 120.01091, 120.0198) == ("120.0155", "120.0109", "120.0198")
-    assert interval(713.2, 0.42, 2183.3) == ("713", "0.42", "2,183")
-    found = map(number, [1.7e6, 0.000012345, -0.0, 13.04, 999.9])
+    assert format_interval(120.01552, 120.01091, 120.0198) == ("120.0155", "120.0109", "120.0198")
+    assert format_interval(713.2, 0.42, 2183.3) == ("713", "0.42", "2,183")
+    found = map(format_number, [1.7e6, 0.000012345, -0.0, 13.04, 999.9])
     assert list(found) == ["1,700,000", "0.0000123", "0", "13", "1,000"]
 
 

@@ -8,7 +8,7 @@ from vsgcore import BayesianEnsembleRegressor, datasets
 from vsgcore.bayes import posterior
 from vsgcore.bayes.hamiltonian import leapfrog
 from vsgcore.bayes.posterior import precision
-from vsgcore.networks import kernels
+from vsgcore.networks import network
 from vsgcore.studies.rivals import PriorGPRegressor
 from vsgcore.table.taught import TaughtNetwork
 
@@ -30,7 +30,7 @@ def test_leapfrog_follows_the_true_gradient_conserves_energy_and_reverses():
         return w, v, drift[0]
 
     def potential(weights):  # of the fourth chain
-        errors = y[:, 3] - kernels.outputs(weights[None].copy(), X[:, :, 3].copy())[:, 0]
+        errors = y[:, 3] - network.outputs(weights[None].copy(), X[:, :, 3].copy())[:, 0]
         return (noise[:, 3] @ errors**2 + prior[:, 3] @ weights**2) / 2
 
     force = run(w, 0 * w, 1e-6, 1)[1][:, 3] / 1e-6

@@ -43,6 +43,23 @@ def test_an_edited_callee_is_compiled_again_wherever_the_cache_is(tmp_path, writ
     assert results(2, 1) == [["2", "0"]]
 
 
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"], ids=["index", "machine code"])
+@pytest.mark.parametrize("n_bytes", [0, 20])
+def test_a_cache_file_that_was_cut_short_is_made_again(tmp_path, suffix, n_bytes):
+    source = "from vsgcore.compiled.jit import kernel\n@kernel\ndef whole(): return 7\n"
+    (tmp_path / "caller.py").write_text(source)
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+
+    def value_and_cache_hits():
+        return start(RUN.replace("vsgcore.bayes.", ""), tmp_path, env).communicate()[0].split()
+
+    assert value_and_cache_hits() == ["7", "0"]
+    (damaged,) = tmp_path.rglob(f"*.{suffix}")
+    damaged.write_bytes(damaged.read_bytes()[:n_bytes])
+    assert value_and_cache_hits() == ["7", "0"]
+    assert value_and_cache_hits() == ["7", "1"]
+
+
 def test_switching_the_compiler_off_is_named():
     command = [sys.executable, "-c", "from vsgcore import NetRegressor"]
     env = os.environ | {"NUMBA_DISABLE_JIT": "1"}

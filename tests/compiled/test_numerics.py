@@ -3,9 +3,9 @@ import pytest
 from numba import njit
 from numpy.testing import assert_allclose, assert_array_equal
 
-from vsgcore.base import Scale
-from vsgcore.compiled.lanes import WIDTH, as_lanes, splat, total, where
-from vsgcore.compiled.numerics import add_products, damped_solve, lane_floats, tanh
+from vsgcore.compiled.lanes import WIDTH, as_lanes, lane_floats, splat, total, where
+from vsgcore.compiled.numerics import add_products, damped_solve, tanh
+from vsgcore.scaling import Scale
 
 # Called from Python, these would run as Python.
 compiled_tanh = njit(lambda x: tanh(x))

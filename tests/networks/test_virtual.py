@@ -1,16 +1,21 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial import KDTree
 from scipy.stats import spearmanr
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KernelDensity
+from sklearn.pipeline import make_pipeline
 
 from vsgcore import BaggedNetRegressor, DVSGRegressor, OLARegressor, VSGRegressor, datasets
-from vsgcore.networks import density, samplers
+from vsgcore.networks import density, mlp, samplers
+from vsgcore.networks.training import train
 
 X, y = datasets.synthetic(3)
 
@@ -24,8 +29,8 @@ def test_bandwidth_by_hand():
     assert_allclose(sigmas[0, 1:], [(1 + 1 + 4) / 3, (1 + 9 + 1 + 4 + 4 + 9) / 6])
 
 
-def test_bandwidths_match_scipy_over_several_batches():
-    sets = np.random.default_rng(0).normal(size=(7, 120, 3))
+def test_bandwidths_match_scipy():
+    sets = np.random.default_rng(0).normal(size=(7, 120, 3))  # several batches
     for rows, sigmas in zip(sets, density.bandwidths(sets), strict=True):
         assert sigmas[9] == pytest.approx(np.mean(KDTree(rows).query(rows, 10)[0][:, 1:] ** 2))
 
@@ -34,7 +39,7 @@ def test_bandwidths_match_scipy_over_several_batches():
 def test_density_matches_scikit_learn(d):
     sets = bootstraps(np.random.default_rng(d).uniform(-1, 1, (20, d)), 11)
     sigmas = density.bandwidths(sets)[:, 6]
-    for rows, sigma, p in zip(sets, sigmas, density.printed_density(sets, sigmas), strict=True):
+    for rows, sigma, p in zip(sets, sigmas, density.kernel_density(sets, sigmas), strict=True):
         assert_allclose(np.log(p), KernelDensity(bandwidth=sigma).fit(rows).score_samples(rows))
 
 
@@ -42,16 +47,16 @@ def test_density_matches_scikit_learn(d):
 def test_k_is_the_smallest_with_peak_density_at_most_one(number):
     sets = bootstraps(datasets.synthetic(number)[0], 30)
     sigmas = density.bandwidths(sets)
-    peaks = np.array([density.printed_density(sets, s).max(axis=1).mean() for s in sigmas.T])
+    peaks = np.array([density.kernel_density(sets, s).max(axis=1).mean() for s in sigmas.T])
     assert density.choose_k(sets, sigmas) == np.flatnonzero(peaks <= 1)[0]
 
 
 @pytest.mark.parametrize("rule", ["rank", "paper"])
 def test_density_holds_no_square_array_per_member(rule):
     sets = np.random.default_rng(0).normal(size=(30, 200, 2))
-    density.crowding(sets[:, :5], rule, None)
+    samplers.DENSITY_RULES[rule](sets[:, :5])
     tracemalloc.start()
-    density.crowding(sets, rule, None)
+    samplers.DENSITY_RULES[rule](sets)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 * 200 * 200 * 8
@@ -119,6 +124,81 @@ def test_a_random_teacher_is_seeded_and_left_unfitted():
     a, b = (VSGRegressor(teacher=forest, random_state=0).fit(X, y).virtual_y_ for _ in range(2))
     assert_array_equal(a, b)
     assert not hasattr(forest, "estimators_")
+
+
+@pytest.fixture
+def table():
+    rng = np.random.default_rng(0)
+    inputs = pd.DataFrame({"temp": rng.uniform(150, 200, 20), "time": rng.uniform(1, 9, 20)})
+    return inputs, 3 * inputs["temp"] + rng.normal(0, 10, 20)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("in_pipeline", [False, True])
+def test_a_frozen_teacher_labels_in_the_users_units(table, in_pipeline):
+    inputs, target = table
+    frozen = FrozenEstimator(LinearRegression().fit(inputs, inputs @ [2, -5]))  # another law
+    teacher = make_pipeline(frozen) if in_pipeline else frozen
+    model = VSGRegressor(teacher=teacher, random_state=0).fit(inputs, target)
+    assert_allclose(model.virtual_y_, model.virtual_X_ @ [2, -5])
+
+
+def test_a_teacher_can_select_columns_by_name(table):
+    inputs, target = table
+    teacher = make_pipeline(make_column_transformer(("passthrough", ["temp"])), LinearRegression())
+    model = DVSGRegressor(teacher=teacher, random_state=0).fit(inputs, target)
+    line = np.polyfit(inputs["temp"], target, 1)
+    assert_allclose(model.virtual_y_, np.polyval(line, model.virtual_X_[:, :, 0]), rtol=1e-6)
+
+
+@pytest.fixture
+def trainings(monkeypatch):
+    """Each call of the trainer: the weights before and after, and every network's rows."""
+    calls = []
+
+    def record(weights, X, y, sample_weight, sets, *settings):
+        call = {"before": weights.copy(), "X": X[sets], "y": y[sets], "weight": sample_weight[sets]}
+        train(weights, X, y, sample_weight, sets, *settings)
+        calls.append(call | {"after": weights.copy()})
+
+    monkeypatch.setattr(mlp, "train", record)
+    return calls
+
+
+@pytest.mark.parametrize("method", [VSGRegressor, DVSGRegressor])
+def test_step_4_starts_every_network_afresh(trainings, method):
+    method(n_hidden=5, random_state=0).fit(X, y)
+    first, second = trainings
+    input_weights = second["before"][:, :-1:3]
+    assert_allclose(abs(input_weights), 0.7 * 5)  # Nguyen-Widrow's length, which training changes
+    assert not np.allclose(abs(first["after"][:, :-1:3]), 0.7 * 5, rtol=0.01)
+    assert not np.array_equal(second["before"], first["before"])
+
+
+def test_ola_trains_on_from_the_last_weights(trainings):
+    OLARegressor(n_rounds=2, random_state=0).fit(X, y)
+    assert len(trainings) == 3
+    assert_array_equal(trainings[1]["before"], trainings[0]["after"])
+    assert_array_equal(trainings[2]["before"], trainings[1]["after"])
+
+
+@pytest.mark.parametrize(("teacher", "virtual_weight"), [(None, 1), ("each", 4)])
+def test_step_3_gives_each_network_its_own_real_and_virtual_rows(
+    trainings, teacher, virtual_weight
+):
+    model = VSGRegressor(n_members=4, n_virtual=7, teacher=teacher, random_state=0).fit(X, y)
+    first, second = trainings
+    inputs, target = model.x_scale_.undo(second["X"]), model.y_scale_.undo(second["y"])
+    assert_array_equal(second["X"][:, :30], first["X"])
+    assert_allclose(inputs, np.hstack([X[model.sets_], model.virtual_X_]), atol=1e-6)
+    assert_allclose(target, np.hstack([y[model.sets_], model.virtual_y_]), atol=1e-6)
+    assert (second["weight"] == [1] * 30 + [virtual_weight] * 7).all()
+
+
+def test_step_2_draws_around_every_row_of_the_networks_own_set():
+    model = VSGRegressor(noise=0.05, random_state=0).fit(X, y)
+    assert_array_equal(model.virtual_parents_, model.sets_)
+    assert np.std(model.virtual_X_ - X[model.sets_]) == pytest.approx(0.05, rel=0.1)
 
 
 def test_simple_vsg_gives_every_network_every_row():

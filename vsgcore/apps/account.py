@@ -10,7 +10,7 @@ from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.roles import SETTING
 from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
-from vsgcore.wording import exact, listed, number, rows_named, some
+from vsgcore.wording import format_exact, format_number, format_rows, join_first_few, join_with_and
 
 AT_FLOOR = 0.01  # of a result's range
 
@@ -27,9 +27,9 @@ def _values(data: TableData, name: str) -> str:
         return "it never changes"
     if not isinstance(kind, Number):
         return ", ".join(kind)
-    text = f"from {exact(kind.low)} to {exact(kind.high)}"
+    text = f"from {format_exact(kind.low)} to {format_exact(kind.high)}"
     if len(gaps := data.table.index[data.table[name].isna()]):
-        return f"{text}; its median, {exact(kind.fill)}, fills {rows_named(gaps)}"
+        return f"{text}; its median, {format_exact(kind.fill)}, fills {format_rows(gaps)}"
     return text
 
 
@@ -44,10 +44,13 @@ def columns(data: TableData) -> pd.DataFrame:
 def in_short(data: TableData) -> list[str]:
     """The roles, and any guess in reading the file."""
     settings = [name for name in data.inputs if name not in data.blocks]
-    text = f"Taken as settings: {some(settings)}. If one is measured, name it in --results."
+    text = (
+        f"Taken as settings: {join_first_few(settings)}. If one is measured, name it in --results."
+    )
     if guessed := [name for name, role in data.roles.items() if role.is_guess]:
         text += (
-            f" Taken as results, since they stand right of one: {listed(guessed)}. If you set "
+            f" Taken as results, since they stand right of one: {join_with_and(guessed)}. "
+            "If you set "
             "one, name it in --settings."
         )
     return [text, *data.about["alerts"]]
@@ -58,8 +61,9 @@ def suspects(data: TableData, model: Any) -> dict[int, str]:
     found = {}
     for k in np.flatnonzero(model.suspect_):
         found[data.table.index[k]] = (
-            f"its {data.target} is {exact(data.y[k])}, where about "
-            f"{number(model.predict(data.X[[k]])[0], model.noise_)} was expected. It does not bend "
+            f"its {data.target} is {format_exact(data.y[k])}, where about "
+            f"{format_number(model.predict(data.X[[k]])[0], model.noise_)} was expected. "
+            "It does not bend "
             "the fit, but the intervals near it allow for it."
         )
     return found
@@ -81,6 +85,7 @@ def floor(data: TableData, model: Any, rows: pd.DataFrame) -> list[str]:
     if not (reaches & (model.predict(X) <= data.y.min() + margin)).any():
         return []
     return [
-        f"A guess decides some predictions: that {data.target} cannot be below {exact(low)}, since "
+        f"A guess decides some predictions: that {data.target} cannot be below "
+        f"{format_exact(low)}, since "
         "no row is. If it can, set --bounds to none."
     ]

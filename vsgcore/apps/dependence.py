@@ -8,8 +8,8 @@ from pandas.api.types import is_numeric_dtype
 from scipy import stats
 
 from vsgcore.arrays import Floats
-from vsgcore.base import Scale
 from vsgcore.bayes.process import Process
+from vsgcore.scaling import Scale
 from vsgcore.table.coding import Coding
 from vsgcore.table.layout import mixtures
 

@@ -15,7 +15,7 @@ from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
 from vsgcore.table.coding import Coding
 from vsgcore.table.layout import Mixture, far_from, mixtures
-from vsgcore.wording import exact, listed, rows_named
+from vsgcore.wording import format_exact, format_rows, join_with_and
 
 MIN_ROWS = 5
 SORTED = 0.995  # a rank correlation that only sorting gives
@@ -83,7 +83,7 @@ class TableData:
         """Its inputs become those columns of `rows` that vary."""
         data = replace(self, inputs=inputs_in(rows, categories))
         if self.groups and len(unknown := rows.index[self.whole[self.groups][rows.index].isna()]):
-            raise ValueError(f"{self.groups!r} is empty in {rows_named(unknown)}. Fill it in.")
+            raise ValueError(f"{self.groups!r} is empty in {format_rows(unknown)}. Fill it in.")
         if not data.inputs:
             reasons = "; ".join(f"{k!r}: {role.why}" for k, role in self.roles.items() if role.why)
             raise ValueError(f"No setting varies, to predict {self.target!r} from. {reasons}")
@@ -161,8 +161,10 @@ class TableData:
             else:
                 text[~filled[name].isin(kind)] += f"{name} is outside the training categories; "
         for mixture in self.mixtures:
-            total = exact(mixture.total)
-            text[mixture.broken_by(filled)] += f"{listed(mixture.names)} do not sum to {total}; "
+            total = format_exact(mixture.total)
+            text[mixture.broken_by(filled)] += (
+                f"{join_with_and(mixture.names)} do not sum to {total}; "
+            )
         text[(text == "") & far_from(self.X, self.encode(filled))] = "far from every measured row"
         return text.str.removesuffix("; ")
 
@@ -186,7 +188,7 @@ def in_roles(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> Table
         table[name] = numbers_in(table, name)
         about["notes"] = [*about["notes"], f"Column {name!r} holds times, taken as hours."]
     if absent := [row for row in keep if row not in table.index]:
-        raise ValueError(f"Cannot keep {rows_named(absent)}: the table has no such row.")
+        raise ValueError(f"Cannot keep {format_rows(absent)}: the table has no such row.")
     roles = roles_of(table, said)
     named = [*said.goals, *said.aims, *said.results, *table]
     target = next(name for name in named if roles[name].kind == RESULT)

@@ -17,7 +17,7 @@ from vsgcore.apps.folder import Folder
 from vsgcore.apps.options import Options
 from vsgcore.jupyter.output import Output, as_html, has_kernel, show_html
 from vsgcore.plots.style import render
-from vsgcore.wording import listed, number
+from vsgcore.wording import format_number, join_with_and
 
 MAX_SHOWN = 50  # rows of a table
 _RUNNABLE = re.compile(r"(?!-\d+([.,]\d+)?(e[-+]\d+)?%?\Z)[=+\-@\t\r]")  # a negative number is not
@@ -62,7 +62,7 @@ class Report:
 
     def show(self, table: pd.DataFrame, most: int = MAX_SHOWN) -> None:
         """The table's first rows, without its index."""
-        html = as_html(table.head(most).reset_index(drop=True), number)
+        html = as_html(table.head(most).reset_index(drop=True), format_number)
         self._add(f'<div style="overflow-x: auto">{html}</div>')
         if len(table) > most:
             self.say(f"These are the first {most} of {len(table):,} rows.")
@@ -107,7 +107,9 @@ class Report:
         for heading, (parts, attached) in self._sections.items():
             body += [f"<h2>{escape(heading)}</h2>", *parts]
             files |= attached
-        body.append(f"<footer>Made by vsgcore {version('vsgcore')}, with {listed(files)}.</footer>")
+        body.append(
+            f"<footer>Made by vsgcore {version('vsgcore')}, with {join_with_and(files)}.</footer>"
+        )
         self.written = self.folder.write(files | {"report.html": page.page(title, "\n".join(body))})
         if has_kernel():
             show_html(f"<p>The report is {escape(str(self.written[-1].resolve()))}.</p>")

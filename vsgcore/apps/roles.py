@@ -15,7 +15,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 from vsgcore.apps.dependence import follows, likely_results, looks_planned
 from vsgcore.apps.reading.columns import base_name
 from vsgcore.apps.reading.kinds import is_category_like
-from vsgcore.wording import listed
+from vsgcore.wording import join_with_and
 
 SETTING, RESULT, CIRCUMSTANCE, UNUSED = "setting", "result", "circumstance", "unused"
 _ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
@@ -124,7 +124,8 @@ def _results(table: pd.DataFrame, said: Said) -> list[str]:
             doubtful.append(name)
     if doubtful := [name for name in table.loc[:, : found[0]].columns[:-1] if name in doubtful]:
         raise ValueError(
-            f"Cannot tell whether you set {listed(map(repr, doubtful))} before a trial, or measure "
+            f"Cannot tell whether you set {join_with_and(map(repr, doubtful))} before a "
+            "trial, or measure "
             "afterwards. Name each in --settings or in --results."
         )
     return found

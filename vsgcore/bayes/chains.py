@@ -6,8 +6,8 @@ import numpy as np
 
 from vsgcore.arrays import Floats
 from vsgcore.bayes.posterior import sample_posterior
-from vsgcore.networks import kernels
-from vsgcore.networks.bagging import nguyen_widrow
+from vsgcore.networks import network, training
+from vsgcore.networks.network import nguyen_widrow
 
 START_ROWS = 2000  # the starting fits use at most this many rows
 START_EPOCHS, START_DECAY = 30, 0.002
@@ -19,7 +19,7 @@ class Networks(NamedTuple):
     noise: Floats  # the scale of a measurement's error, for each
 
     def outputs(self, X: Floats) -> Floats:
-        return kernels.outputs(self.weights, X)
+        return network.outputs(self.weights, X)
 
 
 def run_chains(
@@ -40,7 +40,7 @@ def run_chains(
     start[:, :-1].reshape(chains, -1, d + 2)[:, :, :d] *= START_WIDTH / np.sqrt(d)
     rows = rng.permutation(n)[:START_ROWS] + n * np.arange(chains)[:, None]
     stacked = X.reshape(-1, d), y.ravel(), np.ones(y.size)
-    kernels.train(start, *stacked, rows, START_EPOCHS, START_DECAY)
+    training.train(start, *stacked, rows, START_EPOCHS, START_DECAY)
     by_lane = start.T.copy(), X.transpose(1, 2, 0).copy(), y.T.copy(), scatter.T.copy() ** -2
     weights, noise = zip(*sample_posterior(*by_lane, n_iterations, n_steps, rng), strict=True)
     return np.transpose(weights, (2, 0, 1)), np.transpose(noise)

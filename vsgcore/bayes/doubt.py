@@ -8,9 +8,9 @@ from scipy import special, stats
 from scipy.spatial.distance import cdist
 
 from vsgcore.arrays import Floats
-from vsgcore.base import Scale
 from vsgcore.bayes.evidence import Candidate, candidates, likeliest
 from vsgcore.bayes.scales import Bounds
+from vsgcore.scaling import Scale
 
 SLIPS = np.array([10, 0.1, 100, 0.01, 1000, 0.001, -1])  # what a slip of the hand multiplies by
 SLIP_CHANCES = np.array([5e-3, 2e-3, 5e-4, 2e-4, 5e-4, 2e-4, 1e-4])  # for each row

@@ -14,7 +14,7 @@ from vsgcore.base import Regressor, one_thread
 from vsgcore.bayes import doubt, evidence, members
 from vsgcore.bayes.scales import bounds_of
 from vsgcore.checks import check_choice, check_real, check_whole
-from vsgcore.wording import some
+from vsgcore.wording import join_first_few
 
 TRIM = 0.2  # of the samples at each end, left out of a prediction: a few extrapolate wildly
 _ROWS = 512  # predicted at a time
@@ -89,7 +89,7 @@ class BayesianEnsembleRegressor(Regressor):
         noise = (self._measurements(inputs[rows])[0] - means) * rng.choice([-1, 1], means.shape[1])
         self._bumps = doubt.bumps(*seen, means, noise, self.suspect_[rows], is_real[rows], rng)
         if suspects:
-            places = some(np.flatnonzero(self.suspect_).tolist())
+            places = join_first_few(np.flatnonzero(self.suspect_).tolist())
             warnings.warn(
                 f"The target looks mistyped at index {places}, "
                 "so it counts only near its own setting. If it is real, see `keep` and `screen`.",
@@ -149,7 +149,7 @@ class BayesianEnsembleRegressor(Regressor):
 
     def _parts(self, X: ArrayLike, values: Callable[[Floats], Floats]) -> Iterator[Floats]:
         """`_means` or `_measurements` for some rows at a time, with the local corrections."""
-        inputs = self._checked_inputs(X)
+        inputs = self._validate_inputs(X)
         for rows in np.split(inputs, range(_ROWS, len(inputs), _ROWS)):
             yield (values(rows) + self._bumps.at(rows)).clip(*self._ends)
 

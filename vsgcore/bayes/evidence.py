@@ -7,9 +7,9 @@ import numpy as np
 from scipy import special
 
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import snap
 from vsgcore.bayes.process import Process
 from vsgcore.bayes.scales import Bounds, View, Warp, input_views, target_warps
+from vsgcore.scaling import quantize
 
 MAX_ROWS = 300  # that a Gaussian process sees: its time grows with their cube
 N_EXTREMES = 10  # at each end of a larger table's target, always among those
@@ -50,7 +50,7 @@ def candidates(X: Floats, y: Floats, bounds: Bounds) -> list[Candidate]:
     found = []
     kinds = [False, True] if X.shape[1] <= MOST_FACTORS else [False]
     for warp, view, is_experiment in product(target_warps(y, bounds), input_views(X), kinds):
-        process = Process(snap(view.apply(X)), snap(warp.apply(y)), is_experiment)
+        process = Process(quantize(view.apply(X)), quantize(warp.apply(y)), is_experiment)
         found.append(Candidate(view, warp, process, warp.log_slope(y).sum()))
     return found
 

@@ -4,9 +4,8 @@ from typing import Any
 
 from vsgcore.arrays import Floats
 from vsgcore.compiled.jit import allow_interrupt, kernel, kernel_part
-from vsgcore.compiled.lanes import as_lanes, splat
-from vsgcore.compiled.numerics import lane_vector
-from vsgcore.networks.kernels import forward, slopes
+from vsgcore.compiled.lanes import as_lanes, lane_vector, splat
+from vsgcore.networks.network import forward, gradient
 
 
 @kernel_part
@@ -20,7 +19,7 @@ def _potential(w: Any, X: Any, y: Any, noise: Any, prior: Any, work: Any, force:
     for row in range(len(y)):
         errors[row] = y[row] - forward(w, X, row, hidden)
         energy += noise[row] * errors[row] * errors[row]
-        slopes(w, X, row, hidden, noise[row] * errors[row], row_slopes)
+        gradient(w, X, row, hidden, noise[row] * errors[row], row_slopes)
         for p in range(len(w)):
             force[p] += row_slopes[p]
     return 0.5 * energy

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import stats
 
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import snap
 from vsgcore.bayes.chains import Networks, run_chains
 from vsgcore.bayes.evidence import Candidate
 from vsgcore.bayes.posterior import kept_iterations
 from vsgcore.bayes.process import Paths
 from vsgcore.compiled.lanes import WIDTH
+from vsgcore.scaling import quantize
 
 PROCESS_ODDS, FEW_INPUTS = 0.8, 15  # Gaussian processes per network, up to this many inputs
 TAIL = 30  # degrees of freedom of a new measurement's noise
@@ -60,9 +60,9 @@ def _networks(
 ) -> list[Member]:
     """A chain on the scales of each owner, and its last `n_each` networks."""
     views = [owner.view.apply(X) for owner in owners]
-    inputs = snap(np.array(views))
-    targets = snap(np.array([owner.warp.apply(y) for owner in owners]))
-    scatter = snap(np.array([k.process.scatter(Z) for k, Z in zip(owners, views, strict=True)]))
+    inputs = quantize(np.array(views))
+    targets = quantize(np.array([owner.warp.apply(y) for owner in owners]))
+    scatter = quantize(np.array([k.process.scatter(Z) for k, Z in zip(owners, views, strict=True)]))
     chains = zip(owners, *run_chains(inputs, targets, scatter, *sizes, rng), strict=True)
     return [
         _member(k, Networks(w[-n_each:].copy(), noise[-n_each:]), rng) for k, w, noise in chains

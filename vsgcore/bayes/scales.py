@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from vsgcore.arrays import Floats
-from vsgcore.base import Scale
+from vsgcore.scaling import Scale
 
 Bounds = tuple[float, float]
 NAMES = {1.0: "plain", 0.5: "square root", 0.0: "logarithmic"}
@@ -54,7 +54,7 @@ class Warp:
 
     @classmethod
     def fitted(cls, values: Floats, power: float = 1.0, bound: float = 0.0) -> "Warp":
-        warp = cls(power, 0.0, 1.0, 0.0, Scale.as_given(values))
+        warp = cls(power, 0.0, 1.0, 0.0, Scale.identity(values))
         if power != 1:
             offsets = values - bound
             if (offsets == 0).any():  # make room for a value that lies on the bound

@@ -10,8 +10,8 @@ import numpy as np
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.compiled.jit import kernel, kernel_inline, kernel_part
-from vsgcore.compiled.lanes import WIDTH, as_lanes, splat, total
-from vsgcore.compiled.numerics import lane_floats, tanh
+from vsgcore.compiled.lanes import WIDTH, as_lanes, lane_floats, splat, total
+from vsgcore.compiled.numerics import tanh
 
 SIGMA, PI = -1, -2  # the kind of a leaf is its input's column
 MAX_NODES = 48

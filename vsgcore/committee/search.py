@@ -24,8 +24,8 @@ from vsgcore.committee.nodes import (
 )
 from vsgcore.committee.operators import below
 from vsgcore.compiled.jit import allow_interrupt, kernel, kernel_part
-from vsgcore.compiled.lanes import splat, total
-from vsgcore.compiled.numerics import add_products, damped_solve, lane_matrix
+from vsgcore.compiled.lanes import lane_matrix, splat, total
+from vsgcore.compiled.numerics import add_products, damped_solve
 
 MAX_WEIGHTS = MAX_NODES * 3 // 2  # under half of the nodes are units, which also have a bias
 STRIDES = (0.3, 0.1, 0.03, 0.01)  # a climbing step takes one of these at random as its spread

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vsgcore.arrays import Floats
-from vsgcore.base import Scale
 from vsgcore.committee.nodes import SIGMA, Nodes, outputs
+from vsgcore.scaling import Scale
 
 
 @dataclass(eq=False, repr=False)

@@ -1,5 +1,7 @@
-"""The DVSG paper's six data sets: noisy samples of one curve."""
+"""The DVSG paper's six data sets (its section 4): noisy samples of one curve."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +9,22 @@ import numpy as np
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_choice, check_real, check_whole
 
+N_TEST_POINTS = 201
+CLUSTER_SD = 0.08  # not given in the paper; about a sixth of the distance between two extrema
+# The curve's extrema on [-1, 1].
+FLAT_MINIMUM = -0.8
+FIRST_MAXIMUM = -0.076
+MINIMUM = 0.453
+LAST_MAXIMUM = 0.818
+STEEPEST = 0.64  # halfway between the last two
+
 
 class Problem(NamedTuple):
+    """How a data set is drawn."""
+
     n_rows: int
-    noise_variance: float
-    inputs: str
+    noise_variance: float  # of ε
+    inputs: str  # one of `LAYOUTS`
 
 
 PROBLEMS = {
@@ -25,14 +38,14 @@ PROBLEMS = {
 
 
 def curve(x: Floats) -> Floats:
-    """y = sin(3(x + 0.8)²)."""
+    """The target function, y = sin(3(x + 0.8)²)."""
     return np.sin(3 * (x + 0.8) ** 2)
 
 
 def curve_grid(low: float = -1, high: float = 1) -> tuple[Floats, Floats]:
-    """The test set: the noise-free curve at 201 even points, as (X, y)."""
-    x = np.linspace(low, high, 201)
-    return x[:, None], curve(x)
+    """The test set: the noise-free curve at evenly spaced points, as (X, y)."""
+    x = np.linspace(low, high, N_TEST_POINTS)
+    return x[:, np.newaxis], curve(x)
 
 
 def synthetic(number: int, draw: int = 0, data3: str = PROBLEMS[3].inputs) -> tuple[Floats, Floats]:
@@ -42,35 +55,59 @@ def synthetic(number: int, draw: int = 0, data3: str = PROBLEMS[3].inputs) -> tu
     """
     check_choice("number", number, PROBLEMS)
     check_whole("draw", draw, low=0)
-    problem = PROBLEMS[3]._replace(inputs=data3) if number == 3 else PROBLEMS[number]
+    problem = PROBLEMS[number]
+    if number == 3:
+        problem = problem._replace(inputs=data3)
     return sample(problem, np.random.default_rng([number, draw]))
 
 
 def sample(problem: Problem, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """Noisy points on the curve, laid out as the problem says."""
+    """(X, y), with the inputs laid out as the problem says and y = curve(x) + ε."""
     check_whole("n_rows", problem.n_rows, low=2)
     check_real("noise_variance", problem.noise_variance)
     check_choice("inputs", problem.inputs, LAYOUTS)
-    x = np.sort(LAYOUTS[problem.inputs](problem.n_rows, rng)).clip(-1, 1)
-    return x[:, None], curve(x) + rng.normal(0, problem.noise_variance**0.5, len(x))
+    x = LAYOUTS[problem.inputs](problem.n_rows, rng)
+    x = np.sort(x).clip(-1, 1)
+    noise = rng.normal(0, problem.noise_variance**0.5, len(x))
+    return x[:, np.newaxis], curve(x) + noise
+
+
+def _even(n: int, rng: np.random.Generator) -> Floats:
+    return np.linspace(-1, 1, n)
+
+
+def _uniform(n: int, rng: np.random.Generator) -> Floats:
+    return rng.uniform(-1, 1, n)
 
 
 def _clustered(n: int, rng: np.random.Generator, centres: list[float], share: float) -> Floats:
     """A share of the points around each centre, and the rest evenly spaced."""
-    each = int(n * share)
-    clusters = rng.normal(centres, 0.08, (each, len(centres)))
-    return np.r_[np.linspace(-1, 1, n - clusters.size), clusters.ravel()]
+    clusters = rng.normal(centres, CLUSTER_SD, (int(n * share), len(centres)))
+    return np.concatenate([_even(n - clusters.size, rng), clusters.ravel()])
 
 
-LAYOUTS = {
-    "even": lambda n, rng: np.linspace(-1, 1, n),
-    "uniform": lambda n, rng: rng.uniform(-1, 1, n),
-    "dense at two extrema": lambda n, rng: _clustered(n, rng, [-0.076, 0.453], 8 / 30),
-    "fairly dense at two extrema": lambda n, rng: _clustered(n, rng, [-0.076, 0.453], 5 / 30),
-    "dense at the last two extrema": lambda n, rng: _clustered(n, rng, [0.453, 0.818], 8 / 30),
-    "dense at the two maxima": lambda n, rng: _clustered(n, rng, [-0.076, 0.818], 8 / 30),
-    # Not in the paper: strongly uneven inputs, where density has the best chance to matter.
-    "dense where flat": lambda n, rng: _clustered(n, rng, [-0.8], 0.6),
-    "dense where steep": lambda n, rng: _clustered(n, rng, [0.64], 0.6),
-    "thinning to the left": lambda n, rng: 2 * np.sqrt(np.sqrt(rng.random(n))) - 1,
+def _thinning_to_the_left(n: int, rng: np.random.Generator) -> Floats:
+    """A density that grows as (x + 1)³."""
+    fourth_root = np.sqrt(np.sqrt(rng.random(n)))  # unlike pow, sqrt is the same on any machine
+    return 2 * fourth_root - 1
+
+
+LAYOUTS: dict[str, Callable[[int, np.random.Generator], Floats]] = {
+    "even": _even,
+    "uniform": _uniform,
+    # Readings of Data 3, which is "dense near two extrema".
+    "dense at two extrema": partial(_clustered, centres=[FIRST_MAXIMUM, MINIMUM], share=8 / 30),
+    "fairly dense at two extrema": partial(
+        _clustered, centres=[FIRST_MAXIMUM, MINIMUM], share=5 / 30
+    ),
+    "dense at the last two extrema": partial(
+        _clustered, centres=[MINIMUM, LAST_MAXIMUM], share=8 / 30
+    ),
+    "dense at the two maxima": partial(
+        _clustered, centres=[FIRST_MAXIMUM, LAST_MAXIMUM], share=8 / 30
+    ),
+    # Not in the paper: strongly uneven inputs, where density is likeliest to matter.
+    "dense where flat": partial(_clustered, centres=[FLAT_MINIMUM], share=0.6),
+    "dense where steep": partial(_clustered, centres=[STEEPEST], share=0.6),
+    "thinning to the left": _thinning_to_the_left,
 }

@@ -1,4 +1,9 @@
-"""Drucker's AdaBoost.R2 over small networks."""
+"""Drucker's AdaBoost.R2: the BOOST column of the paper's Table 1 (its reference 3).
+
+`resample` and `reweight` are plain numpy. They are compiled only because numpy's overhead, on 30
+rows, would take about as long as training the network. The tests named here are in
+tests/networks/test_networks.py.
+"""
 
 import math
 from dataclasses import KW_ONLY, dataclass
@@ -8,98 +13,158 @@ import numpy as np
 from vsgcore.arrays import Floats, Ints
 from vsgcore.checks import check_choice
 from vsgcore.compiled.jit import kernel
-from vsgcore.networks import kernels
-from vsgcore.networks.bagging import BaggedNetRegressor, count_weights, tiled
+from vsgcore.networks.bagging import BaggedNetRegressor
+from vsgcore.networks.network import count_weights, nguyen_widrow_from, outputs
 
-LOSSES = ("linear", "square", "exponential")
+# Kernels take a number much faster than a string.
 LINEAR, SQUARE, EXPONENTIAL = range(3)
+LOSSES = {"linear": LINEAR, "square": SQUARE, "exponential": EXPONENTIAL}
 
 
 @kernel
-def resample(chances: Floats, draws: Floats) -> Ints:
-    """The row that each uniform draw on [0, 1) picks."""
-    ends = chances.cumsum()
-    return np.searchsorted(ends / ends[-1], draws, side="right")
+def resample(probabilities: Floats, uniform: Floats) -> Ints:
+    """The row that each uniform draw on [0, 1) picks.
+
+    Equals `rng.choice(n, p=probabilities)`, by `test_resampling_matches_numpy`.
+    """
+    cumulative = probabilities.cumsum()
+    return np.searchsorted(cumulative / cumulative[-1], uniform, side="right")
 
 
 @kernel
-def reweight(chances: Floats, errors: Floats, loss: int) -> tuple[float, Floats]:
-    """β = L/(1 - L) for a learner's mean loss L, and the rows' next chances, ∝ β^(1 - loss)."""
+def reweight(probabilities: Floats, errors: Floats, loss: int) -> tuple[float, Floats]:
+    """A network's mean loss L, and the rows' next probabilities, p_i·β^(1 - loss_i) normalised.
+
+    Equals a step of scikit-learn's AdaBoostRegressor: `test_boosting_weights_match_scikit_learn`.
+    """
     losses = np.abs(errors)
-    losses /= losses.max() or 1.0
+    if losses.max() > 0:
+        losses /= losses.max()
     if loss == SQUARE:
         losses = losses**2
     elif loss == EXPONENTIAL:
         losses = 1 - np.exp(-losses)
-    mean_loss = (chances * losses).sum()
-    beta = mean_loss / (1 - mean_loss) if mean_loss < 0.5 else 1.0
-    chances = chances * (beta or 1.0) ** (1 - losses)
-    return beta, chances / chances.sum()
+    mean_loss = (probabilities * losses).sum()
+    if 0 < mean_loss < 0.5:  # otherwise boosting stops
+        beta = mean_loss / (1 - mean_loss)
+        probabilities = probabilities * beta ** (1 - losses)
+    return mean_loss, probabilities / probabilities.sum()
 
 
-@kernel
-def _halfway(outputs: Floats, order: Ints, votes: Floats) -> Floats:
-    """In each row, the first output in this order by which half of the votes are cast."""
-    medians, half = np.empty(len(outputs)), votes.sum() / 2
-    for row in range(len(outputs)):
-        cast = 0.0
-        for member in order[row]:
-            medians[row] = outputs[row, member]
-            cast += votes[member]
-            if cast >= half:
-                break
-    return medians
+def weighted_median(values: Floats, weights: Floats) -> Floats:
+    """In each row, the least value that has half of the total weight at or below it.
+
+    Equals `np.quantile(values, 0.5, axis=1, weights=weights, method="inverted_cdf")`, which loops
+    over the rows in Python. See `test_weighted_median_matches_numpy`.
+    """
+    rows = np.arange(len(values))
+    order = values.argsort(axis=1)
+    reaches_half = weights[order].cumsum(axis=1) >= weights.sum() / 2
+    median_column = order[rows, reaches_half.argmax(axis=1)]
+    return values[rows, median_column]
 
 
 @dataclass(eq=False, repr=False)
 class BoostedNetRegressor(BaggedNetRegressor):
-    """Up to `n_members` networks, each trained on rows resampled towards the earlier errors.
+    """AdaBoost.R2: networks in turn, each on rows resampled towards the last one's errors.
 
     Parameters
     ----------
-    loss : "linear", "square" or "exponential".
-    combine : the networks' weighted "median", as in AdaBoost.R2, or their weighted "mean".
-
-    The others are those of `NetRegressor`.
+    n_hidden : int, default=8
+        Hidden units in each network.
+    n_epochs : int, default=30
+        Epochs of Levenberg-Marquardt. An epoch is one step that lowers the loss. The paper has 10.
+    n_members : int, default=30
+        The most networks to train. Boosting may stop sooner.
+    loss : {"linear", "square", "exponential"}, default="linear"
+        A row's loss: r, r² or 1 - exp(-r), where r is its error divided by the largest error.
+    combine : {"median", "mean"}, default="median"
+        Predict with the networks' weighted median, as AdaBoost.R2 does, or their weighted mean.
+    weight_decay : float or None, default=None
+        Adds weight_decay·|w|² to the sum of squared errors. None is 0.002·d^1.5 for d inputs.
+        The paper has 0.
+    start_width : float, default=1.0
+        Multiplies the Nguyen-Widrow starting weights. At 2 they are as wide as MATLAB's.
+    scaling : {"range", "standard", "none"}, default="range"
+        Scales the inputs and the target to [-1, 1], to variance 1, or not at all.
+    random_state : int, Generator, RandomState or None, default=None
+        The same integer gives the same model.
 
     Attributes
     ----------
-    votes_ : each network's weight ln(1/β).
-    stop_reason_ : "n_members", "mean loss reached 0.5" or "perfect fit". A perfect network
-        stands alone, and so does a first network whose mean loss is already 0.5.
+    weights_ : ndarray of shape (n_networks, n_weights)
+        For scaled data. `vsgcore.networks.network` gives the layout.
+    votes_ : ndarray of shape (n_networks,)
+        Each network's weight in the prediction, ln(1/β).
+    stop_reason_ : {"n_members", "mean loss reached 0.5", "perfect fit"}
+        Why boosting stopped. A perfect network stands alone, and so does a first network whose
+        mean loss is already 0.5.
+    x_scale_ : Scale
+        The `centre` and `spread` that scale each input.
+    y_scale_ : Scale
+        The same for the target.
+    n_features_in_ : int
+        The number of inputs.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X was a DataFrame.
+
+    Examples
+    --------
+    >>> from vsgcore import BoostedNetRegressor, datasets
+    >>> X, y = datasets.synthetic(1)
+    >>> model = BoostedNetRegressor(n_members=5, random_state=0).fit(X, y)
+    >>> model.predict([[0.0], [0.5]]).round(1)
+    array([ 0.9, -0.9])
+    >>> model.stop_reason_
+    'n_members'
     """
 
     _: KW_ONLY
     loss: str = "linear"
     combine: str = "median"
 
+    def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
+        uniform, networks = self._draw_ahead(len(y), rng)
+        probabilities = np.full(len(y), 1 / len(y))
+        equal_weights = np.ones(len(y))
+        votes: list[float] = []
+        self.stop_reason_ = "n_members"
+        for t in range(self.n_members):
+            network = networks[t : t + 1]  # an ensemble of one
+            rows = resample(probabilities, uniform[t])
+            self._train(network, X, y, rows[np.newaxis], equal_weights)
+            errors = outputs(network, X)[:, 0] - y
+            mean_loss, probabilities = reweight(probabilities, errors, LOSSES[self.loss])
+            if mean_loss == 0:
+                self.stop_reason_ = "perfect fit"
+                votes = []  # its own vote would be infinite
+                break
+            if mean_loss >= 0.5:
+                self.stop_reason_ = "mean loss reached 0.5"
+                break
+            beta = mean_loss / (1 - mean_loss)
+            votes.append(-math.log(beta))
+        if votes:
+            self.weights_ = networks[: len(votes)]
+            self.votes_ = np.array(votes)
+        else:  # the last network stands alone
+            self.weights_ = network
+            self.votes_ = np.ones(1)
+
+    def _draw_ahead(self, n_rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        """Every round's draws for resampling, and its starting weights. One call is quicker."""
+        d = self.n_features_in_
+        uniform = rng.random((self.n_members, n_rows + count_weights(d, self.n_hidden)))
+        starts = self.start_width * nguyen_widrow_from(uniform[:, n_rows:], d, self.n_hidden)
+        return uniform[:, :n_rows], starts
+
+    def _predict(self, X: Floats) -> Floats:
+        predictions = outputs(self.weights_, X)
+        if self.combine == "mean":
+            return np.average(predictions, axis=1, weights=self.votes_)
+        return weighted_median(predictions, self.votes_)
+
     def _check_settings(self) -> None:
         super()._check_settings()
         check_choice("loss", self.loss, LOSSES)
         check_choice("combine", self.combine, ["median", "mean"])
-
-    def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
-        (n, d), loss = X.shape, LOSSES.index(self.loss)
-        draws = rng.random((self.n_members, n + count_weights(d, self.n_hidden)))  # rows, weights
-        starts = self.start_width * tiled(draws[:, n:], d, self.n_hidden)
-        members: list[tuple[Floats, float]] = []
-        chances, self.stop_reason_ = np.full(n, 1 / n), "n_members"
-        emphasis, epochs, decay = np.ones(n), int(self.n_epochs), self._decay(d)
-        for picks, network in zip(draws[:, :n], starts[:, None], strict=True):
-            kernels.train(network, X, y, emphasis, resample(chances, picks)[None], epochs, decay)
-            beta, chances = reweight(chances, kernels.outputs(network, X)[:, 0] - y, loss)
-            if beta == 0:
-                members, self.stop_reason_ = [(network, 1.0)], "perfect fit"
-                break
-            if beta == 1:
-                members, self.stop_reason_ = members or [(network, 1.0)], "mean loss reached 0.5"
-                break
-            members.append((network, -math.log(beta)))
-        self.weights_ = np.concatenate([network for network, _ in members])
-        self.votes_ = np.array([vote for _, vote in members])
-
-    def _predict(self, X: Floats) -> Floats:
-        outputs = kernels.outputs(self.weights_, X)
-        if self.combine == "mean":
-            return np.average(outputs, axis=1, weights=self.votes_)
-        return _halfway(outputs, outputs.argsort(), self.votes_)

@@ -1,108 +1,131 @@
-"""The DVSG paper's Figure 2: input density, the choice of K, and the noise multiplier M.
+"""The paper's Figure 2: the kernel width σ, the density p̂, the choice of K and the multiplier M.
 
-Every function takes all members' sets at once, as arrays whose first axis is the member.
+The functions take the sets D_i of all networks at once, as an array (sets, rows, inputs).
+Two loops are compiled: with `cdist` and `np.exp`, DVSG at the paper's size takes 1.4 times as long.
+The tests named here are in tests/networks/test_virtual.py.
 """
 
+import math
 from bisect import bisect_left
 
 import numpy as np
 from scipy.stats import rankdata
 
 from vsgcore.arrays import Floats
-from vsgcore.compiled.jit import kernel
-from vsgcore.compiled.lanes import WIDTH, as_lanes, splat
-from vsgcore.compiled.numerics import lane_floats, tanh
-from vsgcore.networks.kernels import to_lanes
+from vsgcore.compiled.jit import kernel, kernel_inline
 
-_NARROWEST = 1e-30  # repeated rows can give a width of zero
-_AT_A_TIME = 2**15  # distances that are held and sorted together
-
-
-@kernel
-def _distances(sets: Floats) -> Floats:
-    """Squared, between every two rows of each set."""
-    members, n, d = sets.shape
-    distances = np.zeros((members, n, n))
-    for m in range(members):
-        for i in range(n):
-            for q in range(i):
-                distance = 0.0
-                for j in range(d):
-                    distance += (sets[m, i, j] - sets[m, q, j]) ** 2
-                distances[m, i, q] = distances[m, q, i] = distance
-    return distances
+MIN_BANDWIDTH = 1e-30  # a bootstrap repeats rows, which can make σ zero
+MAX_LOG_DENSITY = 600  # a σ near zero would then overflow p̂
+DECIMALS = 9  # the last bits of exp differ between processors, so densities are rounded
+DISTANCES_AT_ONCE = 2**15  # held and sorted together, so that memory stays small
 
 
 def bandwidths(sets: Floats) -> Floats:
-    """σ[member, K] as printed: the mean *squared* distance to the K nearest neighbours."""
-    step = 1 + _AT_A_TIME // sets.shape[1] ** 2
-    batches = (sets[first : first + step].copy() for first in range(0, len(sets), step))
-    to_kth = np.concatenate([np.sort(_distances(batch)).mean(axis=1) for batch in batches])
-    return np.maximum(np.cumsum(to_kth, axis=1) / np.arange(sets.shape[1]).clip(1), _NARROWEST)
+    """σ[i, K] = (1/nK) Σ_j Σ_{v in Knn(x_ij)} |x_ij - x_iv|², for each set i and K from 0 to n - 1.
 
-
-@kernel
-def _bump_sums(sets: Floats, sigma: Floats) -> Floats:
-    """Σ_q exp(-|x - x_q|²/2σ²) at each row x. Each lane holds one set."""
-    members, n, d = sets.shape
-    result = np.empty((members, n))
-    for first in range(0, members, WIDTH):
-        block, floats = slice(first, first + WIDTH), lane_floats(n)
-        x, sums = as_lanes(to_lanes(sets.reshape(members, n * d)[block])), as_lanes(floats)
-        rate = as_lanes(to_lanes((0.25 / sigma[block] ** 2).reshape(-1, 1)))[0]
-        for i in range(n):
-            for q in range(i):
-                distance = splat(0.0)
-                for j in range(d):
-                    gap = x[i * d + j] - x[q * d + j]
-                    distance += gap * gap
-                bump = 2.0 / (1.0 + tanh(rate * distance)) - 1.0  # exp(-2·rate·distance)
-                sums[i] += bump
-                sums[q] += bump
-        for lane, row in enumerate(result[block]):
-            for i in range(n):
-                row[i] = 1.0 + floats[i, lane]  # with the row's own bump
-    return result
+    That is the mean *squared* distance to the K nearest neighbours, as printed.
+    """
+    n_sets, n, _ = sets.shape
+    to_kth = np.empty((n_sets, n))  # the mean squared distance to the Kth neighbour
+    batch_size = 1 + DISTANCES_AT_ONCE // n**2
+    for first in range(0, n_sets, batch_size):
+        batch = slice(first, first + batch_size)
+        distances = _squared_distances(np.ascontiguousarray(sets[batch]))
+        to_kth[batch] = np.sort(distances).mean(axis=1)
+    K = np.arange(n).clip(min=1)  # neighbour 0 is the row itself, and adds nothing to the sum
+    return np.maximum(np.cumsum(to_kth, axis=1) / K, MIN_BANDWIDTH)
 
 
 def log_density(sets: Floats, sigma: Floats) -> Floats:
-    """ln p(x) = ln mean_q exp(-|x - x_q|²/2σ²) - d·ln(√(2π)·σ), at each row of each set."""
-    (_, n, d), sums = sets.shape, _bump_sums(sets.copy(), sigma.copy())  # copies are contiguous
-    return np.log(sums / n) - d * np.log(np.sqrt(2 * np.pi) * sigma)[:, None]
+    """ln p̂ at each row of each set, given one σ for each set."""
+    _, n, d = sets.shape
+    sums = _gaussian_sums(np.ascontiguousarray(sets), np.ascontiguousarray(sigma))
+    log_normaliser = d * np.log(np.sqrt(2 * np.pi) * sigma)  # ln((2π)^(d/2) σ^d)
+    return np.log(sums / n) - log_normaliser[:, np.newaxis]
 
 
-def printed_density(sets: Floats, sigma: Floats) -> Floats:
-    """The paper's estimate p(x)."""
-    return np.exp(np.minimum(log_density(sets, sigma), 600))
+def kernel_density(sets: Floats, sigma: Floats) -> Floats:
+    """p̂(x_ij) = Σ_q exp(-|x_ij - x_iq|²/2σ²) / (n (2π)^(d/2) σ^d), at each row of each set."""
+    return np.exp(np.minimum(log_density(sets, sigma), MAX_LOG_DENSITY))
 
 
 def choose_k(sets: Floats, sigmas: Floats) -> int:
-    """The smallest K whose peak density, averaged over the sets, is at most 1; failing that n - 1.
+    """The smallest K with (1/L) Σ_i max_j p̂(x_ij) ≤ 1, or n - 1 if there is none.
 
-    The peak falls as K grows, so bisection finds it.
+    The figure prints "the maximum", but the peak falls as K grows, so that would always be n - 1.
+    The text asks for a narrow kernel. Since the peak falls, bisection finds the smallest.
     """
 
-    def flat_enough(k: int) -> bool:
-        return bool(printed_density(sets, sigmas[:, k]).max(axis=1).mean() <= 1)
+    def peak_is_at_most_one(k: int) -> bool:
+        peaks = kernel_density(sets, sigmas[:, k]).max(axis=1)
+        return bool(peaks.mean() <= 1)
 
-    return 1 + bisect_left(range(1, sets.shape[1] - 1), True, key=flat_enough)
+    candidates = range(1, sets.shape[1] - 1)
+    return 1 + bisect_left(candidates, True, key=peak_is_at_most_one)
 
 
-def crowding(sets: Floats, rule: str, k: int | None) -> tuple[Floats, int]:
-    """How crowded each row's neighbourhood is, and the K used.
+def paper_density(sets: Floats, k: int | None = None) -> tuple[Floats, int]:
+    """Step 2 of Figure 2: p̂ at each row of each set, and the K used."""
+    sigmas = bandwidths(sets)
+    if k is None:
+        k = choose_k(sets, sigmas)
+    k = min(k, sets.shape[1] - 1)  # a set of one row has no neighbour
+    return kernel_density(sets, sigmas[:, k]), k
 
-    "paper" is the printed density, which depends on units and fades to zero with many inputs.
-    "rank" is the density's rank within its set, from 0 to 1, with σ a root mean square distance.
+
+def density_rank(sets: Floats, k: int | None = None) -> tuple[Floats, int]:
+    """Not in the paper: each row's rank by density in its set, from 0 to 1, and the K used.
+
+    p̂ depends on the units, and fades to zero with many inputs. Its rank does neither.
     """
-    sigmas, n = bandwidths(sets), sets.shape[1]
-    k = min(k or (choose_k(sets, sigmas) if rule == "paper" else round(n**0.5)), n - 1)
-    if rule == "paper":
-        return printed_density(sets, sigmas[:, k]), k
-    density = log_density(sets, np.sqrt(sigmas[:, k]))
-    return (rankdata(density.round(9), axis=1) - 0.5) / n, k  # rounded, so equals stay tied
+    n = sets.shape[1]
+    if k is None:
+        k = round(n**0.5)  # the usual rule of thumb
+    k = min(k, n - 1)
+    sigma = np.sqrt(bandwidths(sets)[:, k])  # a distance, as a width should be
+    density = log_density(sets, sigma).round(DECIMALS)  # equal densities stay tied
+    return (rankdata(density, axis=1) - 0.5) / n, k
 
 
 def multipliers(density: Floats, spread: float) -> Floats:
-    """M = 1 + S - 2S·p, kept between 1 - S and 1 + S."""
-    density = density.round(9)  # the last bits of exp differ between processors
-    return np.clip(1 + spread - 2 * spread * density, 1 - spread, 1 + spread)
+    """Step 3 of Figure 2: M = 1 + S - 2S·p̂, kept between 1 - S and 1 + S."""
+    M = 1 + spread - 2 * spread * density.round(DECIMALS)
+    return np.clip(M, 1 - spread, 1 + spread)
+
+
+@kernel
+def _squared_distances(sets: Floats) -> Floats:
+    """Equals `cdist(rows, rows, "sqeuclidean")` for each set: `test_bandwidths_match_scipy`."""
+    n_sets, n, _ = sets.shape
+    distances = np.zeros((n_sets, n, n))
+    for i in range(n_sets):
+        for j in range(n):
+            for q in range(j):
+                distance = _squared_distance(sets, i, j, q)
+                distances[i, j, q] = distance
+                distances[i, q, j] = distance
+    return distances
+
+
+@kernel
+def _gaussian_sums(sets: Floats, sigma: Floats) -> Floats:
+    """Σ_q exp(-|x_ij - x_iq|²/2σ²) for each i and j: `test_density_matches_scikit_learn`."""
+    n_sets, n, _ = sets.shape
+    sums = np.ones((n_sets, n))  # the term q = j is exp(0)
+    for i in range(n_sets):
+        rate = 1 / (2 * sigma[i] ** 2)
+        for j in range(n):
+            for q in range(j):  # each pair once, since its term is the same both ways
+                term = math.exp(-rate * _squared_distance(sets, i, j, q))
+                sums[i, j] += term
+                sums[i, q] += term
+    return sums
+
+
+@kernel_inline
+def _squared_distance(sets: Floats, i: int, j: int, q: int) -> float:
+    """|x_ij - x_iq|²."""
+    distance = 0.0
+    for column in range(sets.shape[2]):
+        distance += (sets[i, j, column] - sets[i, q, column]) ** 2
+    return distance

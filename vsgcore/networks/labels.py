@@ -1,40 +1,49 @@
-"""Ways to label virtual rows."""
+"""Labels for virtual inputs: the ensemble's mean (Figure 1), and the other rules of section 2."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_is_fitted
 
-from vsgcore.arrays import Floats
-from vsgcore.base import seeded
+from vsgcore.arrays import Floats, Ints
 from vsgcore.checks import check_choice
+from vsgcore.networks.network import outputs
 
 ENSEMBLE_RULES = ("mean", "weighted", "best", "each")
 
 
-def check_teacher(teacher: Any, rules: tuple[str, ...] = ENSEMBLE_RULES) -> None:
+def ensemble_labels(rule: str, weights: Floats, X: Floats, y: Floats, inputs: Floats) -> Floats:
+    """Label `inputs` with the networks `weights`, which were trained on X and y."""
+    predictions = outputs(weights, inputs)
+    if rule in ("mean", "each"):  # "each" differs only in its sample weight
+        return predictions.mean(axis=1)  # f̄ = (1/L) Σ f_i
+    errors = outputs(weights, X) - y[:, np.newaxis]
+    mse = (errors**2).mean(axis=0)
+    if rule == "best":
+        return np.average(predictions, axis=1, weights=mse == mse.min())
+    return np.average(predictions, axis=1, weights=1 / (mse + 1e-30))  # an MSE can be zero
+
+
+def parent_labels(y: ArrayLike, parents: Ints | None) -> Floats:
+    """Noise injection: each virtual input keeps the label of the real row behind it."""
+    if parents is None:
+        raise ValueError("teacher='parent' needs a sampler whose Draw names the parents.")
+    return np.asarray(y)[parents]
+
+
+def is_fitted(model: BaseEstimator) -> bool:
+    """Whether scikit-learn counts the model as ready to predict."""
+    try:
+        check_is_fitted(model)
+    except NotFittedError:
+        return False
+    return True
+
+
+def check_teacher(teacher: object, rules: Sequence[str] = ENSEMBLE_RULES) -> None:
+    """Refuse anything but a regressor, None, "parent" or one of these rules."""
     if not hasattr(teacher, "fit"):
         check_choice("teacher", teacher, [None, *rules, "parent"])
-
-
-def label(
-    teacher: Any,
-    X: Floats,
-    y: Any,
-    inputs: Floats,
-    parents: np.ndarray | None,
-    members: Callable[[Floats], Floats],
-    rng: np.random.Generator,
-) -> Floats:
-    """A label for each of `inputs`. `members` gives each trained network's output, for any rows."""
-    if teacher in ("mean", "each"):
-        return members(inputs).mean(axis=1)
-    if teacher in ("weighted", "best"):
-        mse = ((members(X) - np.asarray(y)[:, None]) ** 2).mean(axis=0)
-        votes = 1 / (mse + 1e-30) if teacher == "weighted" else mse == mse.min()
-        return np.average(members(inputs), axis=1, weights=votes)
-    if teacher == "parent":
-        if parents is None:
-            raise ValueError("teacher='parent' needs a sampler whose Draw names the parents.")
-        return np.asarray(y)[parents]
-    return seeded(teacher, int(rng.integers(2**31))).fit(X, y).predict(inputs)

@@ -1,4 +1,7 @@
-"""Ways to place virtual inputs: step 2 of the VSG procedure.
+"""Ways to place virtual inputs: step 2 of the paper's Figure 1.
+
+`gaussian` is the paper's VSG and `density_noise` its DVSG. The others are its future work and
+rivals from the literature.
 
 A sampler is any function `(X, y, size, rng) -> Draw`. X has shape (members, rows, inputs) and y
 (members, rows): each member's training set, in random order, scaled to [-1, 1]. It returns `size`
@@ -14,13 +17,18 @@ from scipy.spatial.distance import cdist
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.checks import check_choice, check_real, check_whole
-from vsgcore.networks.density import crowding, multipliers
+from vsgcore.networks.density import density_rank, multipliers, paper_density
 
-FLAT = 0.02  # a spread that rounding can explain
-PROJECTIONS = 300  # rounds of clipping to the ranges and restoring the sums
+DENSITY_RULES = {"rank": density_rank, "paper": paper_density}
+
+# For `plausible`. Both are conventions, and were not tuned.
+MIN_SPREAD = 0.02  # on inputs in [-1, 1]: less than this along a direction is taken for rounding
+MAX_PROJECTIONS = 300  # a row that is not within the constraints by then falls back on its parent
 
 
 class Draw(NamedTuple):
+    """What a sampler returns."""
+
     X: Floats  # (members, size, inputs)
     parents: Ints | None = None  # (members, size): the place in its set that each row came from
     multipliers: Floats | None = None  # (members, size): M, where the noise varies
@@ -31,31 +39,11 @@ class Draw(NamedTuple):
 Sampler = Callable[[Floats, Floats, int, np.random.Generator], Draw]
 
 
-def checked_draw(
-    sampler: Sampler, X: Floats, y: Floats, size: int, rng: np.random.Generator
-) -> Draw:
-    shape, draw = (len(X), size, X.shape[2]), sampler(X, y, size, rng)
-    if not (isinstance(draw, Draw) and np.shape(draw.X) == shape and np.isfinite(draw.X).all()):
-        raise ValueError(f"The sampler must return a Draw of finite inputs of shape {shape}.")
-    if any(part is not None and np.shape(part) != shape[:2] for part in (draw.parents, draw.y)):
-        raise ValueError(f"The sampler's parents and labels must have shape {shape[:2]}.")
-    return draw
-
-
-def _in_turn(X: Floats, size: int) -> Ints:
-    return (np.arange(size) % X.shape[1])[None].repeat(len(X), axis=0)
-
-
-def _jitter(X: Floats, parents: Ints, sd: Floats | float, rng: np.random.Generator) -> Floats:
-    centres = np.take_along_axis(X, parents[:, :, None], axis=1)
-    return centres + sd * rng.standard_normal(centres.shape)
-
-
 def gaussian(X: Floats, y: Floats, size: int, rng: np.random.Generator, noise: float = 0.1) -> Draw:
-    """VSG: x' ~ N(x, Σ) around each row in turn, with Σ = noise²·I."""
+    """VSG (Figure 1, step 2): x' ~ N(x, Σ) around each row in turn, with Σ = noise²·I."""
     check_real("noise", noise, high=100)
-    parents = _in_turn(X, size)
-    return Draw(_jitter(X, parents, noise, rng), parents)
+    parents = _each_row_in_turn(X, size)
+    return Draw(_add_noise(X, parents, noise, rng), parents)
 
 
 def density_noise(
@@ -69,39 +57,40 @@ def density_noise(
     k: int | None = None,
     joint: bool = False,
 ) -> Draw:
-    """DVSG: x' ~ N(x, M(x)·Σ). With `joint`, the density is that of inputs and target together."""
-    check_real("noise", noise, high=100)
+    """DVSG (Figure 2): x' ~ N(x, M(x)·Σ) around each row in turn.
+
+    The settings are those of `DVSGRegressor`; the paper's own formula is `rule="paper"`. With
+    `joint`, the density is that of the inputs and the target together, as section 6 proposes.
+    """
+    # 1) Set S, which is `spread`.
     check_real("spread", spread, high=1)
-    check_choice("rule", rule, ["rank", "paper"])
+    check_real("noise", noise, high=100)
+    check_choice("rule", rule, DENSITY_RULES)
     if k is not None:
         check_whole("k", k, high=max(X.shape[1] - 1, 1))
-    density, k = crowding(np.dstack([X, y]) if joint else X, rule, k)
-    parents = _in_turn(X, size)
+    # 2) Decide K, and estimate the density at each row.
+    points = np.dstack([X, y]) if joint else X
+    density, k = DENSITY_RULES[rule](points, k)
+    # 3) Draw with the variance M·Σ.
+    parents = _each_row_in_turn(X, size)
     M = np.take_along_axis(multipliers(density, spread), parents, axis=1)
-    return Draw(_jitter(X, parents, noise * np.sqrt(M)[:, :, None], rng), parents, M, k)
+    sd = noise * np.sqrt(M)[:, :, np.newaxis]
+    return Draw(_add_noise(X, parents, sd, rng), parents, M, k)
 
 
 def density_counts(
     X: Floats, y: Floats, size: int, rng: np.random.Generator, noise: float = 0.1
 ) -> Draw:
-    """VSG's noise, but a row's chance to be a parent is 1 - its density rank."""
+    """Section 6's proposal: VSG's noise, but more virtual rows where the density is low.
+
+    A row's probability of being a parent is proportional to 1 - its density rank.
+    """
     check_real("noise", noise, high=100)
-    sparseness = 1 - crowding(X, "rank", None)[0]
-    parents = np.array([rng.choice(len(s), size, p=s / s.sum()) for s in sparseness])
-    return Draw(_jitter(X, parents, noise, rng), parents)
-
-
-def trend_bounds(X: Floats) -> tuple[Floats, Floats, Floats]:
-    """Mega-trend diffusion's lower bound, centre and upper bound, for each set and input."""
-    least, most = X.min(axis=1, keepdims=True), X.max(axis=1, keepdims=True)
-    centre = (least + most) / 2
-    variance = X.var(axis=1, ddof=min(1, X.shape[1] - 1), keepdims=True)
-    below, above = (side.sum(axis=1, keepdims=True).clip(1) for side in (centre > X, centre < X))
-
-    def reach(count: Floats) -> Floats:
-        return count / (below + above) * np.sqrt(-2 * variance / count * np.log(1e-20))
-
-    return np.minimum(centre - reach(below), least), centre, np.maximum(centre + reach(above), most)
+    ranks, _ = density_rank(X)
+    parents = np.empty((len(X), size), dtype=np.int64)
+    for member, sparseness in enumerate(1 - ranks):
+        parents[member] = rng.choice(len(sparseness), size, p=sparseness / sparseness.sum())
+    return Draw(_add_noise(X, parents, noise, rng), parents)
 
 
 def mega_trend(X: Floats, y: Floats, size: int, rng: np.random.Generator) -> Draw:
@@ -111,50 +100,125 @@ def mega_trend(X: Floats, y: Floats, size: int, rng: np.random.Generator) -> Dra
     return Draw(rng.triangular(lower, centre, upper, (len(X), size, X.shape[2])))
 
 
-def _between(X: Floats, y: Floats, first: Ints, second: Ints, share: Floats) -> Draw:
-    rows, member = np.dstack([X, y]), np.arange(len(X))[:, None]
-    mixed = rows[member, first] + share[:, :, None] * (rows[member, second] - rows[member, first])
-    return Draw(mixed[:, :, :-1], first, y=mixed[:, :, -1])
+def trend_bounds(X: Floats) -> tuple[Floats, Floats, Floats]:
+    """Mega-trend diffusion's lower bound, centre and upper bound, for each set and input.
+
+    The centre u is the mid-range. With N_L values below it, N_U above and the variance s², the
+    lower bound is u - N_L/(N_L + N_U)·√(-2 (s²/N_L) ln 1e-20). The upper bound mirrors it.
+    """
+    least = X.min(axis=1, keepdims=True)
+    greatest = X.max(axis=1, keepdims=True)
+    centre = (least + greatest) / 2
+    variance = X.var(axis=1, ddof=min(1, X.shape[1] - 1), keepdims=True)  # one row has variance 0
+    n_below = np.sum(centre > X, axis=1, keepdims=True).clip(min=1)
+    n_above = np.sum(centre < X, axis=1, keepdims=True).clip(min=1)
+
+    def reach(n_on_side: Floats) -> Floats:
+        skewness = n_on_side / (n_below + n_above)
+        return skewness * np.sqrt(-2 * variance / n_on_side * np.log(1e-20))
+
+    lower = np.minimum(centre - reach(n_below), least)  # the bounds always cover the data
+    upper = np.maximum(centre + reach(n_above), greatest)
+    return lower, centre, upper
 
 
 def mixup(X: Floats, y: Floats, size: int, rng: np.random.Generator, alpha: float = 1.0) -> Draw:
     """Mixup (Zhang et al. 2018): inputs and label between any two rows, at Beta(α, α)."""
-    first, second = _in_turn(X, size), rng.integers(X.shape[1], size=(len(X), size))
-    return _between(X, y, first, second, rng.beta(alpha, alpha, first.shape))
+    first = _each_row_in_turn(X, size)
+    second = rng.integers(X.shape[1], size=first.shape)
+    return _interpolate(X, y, first, second, rng.beta(alpha, alpha, first.shape))
 
 
 def smoter(X: Floats, y: Floats, size: int, rng: np.random.Generator, k: int = 5) -> Draw:
     """SMOTER's step (Torgo et al. 2013), for every row: towards one of its k nearest neighbours."""
     check_whole("k", k)
-    nearest = np.array([cdist(rows, rows).argsort(kind="stable") for rows in X])
-    first = _in_turn(X, size)
+    neighbours = np.array([cdist(rows, rows).argsort(kind="stable") for rows in X])
+    first = _each_row_in_turn(X, size)
+    # Neighbour 0 is the row itself. The remainder is for sets with fewer than k other rows.
     rank = rng.integers(1, k + 1, size=first.shape) % X.shape[1]
-    second = nearest[np.arange(len(X))[:, None], first, rank]
-    return _between(X, y, first, second, rng.random(first.shape))
-
-
-def _plausible(X: Floats, size: int, rng: np.random.Generator, novelty: float) -> Floats:
-    parents, mean = X[np.arange(size) % len(X)], X.mean(axis=0)
-    _, spreads, axes = np.linalg.svd((X - mean) / np.sqrt(len(X)), full_matrices=False)
-    noise = rng.standard_normal((size, len(axes))) * spreads @ axes
-    new = mean + np.sqrt(1 - novelty**2) * (parents - mean) + novelty * noise
-    low, high = X.min(axis=0), X.max(axis=0)
-    two_valued = ((low == X) | (high == X)).all(axis=0)
-    low, high = np.where(two_valued, parents, low), np.where(two_valued, parents, high)
-    free = axes[spreads > FLAT]  # the data hardly move in any other direction
-    for _ in range(PROJECTIONS):
-        new = parents + (new.clip(low, high) - parents) @ free.T @ free
-        if (settled := abs(new - new.clip(low, high)).max(axis=1) < 1e-9).all():
-            break
-    return np.where(settled[:, None], new.clip(low, high), parents)
+    member = np.arange(len(X))[:, np.newaxis]
+    second = neighbours[member, first, rank]
+    return _interpolate(X, y, first, second, rng.random(first.shape))
 
 
 def plausible(
     X: Floats, y: Floats, size: int, rng: np.random.Generator, novelty: float = 0.7
 ) -> Draw:
-    """Part a real row and part noise with the inputs' own covariance, so that correlations stay.
+    """A smoothed bootstrap that keeps the inputs' mean and covariance, and so their correlations.
 
+    x' = mean + √(1 - novelty²)·(x - mean) + novelty·ε, where ε is normal with that covariance.
     Rows stay within the ranges and keep any constant sum. A two-valued input keeps its value.
     """
     check_real("novelty", novelty, high=1)
-    return Draw(np.array([_plausible(rows, size, rng, novelty) for rows in X]), _in_turn(X, size))
+    parents = _each_row_in_turn(X, size)
+    inputs = np.empty((len(X), size, X.shape[2]))
+    for member, rows in enumerate(X):
+        inputs[member] = _smoothed_bootstrap(rows, rows[parents[member]], novelty, rng)
+    return Draw(inputs, parents)
+
+
+def _smoothed_bootstrap(
+    X: Floats, parents: Floats, novelty: float, rng: np.random.Generator
+) -> Floats:
+    """`plausible` for one set."""
+    mean = X.mean(axis=0)
+    # The principal axes, and the standard deviation along each.
+    _, spreads, axes = np.linalg.svd((X - mean) / np.sqrt(len(X)), full_matrices=False)
+    noise = (rng.standard_normal((len(parents), len(axes))) * spreads) @ axes
+    drawn = mean + np.sqrt(1 - novelty**2) * (parents - mean) + novelty * noise
+    return _constrain(drawn, X, parents, free_axes=axes[spreads > MIN_SPREAD])
+
+
+def _constrain(drawn: Floats, X: Floats, parents: Floats, free_axes: Floats) -> Floats:
+    """Bring each row within X's ranges, while it differs from its parent along `free_axes` only.
+
+    The method is alternating projections. A constant sum is a direction in which X does not move,
+    so it is no free axis, and stays as in the parent.
+    """
+    low = X.min(axis=0)
+    high = X.max(axis=0)
+    is_two_valued = ((low == X) | (high == X)).all(axis=0)
+    low = np.where(is_two_valued, parents, low)
+    high = np.where(is_two_valued, parents, high)
+    for _ in range(MAX_PROJECTIONS):
+        drawn = parents + (drawn.clip(low, high) - parents) @ free_axes.T @ free_axes
+        is_inside = abs(drawn - drawn.clip(low, high)).max(axis=1) < 1e-9
+        if is_inside.all():
+            break
+    return np.where(is_inside[:, np.newaxis], drawn.clip(low, high), parents)
+
+
+def checked_draw(
+    sampler: Sampler, X: Floats, y: Floats, size: int, rng: np.random.Generator
+) -> Draw:
+    """Call a sampler, which may be the user's own, and refuse a result of the wrong form."""
+    draw = sampler(X, y, size, rng)
+    shape = (len(X), size, X.shape[2])
+    if not (isinstance(draw, Draw) and np.shape(draw.X) == shape and np.isfinite(draw.X).all()):
+        raise ValueError(f"The sampler must return a Draw of finite inputs of shape {shape}.")
+    for part in (draw.parents, draw.y):
+        if part is not None and np.shape(part) != shape[:2]:
+            raise ValueError(f"The sampler's parents and labels must have shape {shape[:2]}.")
+    return draw
+
+
+def _each_row_in_turn(X: Floats, size: int) -> Ints:
+    """For every member, the parents 0, 1, ..., n - 1, 0, 1, ... until there are `size`."""
+    parents = np.arange(size) % X.shape[1]
+    return np.repeat(parents[np.newaxis], len(X), axis=0)
+
+
+def _add_noise(X: Floats, parents: Ints, sd: Floats | float, rng: np.random.Generator) -> Floats:
+    """Each parent's inputs, plus normal noise of this standard deviation."""
+    centres = np.take_along_axis(X, parents[:, :, np.newaxis], axis=1)
+    return centres + sd * rng.standard_normal(centres.shape)
+
+
+def _interpolate(X: Floats, y: Floats, first: Ints, second: Ints, share: Floats) -> Draw:
+    """Inputs and labels that lie this share of the way from the first rows to the second."""
+    rows = np.dstack([X, y])
+    member = np.arange(len(X))[:, np.newaxis]
+    start = rows[member, first]
+    end = rows[member, second]
+    between = start + share[:, :, np.newaxis] * (end - start)
+    return Draw(between[:, :, :-1], first, y=between[:, :, -1])

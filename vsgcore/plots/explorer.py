@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from vsgcore.datasets.curves import LAYOUTS, Problem, sample
-from vsgcore.networks.density import crowding
+from vsgcore.networks.density import paper_density
 from vsgcore.plots import live
 from vsgcore.plots.style import render
 from vsgcore.studies.committee import paper_arms, sunspot_task
@@ -69,7 +69,7 @@ def _draw_networks(
     methods = paper_methods(noise=sigma, spread=spread) | dict(rivals)
     models = {name: fitted(methods[name], X, y, n_hidden, 0) for name in {*shown, "DVSG"}}
     dvsg = models["DVSG"]
-    density, _ = crowding(dvsg.x_scale_.apply(X)[dvsg.sets_[:1]], "paper", dvsg.k_)
+    density, _ = paper_density(dvsg.x_scale_.apply(X)[dvsg.sets_[:1]], dvsg.k_)
     return live.networks(X, y, {name: models[name] for name in shown}, dvsg, density[0])
 
 

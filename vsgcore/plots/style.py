@@ -10,7 +10,7 @@ import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
-from vsgcore.wording import exact
+from vsgcore.wording import format_exact
 
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
 SKY, GREY = "#56B4E9", "#777777"
@@ -93,7 +93,7 @@ def card(height: float = 2.5, **options: Any) -> tuple[Any, Any]:
     figure, ax = panels(1, 1, 3.6, height, **options)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(mpl.ticker.MaxNLocator(4, steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(lambda value, _: exact(round(value, 12) + 0.0))
+        axis.set_major_formatter(lambda value, _: format_exact(round(value, 12) + 0.0))
     return figure, ax
 
 

@@ -10,7 +10,6 @@ from sklearn.base import clone
 
 from vsgcore import datasets
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import Scale, snap
 from vsgcore.checks import check_whole
 from vsgcore.committee.estimator import FOR_SUBSETS, EvolvedCommitteeRegressor
 from vsgcore.committee.evolution import evolve
@@ -18,6 +17,7 @@ from vsgcore.committee.gem import gem
 from vsgcore.committee.lags import baselines, lagged
 from vsgcore.committee.selection import easy_and_hard
 from vsgcore.committee.tree import Tree
+from vsgcore.scaling import Scale, quantize
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.published import COMMITTEE_TABLE1, COMMITTEE_TABLE2
 from vsgcore.studies.readings import Reading, named
@@ -54,7 +54,7 @@ class Task(NamedTuple):
     def scaled(self) -> tuple[Floats, Floats, Scale]:
         """All inputs and the training targets as `evolve` takes them, and the targets' scale."""
         x_scale, y_scale = map(Scale.to_range, self.train)
-        return snap(x_scale.apply(self.X)), snap(y_scale.apply(self.train[1])), y_scale
+        return quantize(x_scale.apply(self.X)), quantize(y_scale.apply(self.train[1])), y_scale
 
     def errors(self, prediction: Floats) -> dict[str, float]:
         squares = self.gain * (prediction - self.y) ** 2

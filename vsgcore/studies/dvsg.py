@@ -13,9 +13,11 @@ from sklearn.base import clone
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_whole
 from vsgcore.datasets.curves import PROBLEMS, curve_grid, synthetic
-from vsgcore.networks.bagging import BaggedNetRegressor, NetRegressor
+from vsgcore.networks.bagging import BaggedNetRegressor
 from vsgcore.networks.boosting import BoostedNetRegressor
-from vsgcore.networks.virtual import DVSGRegressor, VSGRegressor
+from vsgcore.networks.dvsg import DVSGRegressor
+from vsgcore.networks.mlp import NetRegressor
+from vsgcore.networks.vsg import VSGRegressor
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.published import DVSG_TABLE1
 from vsgcore.studies.readings import Reading, named
@@ -87,7 +89,8 @@ def rows_trained(model: Any, n_rows: int) -> int:
     """A fit's work, on any machine: the rows of all the networks that it trained."""
     if not isinstance(model, VSGRegressor):
         return len(getattr(model, "weights_", [])) * n_rows
-    return model.sets_.size + model.n_rounds * (model.sets_.size + model.virtual_y_.size)
+    n_rounds = getattr(model, "n_rounds", 1)
+    return model.sets_.size + n_rounds * (model.sets_.size + model.virtual_y_.size)
 
 
 def score(

@@ -14,7 +14,7 @@ from scipy.ndimage import binary_dilation, maximum_filter1d
 
 from vsgcore.arrays import Floats
 from vsgcore.datasets.curves import PROBLEMS, synthetic
-from vsgcore.networks.virtual import OLARegressor
+from vsgcore.networks.ola import OLARegressor
 from vsgcore.studies import committee, dvsg
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.readings import Reading

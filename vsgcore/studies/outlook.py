@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.arrays import Floats
-from vsgcore.base import SCALINGS, snap
 from vsgcore.committee.evolution import Generation, evolve
 from vsgcore.committee.lags import lagged
 from vsgcore.committee.nodes import outputs
-from vsgcore.datasets.records import mackey_glass
+from vsgcore.datasets.bundled import mackey_glass
+from vsgcore.scaling import SCALINGS, quantize
 from vsgcore.studies.committee import paper_arms
 from vsgcore.studies.experiments import ACTIVE
 from vsgcore.studies.jobs import run_jobs
@@ -68,7 +68,7 @@ def _three_arms(reading: Reading, problem: str, seed: int) -> pd.DataFrame:
         length = 10 + WINDOW + ARRIVALS * GENERATIONS
         series = mackey_glass(length, lambda t: 30 if t // REGIME % 2 else 17)
         n_train, error = WINDOW, in_changing_times
-    X, y = lagged(snap(SCALINGS[reading["scaling"]](series[:n_train]).apply(series)), 10)
+    X, y = lagged(quantize(SCALINGS[reading["scaling"]](series[:n_train]).apply(series)), 10)
     arms = paper_arms(GENERATIONS, reading, added_rows=reading["added_rows"])
     active = _evolve(arms[ACTIVE], X[:n_train], y[:n_train], seed)
     budgets = list(accumulate(generation.rows_evaluated for generation in active))

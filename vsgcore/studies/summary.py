@@ -7,7 +7,7 @@ from vsgcore.studies.claims import DEPENDS
 from vsgcore.studies.effects import CONTRADICTED, INCONCLUSIVE, NEGLIGIBLE, SUPPORTED, Effect
 from vsgcore.studies.published import within_range
 from vsgcore.studies.shares import OUTCOMES
-from vsgcore.wording import listed
+from vsgcore.wording import join_with_and
 
 HEADLINES = {"DVSG": "DVSG beats VSG", "committee": "Active selection lowers the error: sunspots"}
 MOST = 0.8  # of the readings
@@ -63,7 +63,7 @@ def of_paper(paper: str, board: pd.DataFrame, numbers: pd.DataFrame) -> str:
         f"**The {paper} paper.** Its main claim, “{main.name}”, is {main['verdict']} in the "
         f"matched reading, at a ratio of {effect_of(main)}, and {main['verdict_textbook']} in the "
         f"textbook one, at {effect_of(main, '_textbook')}. The matched reading's range holds "
-        f"{listed(f'{count} numbers in {table}' for table, count in counts.items())}.\n"
+        f"{join_with_and(f'{count} numbers in {table}' for table, count in counts.items())}.\n"
     ]
     for verdict in [SUPPORTED, CONTRADICTED, NEGLIGIBLE, INCONCLUSIVE, DEPENDS]:
         if names := "; ".join(_marked(claims[claims["overall"] == verdict])):
@@ -93,8 +93,9 @@ def of_readings(paper: str, ranking: pd.DataFrame, shares: pd.DataFrame) -> str:
     lines = [
         f"**The {paper} paper.** Of {len(ranking)} readings, the best match differs from the "
         f"textbook in: {readings.described(paper, best)}. The published baselines leave one likely "
-        f"option for {listed((f'“{name}”' for name in left.index[left == 1]), 'no choice')}, and "
-        f"several for {listed((f'“{name}”' for name in left.index[left > 1]), 'none')}.\n"
+        "option for "
+        f"{join_with_and((f'“{name}”' for name in left.index[left == 1]), 'no choice')}, and "
+        f"several for {join_with_and((f'“{name}”' for name in left.index[left > 1]), 'none')}.\n"
     ]
     claims = shares[(shares["paper"] == paper) & (shares["source"] != "") & ~shares["timed"]]
     most = claims[OUTCOMES].max(axis=1)

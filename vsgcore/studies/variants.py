@@ -10,8 +10,8 @@ import pandas as pd
 from sklearn.base import clone
 
 from vsgcore.datasets.curves import Problem, sample
+from vsgcore.networks.ola import OLARegressor
 from vsgcore.networks.samplers import density_counts, density_noise, gaussian, mega_trend
-from vsgcore.networks.virtual import OLARegressor
 from vsgcore.studies.dvsg import Methods, fresh_draws, paper_methods, score
 from vsgcore.studies.effects import against
 from vsgcore.studies.jobs import run_jobs

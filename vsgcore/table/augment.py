@@ -12,12 +12,13 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
 
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import Scale, generator, one_thread, seeded
+from vsgcore.base import make_rng, one_thread, seeded_clone
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
 from vsgcore.checks import MAX_INPUTS, check_size, check_whole
 from vsgcore.networks.bagging import BaggedNetRegressor
 from vsgcore.networks.labels import check_teacher, label
 from vsgcore.networks.samplers import Sampler, checked_draw, plausible
+from vsgcore.scaling import Scale
 from vsgcore.table.coding import Coding
 from vsgcore.table.layout import mixtures, rounded
 
@@ -104,7 +105,7 @@ class VirtualSamples(BaseEstimator):
         numbers = coding.encode(X) if coding else X
         numbers, target = check_X_y(numbers, y, dtype=float, y_numeric=True)
         check_size(*numbers.shape)
-        target, rng = target.astype(float), generator(self.random_state)
+        target, rng = target.astype(float), make_rng(self.random_state)
         sampler, size = self.sampler or plausible, max(self.n_virtual, 1)
         inputs, self.parents_, labels = draw_inputs(sampler, numbers, target, size, rng)
         if coding:  # the teacher labels the rows as they will be, in the columns' own types
@@ -171,12 +172,12 @@ class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
         return super().set_params(**params)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        seed, copies = int(generator(self.random_state).integers(2**31)), []
+        seed, copies = int(make_rng(self.random_state).integers(2**31)), []
         for name, usual, method in self._PARTS:
             given = getattr(self, name)
             if not (given is None or hasattr(given, method)):
                 raise ValueError(f"{name} must have a method {method}; got {given!r}.")
-            copies.append(seeded(usual() if given is None else given, seed))
+            copies.append(seeded_clone(usual() if given is None else given, seed))
         self.estimator_, self.virtual_ = copies
         self.estimator_.fit(*self.virtual_.fit_resample(X, y))
         validate_data(self, X, skip_check_array=True)  # notes the columns' names and number

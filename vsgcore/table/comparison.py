@@ -18,14 +18,17 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.utils.validation import check_X_y, has_fit_parameter
 
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import Scale, generator, seeded
+from vsgcore.base import make_rng, seeded_clone
 from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
 from vsgcore.checks import check_choice, check_size, check_whole
 from vsgcore.committee.estimator import EvolvedCommitteeRegressor
-from vsgcore.networks.bagging import BaggedNetRegressor, NetRegressor
+from vsgcore.networks.bagging import BaggedNetRegressor
 from vsgcore.networks.boosting import BoostedNetRegressor
-from vsgcore.networks.virtual import DVSGRegressor, VSGRegressor
+from vsgcore.networks.dvsg import DVSGRegressor
+from vsgcore.networks.mlp import NetRegressor
+from vsgcore.networks.vsg import VSGRegressor
+from vsgcore.scaling import Scale
 from vsgcore.studies.effects import Effect, overlapping_ratio
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.rivals import PriorGPRegressor, ridge
@@ -106,7 +109,10 @@ def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any
 
 def _fold(methods: Any, train: tuple[Any, ...], test: Any, seed: int, taught: bool) -> pd.DataFrame:
     """Every method learns, and makes its virtual rows, from the training part alone."""
-    (X, y, keep), models = train, {name: seeded(method, seed) for name, method in methods.items()}
+    (X, y, keep), models = (
+        train,
+        {name: seeded_clone(method, seed) for name, method in methods.items()},
+    )
     with (
         config_context(skip_parameter_validation=taught),  # a forest would check each of its trees
         warnings.catch_warnings(action="ignore", category=SuspectRowWarning),
@@ -193,7 +199,7 @@ def compare(
     frame = X if methods is not None and isinstance(X, pd.DataFrame) else None  # theirs may need it
     numbers = X if frame is None else np.nan_to_num(Coding.of(frame).encode(frame))
     inputs, target = check_X_y(numbers, y, dtype=np.float64, y_numeric=True)
-    rng = generator(random_state)
+    rng = make_rng(random_state)
     rows = np.sort(rng.permutation(len(target))[:MAX_COMPARED])
     labels = near_copies(inputs[rows]) if groups is None else _labels(groups, len(target))[rows]
     n_cells = len(rows) * inputs.shape[1]

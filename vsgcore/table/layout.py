@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.covariance import ledoit_wolf
 
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import Scale
+from vsgcore.scaling import Scale
 
 COPY = 0.15  # near copies are within this many standard deviations, as a mean over the inputs
 APART = 3  # and the next row is this many times as far

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
-from vsgcore.base import seeded
+from vsgcore.base import seeded_clone
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
 from vsgcore.datasets.real import real_tables
 from vsgcore.networks import samplers
@@ -109,7 +109,7 @@ def over_cases(
 
 
 def error(model: Any, seed: int, rows: tuple[Any, Any], X_test: Any, y_test: Any) -> float:
-    return np.mean((seeded(model, seed).fit(*rows).predict(X_test) - y_test) ** 2)
+    return np.mean((seeded_clone(model, seed).fit(*rows).predict(X_test) - y_test) ** 2)
 
 
 def _trial(
@@ -118,7 +118,7 @@ def _trial(
     X, y, *test = split(table, n_rows, seed)
     records = [(name, ALONE, error(model, seed, (X, y), *test)) for name, model in models.items()]
     for name, augmenter in {PLAIN: None, **augmenters}.items():
-        rows = (X, y) if augmenter is None else seeded(augmenter, seed).fit_resample(X, y)
+        rows = (X, y) if augmenter is None else seeded_clone(augmenter, seed).fit_resample(X, y)
         for kind, learner in learners.items():
             records.append((name, kind, error(learner, seed, rows, *test)))
     return pd.DataFrame(records, columns=["method", "learner", "mse"])

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from vsgcore.arrays import Floats
-from vsgcore.base import Scale
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
-from vsgcore.networks.bagging import NetRegressor
+from vsgcore.networks.mlp import NetRegressor
 from vsgcore.networks.samplers import plausible
+from vsgcore.scaling import Scale
 from vsgcore.table.augment import draw_inputs
 
 PER_ROW, MOST_VIRTUAL = 8, 2000

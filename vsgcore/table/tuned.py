@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
-from vsgcore.base import seeded
+from vsgcore.base import seeded_clone
 from vsgcore.datasets.real import real_tables
 from vsgcore.table import study
 from vsgcore.table.augment import VirtualSamples
@@ -50,7 +50,7 @@ def tuned_errors(
     def rows(train: Any) -> tuple[Any, Any]:
         if augmenter is None:
             return X[train], y[train]
-        return seeded(augmenter, seed).fit_resample(X[train], y[train])
+        return seeded_clone(augmenter, seed).fit_resample(X[train], y[train])
 
     folds = [(rows(train), X[held], y[held]) for train, held in KFold(N_FOLDS).split(X)]
     every_row, scores, errors = rows(slice(None)), {}, {}

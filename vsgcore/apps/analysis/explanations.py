@@ -10,7 +10,7 @@ from vsgcore.apps.analysis.terms import BEND, DRIFT, MAIN, PAIR, Term
 from vsgcore.apps.prepare import Number
 from vsgcore.studies.effects import HELPS
 from vsgcore.table.comparison import Comparison
-from vsgcore.wording import exact, listed, number, some
+from vsgcore.wording import format_exact, format_number, join_first_few, join_with_and
 
 TURN = 0.1  # of a curve's span: a peak or a dip must stand this far beyond the band at its ends
 MAX_PAIRS, MAX_ALIASES = 3, 6
@@ -20,7 +20,7 @@ def verdict(effects: Effects, result: Comparison) -> str:
     target = effects.data.target
     if effects.terms.matter:
         sure = [term for term in effects.sure if term.kind != DRIFT]
-        return f"Sure effects on {target}, largest first: {some(sure)}."
+        return f"Sure effects on {target}, largest first: {join_first_few(sure)}."
     if result.skill.helps() == HELPS and result.scores.r2["Bayesian"] > 0:
         return f"No one input has a sure effect, though the model predicts {target} beyond chance."
     return (
@@ -33,7 +33,7 @@ def _value(value: Any, within: float) -> str:
     """A measured value as it was written, and a point along a curve to the digits that matter."""
     if isinstance(value, str):
         return value
-    return min(exact(value), number(value, within / 10), key=len)
+    return min(format_exact(value), format_number(value, within / 10), key=len)
 
 
 def clear_pairs(effects: Effects) -> list[Term]:
@@ -51,13 +51,15 @@ def _shape(effects: Effects, name: str) -> str:
     curve, outer = band["mean"], band.iloc[[0, -1]]
     span, change = np.ptp(curve), curve.iloc[-1] - curve.iloc[0]
     if not isinstance(kind, Number):
-        size = number(span, span)
+        size = format_number(span, span)
         return f"{target} is {size} higher with {curve.idxmax()} than with {curve.idxmin()}"
     places = kind.low, kind.high, curve.idxmax(), curve.idxmin()
     low, high, top, bottom = (_value(v, kind.high - kind.low) for v in places)
     turn = max(curve.max() - outer["high"].max(), outer["low"].min() - curve.min())
     if turn > TURN * span or abs(change) < span / 2:
-        return f"{target} is highest near {top}, and {number(span, span)} lower near {bottom}"
+        return (
+            f"{target} is highest near {top}, and {format_number(span, span)} lower near {bottom}"
+        )
     return f"going from {low} to {high} {_change(change, abs(change)).format(target)}"
 
 
@@ -67,12 +69,12 @@ def each_input(effects: Effects) -> list[str]:
     for name in clear[:MAX_PANELS]:
         pairs = [term.names for term in effects.sure if term.kind == PAIR and name in term.names]
         partners = [other for pair in pairs for other in pair if other != name]
-        but = f" on average, but this depends on {listed(partners)}" if partners else ""
+        but = f" on average, but this depends on {join_with_and(partners)}" if partners else ""
         lines.append(f"{name}: {_shape(effects, name)}{but}.")
     if len(clear) > MAX_PANELS:
-        lines.append(f"Smaller effects: {some(clear[MAX_PANELS:])}.")
+        lines.append(f"Smaller effects: {join_first_few(clear[MAX_PANELS:])}.")
     if unclear := [name for name in effects.terms.inputs if name not in clear]:
-        lines.append(f"No clear average effect: {some(unclear)}.")
+        lines.append(f"No clear average effect: {join_first_few(unclear)}.")
     return lines
 
 
@@ -81,7 +83,8 @@ def interaction(effects: Effects, pair: Term) -> str:
     if effects.is_blend(pair):
         side = "higher" if size > 0 else "lower"
         return (
-            f"{pair}: half way between them, {target} is {number(abs(size), size)} {side} than "
+            f"{pair}: half way between them, {target} is {format_number(abs(size), size)} "
+            f"{side} than "
             "plain blending would give."
         )
     levels = effects.corners(pair)
@@ -90,7 +93,7 @@ def interaction(effects: Effects, pair: Term) -> str:
     changes = steps[..., None] - steps[:, :, None]
     place = np.unravel_index(changes.argmax(), changes.shape)
     (start, end), at = sorted(place[:2]), sorted(place[2:])
-    a, b = (list(map(exact, values)) for values in levels)
+    a, b = (list(map(format_exact, values)) for values in levels)
     here, there = (_change(steps[end, start, j], abs(size)) for j in at)
     first, second = pair.names
     return (
@@ -103,7 +106,7 @@ def _change(step: float, size: float) -> str:
     """What a step does to `{}`."""
     if abs(step) < TURN * size:
         return "hardly changes {}"
-    return f"{'raises' if step > 0 else 'lowers'} {{}} by {number(abs(step), size)}"
+    return f"{'raises' if step > 0 else 'lowers'} {{}} by {format_number(abs(step), size)}"
 
 
 def interactions(effects: Effects) -> list[str]:
@@ -118,7 +121,8 @@ def cautions(effects: Effects) -> list[str]:
         if term.kind == DRIFT:
             aliases = [other for other in aliases if other.kind != DRIFT]
             lines.append(
-                f"{target} drifts with {term.names[0]}, by {number(size, size)} from first to "
+                f"{target} drifts with {term.names[0]}, by {format_number(size, size)} "
+                "from first to "
                 "last. The effects allow for that. The predictions do not, so find its cause."
             )
         if others := " or ".join(map(str, aliases[:MAX_ALIASES])):
@@ -127,8 +131,8 @@ def cautions(effects: Effects) -> list[str]:
         most, least = (_value(v, 0) for v in (noise.idxmax(), noise.idxmin()))
         lines.append(
             f"{name} changes the scatter of {target}: its standard deviation is about "
-            f"{number(noise.max(), noise.max())} around {most}, and "
-            f"{number(noise.min(), noise.min())} around {least}."
+            f"{format_number(noise.max(), noise.max())} around {most}, and "
+            f"{format_number(noise.min(), noise.min())} around {least}."
         )
     return lines
 

@@ -9,7 +9,7 @@ from vsgcore.apps.prepare import TableData
 from vsgcore.studies.effects import HELPS, HURTS
 from vsgcore.table.comparison import Comparison
 from vsgcore.table.taught import TaughtNetwork, TaughtQuadratic
-from vsgcore.wording import counted, exact, listed, number, rows_named
+from vsgcore.wording import format_count, format_exact, format_number, format_rows, join_with_and
 
 TOO_FEW = 0.8  # coverage, below which the intervals are called too narrow
 MAIN_SCALE = 0.7  # the weight at which a curved scale is worth a mention
@@ -34,13 +34,13 @@ def assumptions(data: TableData, model: Any) -> list[str]:
     """What the model took the data to be."""
     low, high = model.bounds_
     ends = [
-        f"{side} {exact(end)}"
+        f"{side} {format_exact(end)}"
         for side, end in [("below", low), ("above", high)]
         if np.isfinite(end)
     ]
     lines = [f"Rows used: {len(data.y):,}."]
     if len(empty := data.whole.index.difference(data.table.index)):
-        lines.append(f"Not learned from, having no {data.target}: {rows_named(empty)}.")
+        lines.append(f"Not learned from, having no {data.target}: {format_rows(empty)}.")
     if ends:
         how = ". If that is wrong, set --bounds" if model.bounds == "auto" else ", as asked"
         lines.append(f"{data.target} is taken never to be {' or '.join(ends)}{how}.")
@@ -49,7 +49,8 @@ def assumptions(data: TableData, model: Any) -> list[str]:
         lines.append(f"{data.target} scatters less near its {end}, and so do the intervals.")
     for names, total in data.mixtures:
         lines.append(
-            f"{listed(names)} always sum to {exact(total)}, and the effects keep that sum."
+            f"{join_with_and(names)} always sum to {format_exact(total)}, and the effects "
+            "keep that sum."
         )
     return lines
 
@@ -69,7 +70,8 @@ def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
     rmse, r2 = result.scores.loc["Bayesian", ["rmse", "r2"]]
     text = (
         f"At settings that it has not seen, the model's typical error in {data.target} is "
-        f"{number(rmse)} (R² = {r2:.2f}), against {number(result.scores.loc['Mean', 'rmse'])} for "
+        f"{format_number(rmse)} (R² = {r2:.2f}), against "
+        f"{format_number(result.scores.loc['Mean', 'rmse'])} for "
         "guessing the average."
     )
     if result.skill.helps() == HELPS:
@@ -97,15 +99,16 @@ def with_suspects(result: Comparison, odd: pd.DataFrame) -> list[str]:
     measured = np.r_[rows["measured"], odd["measured"]]
     squared = np.mean((measured - np.r_[rows["Bayesian"], odd["predicted"]]) ** 2)
     return [
-        f"Those scores leave out {rows_named(odd.index)}. With every row, the typical error is "
-        f"{number(squared**0.5)} (R² = {1 - squared / measured.var():.2f}), and the intervals held "
+        f"Those scores leave out {format_rows(odd.index)}. With every row, the typical error is "
+        f"{format_number(squared**0.5)} (R² = {1 - squared / measured.var():.2f}), and "
+        "the intervals held "
         f"{result.coverage * len(rows) / len(measured):.0%}."
     ]
 
 
 def new_rows(predicted: pd.DataFrame) -> str:
     flagged = (predicted.iloc[:, -1] != "").sum()
-    text = f"Predicted: {counted(len(predicted), 'row')}"
+    text = f"Predicted: {format_count(len(predicted), 'row')}"
     if flagged:
         return f"{text}, {flagged:,} with a caution. Trust those less than their intervals suggest."
     return f"{text}, none with a caution."
@@ -116,7 +119,7 @@ def formula(taught: TaughtNetwork) -> str:
     return (
         f"The model is hundreds of functions. With {len(taught.virtual_y):,} virtual rows it "
         f"taught {what}, which fits in a spreadsheet, and typically differs from the model by "
-        f"{number(taught.gap, taught.gap)}."
+        f"{format_number(taught.gap, taught.gap)}."
     )
 
 

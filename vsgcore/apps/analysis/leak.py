@@ -5,7 +5,7 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold, cross_val_predict
 
 from vsgcore.networks.bagging import BaggedNetRegressor
-from vsgcore.networks.virtual import VSGRegressor
+from vsgcore.networks.vsg import VSGRegressor
 
 
 def leak_demonstration(seed: int = 0) -> dict[str, float]:

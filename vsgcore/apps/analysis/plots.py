@@ -11,7 +11,7 @@ from vsgcore.apps.analysis.effects import N_POINTS, Effects
 from vsgcore.apps.analysis.terms import Term
 from vsgcore.apps.prepare import Number
 from vsgcore.plots.style import BLUE, GREEN, GREY, ORANGE, card, distinct_labels, log_axis, styled
-from vsgcore.wording import exact
+from vsgcore.wording import format_exact
 
 MAX_PANELS = 9
 SPANS_DECADES = 100  # positive values that differ by this factor get logarithmic axes
@@ -29,7 +29,7 @@ def against_measurements(rows: pd.DataFrame, target: str) -> tuple[Figure, str]:
     if 0 < SPANS_DECADES * min(ends["min"], rows["Bayesian"].min()) < ends["max"]:
         for axis in (ax.xaxis, ax.yaxis):
             log_axis(axis, (1,))
-            axis.set_major_formatter(lambda value, _: exact(value))
+            axis.set_major_formatter(lambda value, _: format_exact(value))
     return figure, f"{target}, with 90% intervals. The black line is a perfect prediction."
 
 
@@ -41,7 +41,7 @@ def _axes_for(effects: Effects, name: str, n_keys: int = 0) -> tuple[Figure, Any
     if isinstance(kind, Number):
         seen = effects.data.table[name].dropna().unique()[:100]
         ax.plot(seen, [0.02] * len(seen), "|", color=GREY, transform=ax.get_xaxis_transform())
-        ax.locator_params(axis="x", nbins=3 if len(exact(round(kind.high))) > 5 else 5)
+        ax.locator_params(axis="x", nbins=3 if len(format_exact(round(kind.high))) > 5 else 5)
     else:
         ax.set_yticks(range(len(kind)), distinct_labels(kind))
         ax.set_ylim(len(kind) - 0.5, -0.5)
@@ -93,7 +93,7 @@ def interaction(effects: Effects, pair: Term) -> tuple[Figure, str]:
         apart = np.ptp(curves[:, None] - curves, axis=2)
         kept = sorted(np.unravel_index(apart.argmax(), apart.shape))
         curves, levels = curves[kept], [levels[k] for k in kept]
-    labels = distinct_labels(list(map(exact, levels)), 30)
+    labels = distinct_labels(list(map(format_exact, levels)), 30)
     figure, ax, is_number = _axes_for(effects, varied, len(levels))
     handles = []
     for curve, (colour, line, marker) in zip(curves, _LINES, strict=False):

@@ -11,7 +11,7 @@ from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.reading.columns import by_file_row
 from vsgcore.table.comparison import Comparison, compare
 from vsgcore.table.taught import TaughtNetwork
-from vsgcore.wording import exact, interval
+from vsgcore.wording import format_exact, format_interval
 
 FEW_ROWS = 30
 RESULTS = ["predicted", "low (90%)", "high (90%)"]
@@ -73,8 +73,8 @@ def for_the_page(data: TableData, rows: pd.DataFrame) -> pd.DataFrame:
     """What `predict_new` gave, as text. The settings share a column, so that a phone has room."""
     lines, inputs = [], data.filled(rows.iloc[:, :-4]).to_dict("records")
     for row, (*answers, caution) in zip(inputs, rows.iloc[:, -4:].to_numpy(), strict=True):
-        at = "; ".join(f"{k} = {exact(v)}" for k, v in row.items())
-        lines.append([*interval(*answers), f"{at}. Caution: {caution}." if caution else at])
+        at = "; ".join(f"{k} = {format_exact(v)}" for k, v in row.items())
+        lines.append([*format_interval(*answers), f"{at}. Caution: {caution}." if caution else at])
     return pd.DataFrame(lines, columns=[*RESULTS, "at"])
 
 

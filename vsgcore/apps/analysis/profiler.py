@@ -10,7 +10,7 @@ import pandas as pd
 from vsgcore.apps.analysis.predictions import predicted
 from vsgcore.apps.prepare import Number, TableData
 from vsgcore.table.layout import last_place
-from vsgcore.wording import interval
+from vsgcore.wording import format_interval
 
 SNAP = 0.501  # of a step: the browser may move a slider this far by itself
 
@@ -67,7 +67,7 @@ class Profiler(widgets.VBox):
         for name, control in [*self.controls.items(), *self.sliders.items()]:
             control.value = self.row[name]
         self._showing, row = False, pd.DataFrame([self.row])
-        value, low, high = interval(*predicted(self.data, self.model, row).iloc[0])
+        value, low, high = format_interval(*predicted(self.data, self.model, row).iloc[0])
         caution = self.data.cautions(row).item()
         self.answer.value = (
             f"<big><b>{escape(self.data.target)}: {value}</b></big>, with a 90% interval from "

@@ -7,7 +7,7 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from vsgcore.apps.reading.cells import as_text, is_value, is_word
 from vsgcore.apps.reading.grid import Log, Rows
 from vsgcore.apps.reading.header import names_in, unique
-from vsgcore.wording import rows_named, some
+from vsgcore.wording import format_rows, join_first_few
 
 MAX_HEADING = 3  # rows: a title, the names and their units
 
@@ -111,7 +111,7 @@ def table_in(rows: Rows, cell_range: str, log: Log, may_be_empty: bool = False) 
         _check_across(table)
     if skipped := list(cells.index.difference(table.index)):
         texts = [repr(as_text(" ".join(map(as_text, cells.loc[row])))[:40]) for row in skipped]
-        log.note(f"Skipped the text in {rows_named(skipped)}: {some(texts)}.")
+        log.note(f"Skipped the text in {format_rows(skipped)}: {join_first_few(texts)}.")
     body = body.loc[:, (names != "") | (body != "").any()]
     last = body.iloc[:, -1]
     if used and not names[last.name] and last.map(is_value).any() and (last == "").any():

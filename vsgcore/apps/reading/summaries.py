@@ -12,7 +12,7 @@ from vsgcore.apps.reading.cells import as_number, is_word
 from vsgcore.apps.reading.grid import Log
 from vsgcore.apps.reading.marks import Marks
 from vsgcore.arrays import Floats
-from vsgcore.wording import rows_named, some
+from vsgcore.wording import format_rows, join_first_few
 
 RARE = 0.5  # a kind of label is odd if a smaller share of the rows has it
 LEVELS = 5  # a column that repeats at most so many values may be a design's factor
@@ -114,12 +114,12 @@ def without_summaries(body: pd.DataFrame, marks: Marks, log: Log) -> pd.DataFram
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of empty columns
         found = _summaries(values, half, odd)
     if found:
-        named = some([f"row {body.index[k]} ({found[k]})" for k in sorted(found)])
+        named = join_first_few([f"row {body.index[k]} ({found[k]})" for k in sorted(found)])
         log.alert(f"Left out as summaries of other rows: {named}. To keep them, set --cells.")
     last_plain = max(np.flatnonzero(~odd), default=len(body))
     if kept := [body.index[k] for k in range(last_plain + 1, len(body)) if k not in found]:
         log.alert(
-            f"Labelled unlike the others, but kept as data: {rows_named(kept)}. "
+            f"Labelled unlike the others, but kept as data: {format_rows(kept)}. "
             "To end the table earlier, set --cells."
         )
     return body.drop(body.index[list(found)])

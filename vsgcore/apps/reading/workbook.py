@@ -13,7 +13,7 @@ from vsgcore.apps.reading import shown
 from vsgcore.apps.reading.cells import UNSAVED, Percent, is_value
 from vsgcore.apps.reading.grid import LIMIT, MAX_BYTES, Log, Rows, collect
 from vsgcore.checks import check_choice
-from vsgcore.wording import rows_named, some
+from vsgcore.wording import format_rows, join_first_few
 
 SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 FEWEST = 5  # rows with values, below which a sheet may be only a cover
@@ -37,7 +37,10 @@ def _chosen_sheet(book: Any, name: str, merges: bool, log: Log) -> tuple[Any, Ro
             break
     if chosen[0] and not name and len(names) > 1:
         others = [repr(title) for title in names if title != chosen[0].name]
-        log.alert(f"Read the sheet {chosen[0].name!r}, not {some(others)}; --sheet picks another.")
+        log.alert(
+            f"Read the sheet {chosen[0].name!r}, not {join_first_few(others)}; --sheet "
+            "picks another."
+        )
     for row in chosen[1].values():
         row[:] = [getattr(cell, "value", cell) for cell in row]  # an error such as #DIV/0!
     return chosen
@@ -69,10 +72,10 @@ def _as_shown(rows: Rows, look: shown.Shown, log: Log) -> None:
         _put(rows, i + 1, j, UNSAVED)
     _fill_merged(rows, look.merged)
     if hidden := [i + 1 for i in sorted(look.hidden_rows) if rows.pop(i + 1, None)]:
-        log.alert(f"Hidden in the sheet, and left out: {rows_named(hidden)}.")
+        log.alert(f"Hidden in the sheet, and left out: {format_rows(hidden)}.")
     filled = {j for row in rows.values() for j, cell in enumerate(row) if cell != ""}
     if hidden := sorted(filled & look.hidden_columns):
-        letters = some([get_column_letter(j + 1) for j in hidden])
+        letters = join_first_few([get_column_letter(j + 1) for j in hidden])
         log.alert(f"Hidden in the sheet, and left out: column {letters}.")
         for row in rows.values():
             row[:] = [None if j in hidden else cell for j, cell in enumerate(row)]

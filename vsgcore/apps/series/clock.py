@@ -10,7 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from vsgcore.apps.reading.dates import without_zone
 from vsgcore.apps.reading.times import TIME_NAME, are_years
 from vsgcore.arrays import Floats
-from vsgcore.wording import some
+from vsgcore.wording import join_first_few
 
 DAY, WEEK = 86_400, 7 * 86_400  # seconds
 MAX_REPAIRS = 0.2  # the share of times that may be repeated, or missing
@@ -118,7 +118,7 @@ def evened(series: pd.Series, needed: int = FEWEST) -> tuple[pd.Series, list[str
     if not times.is_monotonic_increasing:
         notes.append(f"The rows were sorted by {times.name or 'time'}.")
     if (repeated := times.duplicated()).any():
-        which = some(times[repeated].astype(str).unique())
+        which = join_first_few(times[repeated].astype(str).unique())
         if repeated.mean() > MAX_REPAIRS:
             raise ValueError(f"Many times repeat ({which}). Is this more than one series?")
         notes.append(f"Values at repeated times were averaged: {which}.")
@@ -126,5 +126,7 @@ def evened(series: pd.Series, needed: int = FEWEST) -> tuple[pd.Series, list[str
     places = _places(_clock_of(known.index).ticks, known.index)[0]
     index = timeline(known.index, places[-1] + 1)
     if len(gaps := index.delete(places)):
-        notes.append(f"Missing times were filled in by straight lines: {some(gaps.astype(str))}.")
+        notes.append(
+            f"Missing times were filled in by straight lines: {join_first_few(gaps.astype(str))}."
+        )
     return pd.Series(np.interp(range(len(index)), places, known), index, name=series.name), notes

@@ -7,7 +7,7 @@ from scipy import special, stats
 from vsgcore.apps.series.methods import AUTOREGRESSION, fit_methods
 from vsgcore.apps.series.oddities import is_intermittent
 from vsgcore.arrays import Floats
-from vsgcore.base import Scale
+from vsgcore.scaling import Scale
 
 CLEARLY = 10  # the log likelihood by which the plain scale must beat the square root
 LEAST_ROOT = 0.05  # of the largest, so that zeros do not decide that alone

@@ -8,7 +8,13 @@ from vsgcore.apps.series.backtest import NAIVE, OURS, squared_errors
 from vsgcore.apps.series.forecaster import Forecaster
 from vsgcore.apps.series.methods import SMOOTHING
 from vsgcore.apps.series.oddities import ends_in_a_typo
-from vsgcore.wording import counted, exact, interval, listed, number
+from vsgcore.wording import (
+    format_count,
+    format_exact,
+    format_interval,
+    format_number,
+    join_with_and,
+)
 
 SHORT = 16  # values, below which the report says that there are few
 RELIABLE = 0.75  # the least share of a replay that 90% bands should hold
@@ -33,7 +39,7 @@ def extent(series: pd.Series) -> str:
 def oddities(series: pd.Series, model: Forecaster) -> list[str]:
     lines, times = [], _times(series.index)
     for place in model.odd_:
-        value = f"{exact(series.iloc[place])} at {times[place]}"
+        value = f"{format_exact(series.iloc[place])} at {times[place]}"
         if place < len(series) - 1:
             lines.append(f"The value {value} is far from its neighbours, and was set aside.")
             continue
@@ -60,13 +66,14 @@ def floor(series: pd.Series, model: Forecaster, future: pd.Index) -> list[str]:
         return []
     return [
         f"A guessed floor of 0 decides this forecast, which would otherwise fall to "
-        f"{number(free.min())} by {_when(future, int(free.argmin()))}. If {series.name} can be "
+        f"{format_number(free.min())} by {_when(future, int(free.argmin()))}. If "
+        f"{series.name} can be "
         "negative, set --bounds to none."
     ]
 
 
 def next_value(ahead: pd.DataFrame) -> str:
-    value, low, high = interval(*ahead.iloc[0])
+    value, low, high = format_interval(*ahead.iloc[0])
     when = _when(ahead.index, 0)
     return f"The forecast for {when} is {value}, with a 90% band from {low} to {high}."
 
@@ -74,12 +81,12 @@ def next_value(ahead: pd.DataFrame) -> str:
 def total(model: Forecaster, horizon: int) -> list[str]:
     if horizon == 1:
         return []
-    value, low, high = interval(*model.forecast_total(horizon))
+    value, low, high = format_interval(*model.forecast_total(horizon))
     return [f"The next {horizon} values add up to {value}, with a 90% band from {low} to {high}."]
 
 
 def method(model: Forecaster) -> str:
-    names = listed(name for name, weight in model.weights_.items() if weight > 0.05)
+    names = join_with_and(name for name, weight in model.weights_.items() if weight > 0.05)
     committee = f" An evolved committee has {model.share_:.0%} of the say." if model.share_ else ""
     return f"The standard methods in this forecast: {names}.{committee}"
 
@@ -104,10 +111,10 @@ def assumptions(series: pd.Series, model: Forecaster) -> list[str]:
         lines.append("No seasonal pattern was found.")
     for edge, peak in zip(["first", "last"], model.peaks_, strict=True):
         if peak:
-            lines.append(f"The {edge} day of each month adds about {number(peak)}.")
+            lines.append(f"The {edge} day of each month adds about {format_number(peak)}.")
     for side, end in zip(["below", "above"], model.bounds_, strict=True):
         if np.isfinite(end):
-            lines.append(f"The forecast is kept from going {side} {exact(end)}.")
+            lines.append(f"The forecast is kept from going {side} {format_exact(end)}.")
     if len(series) < SHORT:
         lines.append(
             f"With only {len(series)} values, the bands are wide, and uncertain themselves."
@@ -119,16 +126,18 @@ def replay(tested: pd.DataFrame) -> str:
     if tested.empty:
         return "The series is too short to replay."
     errors, count = squared_errors(tested).mean() ** 0.5, len(tested.index.unique("origin"))
-    against = listed(f"{number(errors[name])} for {name.lower()}" for name in (NAIVE, SMOOTHING))
+    against = join_with_and(
+        f"{format_number(errors[name])} for {name.lower()}" for name in (NAIVE, SMOOTHING)
+    )
     held = tested["measured"].between(tested["low"], tested["high"]).mean()
     doubt = ", so expect surprises" if held < RELIABLE else ""
     return (
-        f"Replayed from {counted(count, 'earlier point')}, its typical error was "
-        f"{number(errors[OURS])}, against {against}. "
+        f"Replayed from {format_count(count, 'earlier point')}, its typical error was "
+        f"{format_number(errors[OURS])}, against {against}. "
         f"Its 90% bands held {held:.0%} of what followed{doubt}."
     )
 
 
 def for_the_page(ahead: pd.DataFrame) -> pd.DataFrame:
-    texts = pd.DataFrame([interval(*row) for row in ahead.to_numpy()], columns=ahead.columns)
+    texts = pd.DataFrame([format_interval(*row) for row in ahead.to_numpy()], columns=ahead.columns)
     return pd.concat([pd.Series(_times(ahead.index), name=ahead.index.name), texts], axis=1)

@@ -19,7 +19,7 @@ from vsgcore.apps.series.methods import SMOOTHING
 from vsgcore.apps.series.oddities import ends_in_a_typo, steadied
 from vsgcore.apps.series.season import edge_peaks, find_period, month_edges
 from vsgcore.arrays import Floats
-from vsgcore.base import generator, one_thread, seeded
+from vsgcore.base import make_rng, one_thread, seeded_clone
 from vsgcore.bayes.scales import bounds_of
 from vsgcore.checks import check_real, check_size, check_whole
 from vsgcore.committee.lags import lagged
@@ -180,7 +180,7 @@ class Forecaster(BaseEstimator):
         return known, values[-1] - self._base.ahead(known, 1, 0.5)[0, 0]
 
     def _tried(self, values: Floats) -> nonlinear.Correction | None:
-        committee, seed = self.committee, int(generator(self.random_state).integers(2**31))
+        committee, seed = self.committee, int(make_rng(self.random_state).integers(2**31))
         if committee is None:
             if not nonlinear.looks_nonlinear(values, self.lags_):
                 return None
@@ -190,5 +190,5 @@ class Forecaster(BaseEstimator):
         if len(values) < self.lags_ + 4:
             return None
         base = self._base.one_step(values)
-        found = nonlinear.Correction(seeded(committee, seed), values, base, self.lags_, seed)
+        found = nonlinear.Correction(seeded_clone(committee, seed), values, base, self.lags_, seed)
         return found if found.share else None

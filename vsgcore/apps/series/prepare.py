@@ -13,7 +13,7 @@ from vsgcore.apps.reading.times import TIME_NAME, as_times, found_times
 from vsgcore.apps.series.clock import evened, timeline
 from vsgcore.checks import check_whole
 from vsgcore.datasets import sunspots
-from vsgcore.wording import rows_named, some
+from vsgcore.wording import format_rows, join_first_few
 
 SAMPLE = "Sample data: Wolf yearly sunspot numbers, version 1, public domain."
 IN_ORDER = (
@@ -52,7 +52,7 @@ def _times(
             "'none', which takes the rows in order."
         )
     if unused := [name for name in others if name not in times.attrs.get("columns", [times.name])]:
-        notes.append(f"Columns not used as inputs: {some(unused)}.")
+        notes.append(f"Columns not used as inputs: {join_first_few(unused)}.")
     return times
 
 
@@ -66,7 +66,7 @@ def prepare(table: pd.DataFrame, column: str, horizon: int, time: str = "") -> S
     if values.isna().all():
         raise ValueError(f"Column {column!r} is empty.")
     if (blank := values.isna() | times.isna()).any():
-        notes.append(f"No value or no time in {rows_named(table.index[blank])}.")
+        notes.append(f"No value or no time in {format_rows(table.index[blank])}.")
     index = pd.Index(times[~blank])
     series, repairs = evened(pd.Series(values[~blank].to_numpy(), index, name=column))
     future = timeline(series.index, len(series) + horizon)[-horizon:]

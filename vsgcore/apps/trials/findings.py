@@ -11,7 +11,15 @@ from vsgcore.apps.trials.campaign import PROMISING, REPEAT, UNCERTAIN, Campaign
 from vsgcore.apps.trials.paste import written
 from vsgcore.apps.trials.start import Start
 from vsgcore.apps.trials.window import WANTED
-from vsgcore.wording import counted, exact, interval, listed, number, rows_named, some
+from vsgcore.wording import (
+    format_count,
+    format_exact,
+    format_interval,
+    format_number,
+    format_rows,
+    join_first_few,
+    join_with_and,
+)
 
 BRACKETS = "Here and below, brackets hold a 90% interval for one new measurement."
 _REASONS = {
@@ -45,7 +53,8 @@ def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
     idle = [name for name in campaign.models if _is_idle(campaign, name)]
     if idle:
         lines.append(
-            f"These inputs show no sure effect on {listed(idle)}, so take what follows about "
+            f"These inputs show no sure effect on {join_with_and(idle)}, so take what "
+            "follows about "
             f"{'it' if len(idle) == 1 else 'them'} as a guess. More rows, or other inputs, may "
             "change that."
         )
@@ -60,9 +69,10 @@ def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
 def _failed(campaign: Start) -> list[str]:
     if campaign.data.failures.empty:
         return []
-    rows, words = rows_named(campaign.data.failures.index), campaign.data.failures.unique()
+    rows, words = format_rows(campaign.data.failures.index), campaign.data.failures.unique()
     return [
-        f"Taken as failed runs: {rows} ({some(list(map(repr, words)))}). The next trials keep "
+        f"Taken as failed runs: {rows} ({join_first_few(list(map(repr, words)))}). The "
+        "next trials keep "
         "away from them. If a result is only missing, leave its cell empty."
     ]
 
@@ -73,12 +83,12 @@ def task(campaign: Campaign) -> list[str]:
     goals += [f"{name} = {level}" for name, level in campaign.tests.items()]
     lines = [*_failed(campaign), *account.in_short(campaign.data), f"The goal: {'; '.join(goals)}."]
     if len(waiting := campaign.rows.index[campaign.under_way]):
-        lines.append(f"Under way, with results missing: {rows_named(waiting)}.")
+        lines.append(f"Under way, with results missing: {format_rows(waiting)}.")
     for name, shifts in campaign.shifts.items():
         if len(shifts) > 1:
             lines.append(
                 f"From one {campaign.data.groups} to another, {name} differs by up to "
-                f"{number(np.ptp(shifts), campaign.noise(name) * 10)}. "
+                f"{format_number(np.ptp(shifts), campaign.noise(name) * 10)}. "
                 "Intervals and chances are for a new one."
             )
     return lines
@@ -86,10 +96,11 @@ def task(campaign: Campaign) -> list[str]:
 
 def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
     """The summary, while there is nothing to model."""
-    done = counted(len(start.data.table), "result")
+    done = format_count(len(start.data.table), "result")
     return [
         f"The table has {done} for {start.data.target}, and a model needs {MIN_ROWS} that are not "
-        f"all alike. So here is a first design: {counted(len(trials), 'trial')}, spread over the "
+        f"all alike. So here is a first design: {format_count(len(trials), 'trial')}, "
+        "spread over the "
         "allowed settings.",
         "Run them in this order, which is random. Paste them into your table with their results, "
         "and run this again with the same limits. If a run fails, write a word in place of its "
@@ -116,7 +127,9 @@ def allowed(campaign: Start) -> list[str]:
     if isinstance(campaign, Campaign) and campaign.candidates is not None:
         used, given = len(campaign.settings), len(campaign.candidates)
         return [f"Candidates considered: {used:,} of {given:,}.", *lines]
-    sums = [f"{listed(names)} sum to {exact(total)}." for names, total in space.mixtures]
+    sums = [
+        f"{join_with_and(names)} sum to {format_exact(total)}." for names, total in space.mixtures
+    ]
     return lines + sums
 
 
@@ -124,7 +137,7 @@ def _expected(campaign: Campaign, rows: pd.DataFrame) -> dict[str, list[str]]:
     """For each response: each row's prediction and interval."""
     found = campaign.described(rows).to_numpy()
     return {
-        name: ["{} ({} to {})".format(*interval(*row[3 * j : 3 * j + 3])) for row in found]
+        name: ["{} ({} to {})".format(*format_interval(*row[3 * j : 3 * j + 3])) for row in found]
         for j, name in enumerate(campaign.models)
     }
 
@@ -138,7 +151,10 @@ def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[
         setting = ", ".join(f"{name} = {texts[k]}" for name, texts in settings.items())
         line = f"{label}: {setting}."
         if expected:
-            line += f" Expect {listed(f'{name} {texts[k]}' for name, texts in expected.items())}."
+            line += (
+                " Expect "
+                f"{join_with_and(f'{name} {texts[k]}' for name, texts in expected.items())}."
+            )
         if campaign.has_chance:
             line += f" Its chance to {_aim(campaign)} is {percent(chances[k])}."
         lines.append(f"{line} Caution: {cautions[k]}." if cautions[k] else line)
@@ -166,7 +182,7 @@ def about_best(campaign: Campaign) -> str:
 def trade_off(best: Best) -> str:
     if len(best.campaign.directed) < 2 or not best.is_likely:
         return ""
-    names = listed(best.campaign.directed)
+    names = join_with_and(best.campaign.directed)
     if best.ends:
         return f"No one setting is best for {names} together, so there is a trade-off to choose."
     return f"One setting comes within the noise of the best for {names}, so little is traded off."
@@ -189,7 +205,8 @@ def table(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
 def cautions(campaign: Campaign, trials: pd.DataFrame) -> list[str]:
     texts = campaign.data.cautions(trials.reset_index(drop=True))
     return [
-        f"Caution for {'trial' if len(own) == 1 else 'trials'} {listed(own.index + 1)}: {text}."
+        f"Caution for {'trial' if len(own) == 1 else 'trials'} "
+        f"{join_with_and(own.index + 1)}: {text}."
         for text, own in texts.groupby(texts, sort=False)
         if text
     ]
@@ -204,7 +221,7 @@ def finish(best: Best, window: pd.DataFrame) -> list[str]:
         spans = {name: dict.fromkeys(written(campaign.data, ends, name)) for name in ends}
         ranges = ", ".join(f"{name} {' to '.join(span)}" for name, span in spans.items())
         sums = "".join(
-            f" Keep the sum of {listed(names)} at {exact(total)}."
+            f" Keep the sum of {join_with_and(names)} at {format_exact(total)}."
             for names, total in campaign.space.mixtures
         )
         lines.append(f"Within these ranges together, a trial has {aim}: {ranges}.{sums}")
@@ -214,14 +231,17 @@ def finish(best: Best, window: pd.DataFrame) -> list[str]:
         name = campaign.directed[0]
         lines.append(
             f"Within what is allowed, more trials are unlikely to improve {name} by more than its "
-            f"noise, which is about {number(campaign.noise(name), campaign.noise(name))}."
+            f"noise, which is about {format_number(campaign.noise(name), campaign.noise(name))}."
         )
     return lines
 
 
 def tally(trials: pd.DataFrame) -> str:
     counts = trials["reason"].value_counts().sort_index()
-    text = f"To run next: {listed(counted(n, f'{reason} trial') for reason, n in counts.items())}."
+    text = (
+        "To run next: "
+        f"{join_with_and(format_count(n, f'{reason} trial') for reason, n in counts.items())}."
+    )
     return f"{text} {_REASONS[REPEAT]}" if REPEAT in counts else text
 
 
@@ -235,5 +255,5 @@ def about_trials(campaign: Campaign, trials: pd.DataFrame, asked: int) -> str:
     if not campaign.has_aim:
         lines = ["With no goal to reach, these are the trials that would teach the model most."]
     if len(trials) < asked:
-        lines.insert(0, f"Only {counted(len(trials), 'new setting')} can be run.")
+        lines.insert(0, f"Only {format_count(len(trials), 'new setting')} can be run.")
     return " ".join(lines)

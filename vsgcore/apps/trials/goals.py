@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps.reading.columns import base_name, find_column
-from vsgcore.wording import exact
+from vsgcore.wording import format_exact
 
 DIRECTIONS = {"max": 1, "min": -1, "learn": 0}
 _NUMBER, _SIGN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", r"\s*([<>]=?|[≤≥])\s*"
@@ -38,9 +38,9 @@ class Goal(NamedTuple):
 
     def in_words(self, name: str) -> str:
         ends = [("at least", self.low), ("at most", self.high)]
-        parts = [f"{words} {exact(end)}" for words, end in ends if np.isfinite(end)]
+        parts = [f"{words} {format_exact(end)}" for words, end in ends if np.isfinite(end)]
         if self.low == self.high:
-            parts = [f"equal to {exact(self.low)}"]
+            parts = [f"equal to {format_exact(self.low)}"]
         if self.direction:
             parts.insert(0, f"as {'high' if self.direction > 0 else 'low'} as possible")
         return f"{name} {' and '.join(parts)}" if parts else f"to learn about {name}"

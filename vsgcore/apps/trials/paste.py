@@ -15,7 +15,7 @@ from vsgcore.apps.roles import pasted_columns
 from vsgcore.apps.sheets import workbook
 from vsgcore.apps.trials.batch import as_given
 from vsgcore.apps.trials.start import Start
-from vsgcore.wording import exact
+from vsgcore.wording import format_exact
 
 
 def _cells(data: TableData, rows: pd.DataFrame, name: str) -> list[Any]:
@@ -40,7 +40,7 @@ def _text(cell: Any, digits: Callable[[float], str]) -> str:
 
 def written(data: TableData, rows: pd.DataFrame, name: str) -> list[str]:
     """A column's values for a sentence."""
-    return [_text(cell, exact) for cell in _cells(data, rows, name)]
+    return [_text(cell, format_exact) for cell in _cells(data, rows, name)]
 
 
 def files(campaign: Start, trials: pd.DataFrame) -> tuple[bytes, bytes]:

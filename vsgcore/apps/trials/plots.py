@@ -25,7 +25,7 @@ from vsgcore.plots.style import (
     log_axis,
     styled,
 )
-from vsgcore.wording import exact
+from vsgcore.wording import format_exact
 
 N_POINTS, MAX_MAPS, LABEL_WIDTH = 21, 4, 26
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", SKY])
@@ -111,7 +111,7 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
     x, y, z = (np.ma.reshape(v, (N_POINTS, -1)) for v in (*rows[names].to_numpy(float).T, values))
     if z.count() and np.ma.ptp(z) > 0:
         shades = ax.contourf(x, y, z, 6, cmap=_SHADES)
-        figure.colorbar(shades, format=lambda value, _: exact(round(value, 12) + 0.0))
+        figure.colorbar(shades, format=lambda value, _: format_exact(round(value, 12) + 0.0))
         if crossed := sorted({end for end in limits if z.min() < end < z.max()}):
             ax.contour(x, y, z, crossed, colors=RED, linestyles="--")
     if campaign.failed.any():
@@ -168,10 +168,10 @@ def window(campaign: Campaign, found: pd.DataFrame) -> tuple[Figure, str]:
         own = ranges[name]
         ax.plot([0, 1], [-k, -k], color=GREY, linewidth=1)
         ax.plot(own.places(np.array([low, high], float)), [-k, -k], "|-", color=BLUE, linewidth=5)
-        span = " to ".join(dict.fromkeys(map(exact, [low, high])))
+        span = " to ".join(dict.fromkeys(map(format_exact, [low, high])))
         ax.text(0.5, 0.2 - k, f"{distinct_labels([name], 28)[0]}: {span}", ha="center")
         for x, end, side in [(-0.03, own.low, "right"), (1.03, own.high, "left")]:
-            ax.text(x, -k, exact(end), ha=side, va="center", color=GREY, size=8)
+            ax.text(x, -k, format_exact(end), ha=side, va="center", color=GREY, size=8)
     ax.set(xlim=(-0.2, 1.2), ylim=(0.6 - len(rows), 0.6))
     ax.set_axis_off()
     return figure, "The window, in blue, within all that is allowed"

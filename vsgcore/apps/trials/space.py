@@ -14,7 +14,7 @@ from vsgcore.apps.trials.ranges import levels_of, range_of
 from vsgcore.arrays import Floats
 from vsgcore.table.coding import one_hot
 from vsgcore.table.layout import Mixture, rounded
-from vsgcore.wording import listed
+from vsgcore.wording import join_with_and
 
 PROJECTIONS = 30  # rounds of moving settings onto each sum and constraint in turn
 N_DESIGNS = 200  # Latin hypercubes, of which a first design is the most evenly spread
@@ -76,7 +76,9 @@ class Space:
         for names, total in found:
             self.steps[names] = self.steps[names].min()
             if not self.low[names].sum() - 1e-9 <= total <= self.high[names].sum() + 1e-9:
-                raise ValueError(f"Within their limits, {listed(names)} cannot sum to {total:g}.")
+                raise ValueError(
+                    f"Within their limits, {join_with_and(names)} cannot sum to {total:g}."
+                )
         return found
 
     def allows(self, rows: pd.DataFrame, names: list[str] | None = None) -> pd.Series:

@@ -12,7 +12,7 @@ from vsgcore.apps.reading.columns import find_column
 from vsgcore.apps.roles import FIRST, RESULT
 from vsgcore.apps.trials.goals import Goal
 from vsgcore.apps.trials.space import Space
-from vsgcore.base import generator
+from vsgcore.base import make_rng
 from vsgcore.checks import check_size
 
 
@@ -22,7 +22,7 @@ class Start:
     def __init__(
         self, data: TableData, asked: Mapping[str, Goal], candidates: Any, random_state: Any
     ) -> None:
-        self.data, self.candidates, self.rng = data, candidates, generator(random_state)
+        self.data, self.candidates, self.rng = data, candidates, make_rng(random_state)
         self.space = Space(data, {k: v for k, v in asked.items() if k not in data.columns(RESULT)})
         self.rows = data.filled(data.whole.dropna(how="all", subset=list(data.inputs)))
         self.models: dict[str, Any] = {}  # of each result
