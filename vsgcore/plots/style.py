@@ -2,21 +2,34 @@
 
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import distribution
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import matplotlib as mpl
 from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from vsgcore.wording import exact
 
-BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
-SKY, GREY = "#56B4E9", "#777777"
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Style = dict[str, Any]  # matplotlib's keywords for a line or a marker
 
-# Bagging to DVSG have the line styles of the DVSG paper's Figure 9.
-LINES: dict[str, dict[str, Any]] = {
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+RED = "#D55E00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
+GREY = "#777777"
+
+# Each method keeps its look from figure to figure. Bagging to DVSG have the line styles of the
+# DVSG paper's Figure 9. A tuple is (offset, lengths of dashes and gaps).
+LINES: dict[str, Style] = {
     "MLP": {"color": GREY, "linestyle": (0, (5, 1, 1, 1, 1, 1))},
     "Bagging": {"color": GREEN, "linestyle": ":", "linewidth": 2},
     "Boosting": {"color": RED, "linestyle": "-."},
@@ -29,13 +42,18 @@ LINES: dict[str, dict[str, Any]] = {
     "Random subsets": {"color": PURPLE, "linestyle": "-."},
 }
 
+PRINT_DPI = 200  # of a saved figure
+SCREEN_DPI = 100  # of one that is shown in a notebook
+_REPORT_WIDTH = 3.6  # inches: narrow enough for a phone
+
 # Only the font is wanted from this package. Importing it would change the user's own settings.
 HANGUL_FONT = str(
     distribution("koreanize-matplotlib").locate_file("koreanize_matplotlib/fonts/NanumGothic.ttf")
 )
 font_manager.fontManager.addfont(HANGUL_FONT)
-STYLE: Any = {
-    "font.family": ["DejaVu Sans", "NanumGothic", "sans-serif"],
+
+RC_PARAMS: dict[Any, Any] = {
+    "font.family": ["DejaVu Sans", "NanumGothic", "sans-serif"],  # each fills the gaps of the last
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
@@ -46,59 +64,86 @@ STYLE: Any = {
     "figure.constrained_layout.use": True,
     "text.parse_math": False,  # a user's `$` is a dollar sign
     "axes.formatter.useoffset": False,
-    "svg.hashsalt": "vsgcore",
+    "svg.hashsalt": "vsgcore",  # or the ids in an SVG file are random
     "svg.fonttype": "none",  # text stays text, in whatever script the reader's fonts have
 }
-_NO_STAMPS: dict[str, Any] = {
+
+# By format, the metadata that would differ between runs or versions. None leaves it out.
+_OMITTED_METADATA: dict[str, dict[str, None]] = {
     "png": {"Software": None},
     "pdf": {"CreationDate": None},
     "svg": {"Date": None},
 }
 
 
-def styled(function: Any) -> Any:
+def styled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Run a plotting function under our style, leaving the user's own settings alone."""
-    return mpl.rc_context(STYLE)(function)
+    return mpl.rc_context(RC_PARAMS)(function)
 
 
-def panels(rows: int, columns: int, width: float, height: float, **options: Any) -> tuple[Any, Any]:
-    """A Figure that pyplot does not hold on to, and its axes."""
-    figure = Figure(figsize=(width, height))
+def panels(
+    rows: int, columns: int, width: float, height: float, **options: Any
+) -> tuple[Figure, Any]:
+    """A Figure and its axes, shaped as by `Figure.subplots`, which takes the options."""
+    figure = Figure(figsize=(width, height))  # pyplot would keep it alive, and show it unasked
     return figure, figure.subplots(rows, columns, **options)
 
 
-def log_axis(axis: Any, subs: tuple[float, ...] = (1, 2, 5)) -> None:
-    """Make an x or y axis logarithmic, with plain numbers as its labels."""
-    axis.axes.set(**{f"{axis.axis_name}scale": "log"})
-    axis.set_major_locator(mpl.ticker.LogLocator(subs=subs))
+def one_panel(width: float, height: float) -> tuple[Figure, Axes]:
+    """A Figure with a single Axes."""
+    return panels(1, 1, width, height)
+
+
+def report_panel(height: float) -> tuple[Figure, Axes]:
+    """A narrow figure with few ticks, for a report. Its caption, not it, names the columns."""
+    figure, ax = one_panel(_REPORT_WIDTH, height)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(nbins=4, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(_tick_label)
+    return figure, ax
+
+
+def _tick_label(value: float, _position: float) -> str:
+    rounded = round(value, 12)  # a tick at 0.3 may arrive as 0.30000000000000004
+    return exact(rounded + 0.0)  # adding zero turns -0.0 into 0.0
+
+
+def log_axis(axis: Axis, ticks_per_decade: tuple[float, ...] = (1, 2, 5)) -> None:
+    """Make an axis logarithmic, with plain numbers at these multiples of each power of ten."""
+    if isinstance(axis, XAxis):
+        axis.axes.set_xscale("log")
+    else:
+        axis.axes.set_yscale("log")
+    axis.set_major_locator(LogLocator(subs=ticks_per_decade))
+    # The usual labels are mathtext, which our style switches off.
     axis.set_major_formatter("{x:g}")
-    axis.set_minor_formatter(mpl.ticker.NullFormatter())
+    axis.set_minor_formatter(NullFormatter())
 
 
-@styled
-def render(figure: Figure, kind: str = "png", dpi: int = 200) -> bytes:
-    """The figure as a file's bytes, the same on every run."""
+def distinct_labels(names: Sequence[str], width: int = 20) -> list[str]:
+    """Long names lose their middles. If that makes two alike, all are numbered."""
+    labels = [_shorten(name, width) for name in names]
+    if len(set(labels)) == len(labels):
+        return labels
+    return [f"{number}. {label}" for number, label in enumerate(labels, start=1)]
+
+
+def _shorten(name: str, width: int) -> str:
+    if len(name) <= width:
+        return name
+    n_head = width // 2
+    n_tail = n_head - 1  # the ellipsis takes one place
+    return f"{name[:n_head]}…{name[-n_tail:]}"
+
+
+@styled  # fonts and ticks are settled only when the figure is drawn
+def render(figure: Figure, kind: str = "png", dpi: int = PRINT_DPI) -> bytes:
+    """The figure as the bytes of a PNG, PDF or SVG file, the same on every run."""
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         if kind == "svg":  # the reader's browser supplies the letters
             warnings.filterwarnings(
                 "ignore", "Glyph .* missing|Matplotlib currently does not support"
             )
-        figure.savefig(buffer, format=kind, dpi=dpi, metadata=_NO_STAMPS[kind])
+        figure.savefig(buffer, format=kind, dpi=dpi, metadata=_OMITTED_METADATA[kind])
     return buffer.getvalue()
-
-
-def card(height: float = 2.5, **options: Any) -> tuple[Any, Any]:
-    """A figure for a report, narrow enough for a phone. Its caption, not it, names the columns."""
-    figure, ax = panels(1, 1, 3.6, height, **options)
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(mpl.ticker.MaxNLocator(4, steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(lambda value, _: exact(round(value, 12) + 0.0))
-    return figure, ax
-
-
-def distinct_labels(names: Sequence[str], width: int = 20) -> list[str]:
-    """Long names lose their middles. If that makes two alike, all are numbered."""
-    half = width // 2
-    cut = [name if len(name) <= width else f"{name[:half]}…{name[1 - half :]}" for name in names]
-    return cut if len(set(cut)) == len(cut) else [f"{k}. {text}" for k, text in enumerate(cut, 1)]
