@@ -64,14 +64,13 @@ def test_bad_requests_are_refused_before_anything_runs(words, cause, monkeypatch
     assert pd.Series(capsys.readouterr().err).str.contains(cause).all()
 
 
-def test_words_become_values_of_the_declared_type():
-    pairs = [("false", bool), ("3", int), (".5", float), ("2020", str)]
-    assert [from_text(text, Parameter(kind, None)) for text, kind in pairs] == [
-        False,
-        3,
-        0.5,
-        "2020",
-    ]
+@pytest.mark.parametrize(
+    ("text", "expected"), [("false", False), ("3", 3), (".5", 0.5), ("2020", "2020")]
+)
+def test_words_become_values_of_the_declared_type(text, expected):
+    value = from_text(text, Parameter(type(expected), None))
+    assert value == expected
+    assert type(value) is type(expected)
 
 
 def test_reruns_are_identical_and_changed_parameters_go_elsewhere(capsys):

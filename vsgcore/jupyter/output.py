@@ -15,81 +15,14 @@ from matplotlib.figure import Figure
 from vsgcore.checks import check_choice
 from vsgcore.files import write_whole
 from vsgcore.jupyter import parameters, record
-from vsgcore.plots.style import render
+from vsgcore.plots.style import SCREEN_DPI, render
 
-_SHOWN: ContextVar[list[dict[str, str]]] = ContextVar("shown")
+MimeBundle = dict[str, str]  # one output of a cell: its content, by MIME type
 
-
-@contextlib.contextmanager
-def captured() -> Iterator[list[dict[str, str]]]:
-    """Collect what is shown, for a notebook that runs without a kernel."""
-    token = _SHOWN.set([])
-    try:
-        yield _SHOWN.get()
-    finally:
-        _SHOWN.reset(token)
-
-
-def publish(kind: str, content: str) -> None:
-    """Show content of this MIME type."""
-    if (shown := _SHOWN.get(None)) is not None:
-        shown.append({kind: content})
-    else:
-        from IPython.display import display  # the commands do without IPython
-
-        display({kind: content}, raw=True)
-
-
-def say(text: str) -> None:
-    """Show a sentence that was computed from the results."""
-    publish("text/markdown", text)
-
-
-def as_html(table: pd.DataFrame, number: Callable[[float], str], **layout: Any) -> str:
-    """Every row, with text escaped. An index without a name is left out."""
-    layout.setdefault("index", any(name is not None for name in table.index.names))
-    with pd.option_context("display.max_colwidth", None):
-        return table.to_html(float_format=number, na_rep="", border=0, **layout)
-
-
-def as_latex(table: pd.DataFrame, form: str = ".4g") -> str:
-    def number(value: float) -> str:
-        digits, _, exponent = format(value, form).partition("e")
-        return f"${digits} \\times 10^{{{int(exponent)}}}$" if exponent else digits
-
-    style = table.style.format(number, na_rep="")
-    style.format_index(escape="latex", axis=0).format_index(escape="latex", axis=1)
-    return style.to_latex(hrules=True, multicol_align="c", multirow_align="naive")
-
-
-def show_html(html: str) -> None:
-    """Display a piece of HTML in which `$` stays a dollar sign."""
-    publish("text/html", f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>')
-
-
-def show(table: pd.DataFrame, digits: int = 3) -> None:
-    """Display a table in full, so that nbval compares all of it."""
-
-    def number(value: float) -> str:
-        return f"{value:,.0f}" if 10**digits <= abs(value) < 1e15 else f"{value:.{digits}g}"
-
-    show_html(as_html(table, number))
-
-
-def come_into_view() -> None:
-    """Scroll to the running cell: Run All has gone to the end of the notebook."""
-    if has_kernel():
-        scroll = 'element.closest(".jp-Cell").scrollIntoView({block: "center"})'
-        publish("application/javascript", f"setTimeout(() => {scroll}, 500)")  # once it is drawn
-
-
-def has_kernel() -> bool:
-    return bool(_kernel_variables()) and _SHOWN.get(None) is None
-
-
-def _kernel_variables() -> dict[str, Any]:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return shell.user_ns if shell else {}
+# Within `capture_output`, the list that takes what would have been displayed.
+_CAPTURED: ContextVar[list[MimeBundle] | None] = ContextVar("captured", default=None)
+_MAX_IN_FULL = 1e15  # beyond this, not all the digits of a float mean something
+_SCROLL_DELAY_MS = 500  # for JupyterLab to draw the cell first
 
 
 class Output:
@@ -101,27 +34,19 @@ class Output:
 
     def __init__(self, folder: str = "", figure_format: str = "png", notebook: str = "run") -> None:
         check_choice("figure_format", figure_format, parameters.FIGURE_FORMATS)
-        self.folder, self.figure_format, self.notebook = folder, figure_format, notebook
+        self.folder = folder
+        self.figure_format = figure_format
+        self.notebook = notebook
         variables = _kernel_variables()
-        self._names = parameters.in_kernel(variables.get("In", []), variables)
-        self._checked_values()
-
-    def _checked_values(self) -> dict[str, Any]:
-        """The parameters as they are now: their cell may have been run again."""
-        values = {name: _kernel_variables()[name] for name in self._names}
-        if self.folder:
-            record.guard(Path(self.folder), self.notebook, values)
-        return values
-
-    def save(self, name: str, data: bytes) -> None:
-        if self.folder:
-            made_by = record.as_bytes(self.notebook, self._checked_values())
-            files = {Path(name): data, record.path_of(self.notebook): made_by}
-            write_whole({self.folder / path: content for path, content in files.items()})
+        history = variables.get("In", [])  # IPython's list of the cells run so far
+        self._parameter_names = parameters.checked_names(history, variables)
+        if folder:  # refuse before the work, and not only on saving its results
+            record.guard(Path(folder), notebook, self._parameter_values())
 
     def figure(self, figure: Figure, name: str = "") -> None:
         """Show the figure and, given a name, save it at print resolution."""
-        publish("image/png", b64encode(render(figure, "png", dpi=100)).decode())
+        png = render(figure, "png", dpi=SCREEN_DPI)
+        publish("image/png", b64encode(png).decode())
         if name and self.folder:
             self.save(f"{name}.{self.figure_format}", render(figure, self.figure_format))
 
@@ -133,5 +58,109 @@ class Output:
 
     def paper_table(self, table: pd.DataFrame, name: str, form: str = ".4g") -> None:
         """Show a table that is laid out as in the paper, and save it as LaTeX (with booktabs)."""
-        show_html(as_html(table, lambda x: format(x, form), index=True, sparsify=False))
+        html = as_html(table, lambda value: format(value, form), index=True, sparsify=False)
+        show_html(html)
         self.save(f"{name}.tex", as_latex(table, form).encode())
+
+    def save(self, name: str, data: bytes) -> None:
+        """Write a file below the folder, with the record of the parameters that made it."""
+        if not self.folder:
+            return
+        folder = Path(self.folder)
+        values = self._parameter_values()
+        record.guard(folder, self.notebook, values)
+        record_path = folder / record.path_of(self.notebook)
+        write_whole({folder / name: data, record_path: record.as_bytes(self.notebook, values)})
+
+    def _parameter_values(self) -> dict[str, object]:
+        """The parameters as they stand: their cell may have been run again."""
+        variables = _kernel_variables()
+        return {name: variables[name] for name in self._parameter_names}
+
+
+def say(text: str) -> None:
+    """Show a sentence that was computed from the results."""
+    publish("text/markdown", text)
+
+
+def show(table: pd.DataFrame, digits: int = 3) -> None:
+    """Display a table in full, so that nbval compares all of it."""
+
+    def format_number(value: float) -> str:
+        if 10**digits <= abs(value) < _MAX_IN_FULL:
+            return f"{value:,.0f}"  # 12,345 reads better than 1.23e+04
+        return f"{value:.{digits}g}"
+
+    show_html(as_html(table, format_number))
+
+
+def show_html(html: str) -> None:
+    """Display a piece of HTML in which `$` stays a dollar sign."""
+    publish("text/html", f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>')
+
+
+def as_html(table: pd.DataFrame, format_number: Callable[[float], str], **layout: Any) -> str:
+    """Every row, with text escaped. An index without a name is left out.
+
+    `layout` holds further keywords for `DataFrame.to_html`.
+    """
+    index_is_named = any(name is not None for name in table.index.names)
+    layout.setdefault("index", index_is_named)
+    with pd.option_context("display.max_colwidth", None):  # or long text is cut short
+        return table.to_html(float_format=format_number, na_rep="", border=0, **layout)
+
+
+def as_latex(table: pd.DataFrame, form: str = ".4g") -> str:
+    """A booktabs table, with its labels escaped and its numbers in the format `form`."""
+
+    def format_number(value: float) -> str:
+        mantissa, _, exponent = format(value, form).partition("e")
+        if not exponent:
+            return mantissa
+        return f"${mantissa} \\times 10^{{{int(exponent)}}}$"
+
+    styler = table.style.format(format_number, na_rep="")
+    styler.format_index(escape="latex", axis="index")
+    styler.format_index(escape="latex", axis="columns")
+    return styler.to_latex(hrules=True, multicol_align="c", multirow_align="naive")
+
+
+def publish(mime_type: str, content: str) -> None:
+    """Display the content or, within `capture_output`, collect it."""
+    captured = _CAPTURED.get()
+    if captured is not None:
+        captured.append({mime_type: content})
+        return
+    from IPython.display import display  # only here, since the commands do without IPython
+
+    display({mime_type: content}, raw=True)
+
+
+@contextlib.contextmanager
+def capture_output() -> Iterator[list[MimeBundle]]:
+    """Collect what is shown, for a notebook that runs without a kernel."""
+    captured: list[MimeBundle] = []
+    token = _CAPTURED.set(captured)
+    try:
+        yield captured
+    finally:
+        _CAPTURED.reset(token)
+
+
+def scroll_to_running_cell() -> None:
+    """Bring the running cell into view: Run All has gone to the end of the notebook."""
+    if has_kernel():
+        scroll = 'element.closest(".jp-Cell").scrollIntoView({block: "center"})'
+        publish("application/javascript", f"setTimeout(() => {scroll}, {_SCROLL_DELAY_MS})")
+
+
+def has_kernel() -> bool:
+    """Whether what is shown goes to a running notebook."""
+    return bool(_kernel_variables()) and _CAPTURED.get() is None
+
+
+def _kernel_variables() -> dict[str, Any]:
+    """The running notebook's variables. Outside a kernel there are none."""
+    ipython = sys.modules.get("IPython")  # a kernel has imported it, and nothing else needs to
+    shell = ipython.get_ipython() if ipython else None
+    return shell.user_ns if shell else {}

@@ -3,10 +3,13 @@
 This module is also a Jupyter server extension, which the package switches on.
 """
 
-from collections.abc import Mapping
+import copy
 from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
+
+from vsgcore.jupyter.parameters import INJECTED_HEADER, Values
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 METADATA = {
@@ -16,31 +19,55 @@ METADATA = {
 }
 
 
-def tidy(notebook: Any, changed: Mapping[str, Any]) -> Any:
-    """Drop what differs from run to run: times, scratch paths, widget ids, the Python version."""
-    for cell in list(notebook.cells):
-        tags = cell.metadata.get("tags")
-        cell.metadata = {"tags": tags} if tags else {}
-        if tags == ["injected-parameters"]:
-            lines = [f"{name} = {value!r}" for name, value in changed.items()]
-            cell.id, cell.source = "injected", "\n".join(["# Parameters", *lines])
-            if not changed:
-                notebook.cells.remove(cell)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    for count, cell in enumerate(code, 1):
-        cell.outputs = [output for output in cell.outputs if _lasts(output)]
-        for holder in [cell, *(output for output in cell.outputs if "execution_count" in output)]:
-            holder.execution_count = count
+def tidy(notebook: NotebookNode, changed: Values) -> NotebookNode:
+    """A copy without what differs from run to run: times, scratch paths, ids, Python's version.
+
+    `changed` holds the parameters that differ from the notebook's defaults.
+    """
+    notebook = copy.deepcopy(notebook)
     notebook.metadata = METADATA
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags")
+        cell.metadata = {"tags": tags} if tags else {}  # papermill keeps its times here
+
+    if not changed:
+        notebook.cells = [cell for cell in notebook.cells if not _is_injected(cell)]
+    for cell in filter(_is_injected, notebook.cells):
+        cell.id = "injected"  # papermill's is random
+        cell.source = _injected_source(changed)  # papermill's names the scratch folder
+
+    code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for count, cell in enumerate(code_cells, start=1):
+        cell.outputs = [output for output in cell.outputs if _is_worth_saving(output)]
+        _set_execution_count(cell, count)  # dropping the injected cell leaves a gap
     return notebook
 
 
-def _lasts(output: Any) -> bool:
+def _is_injected(cell: NotebookNode) -> bool:
+    return cell.metadata.get("tags") == ["injected-parameters"]
+
+
+def _injected_source(values: Values) -> str:
+    assignments = [f"{name} = {value!r}" for name, value in values.items()]
+    return "\n".join([INJECTED_HEADER, *assignments])
+
+
+def _is_worth_saving(output: NotebookNode) -> bool:
     """Widgets die with their kernel, and bars and warnings have been shown on the terminal."""
-    return output.get("name") != "stderr" and WIDGET not in output.get("data", {})
+    is_widget = WIDGET in output.get("data", {})
+    is_stderr = output.get("name") == "stderr"
+    return not (is_widget or is_stderr)
 
 
-def as_bytes(notebook: Any) -> bytes:
+def _set_execution_count(cell: NotebookNode, count: int) -> None:
+    cell.execution_count = count
+    for output in cell.outputs:
+        if "execution_count" in output:  # the value of the cell's last line repeats it
+            output.execution_count = count
+
+
+def as_bytes(notebook: NotebookNode) -> bytes:
+    """The notebook's file, with the final newline that JupyterLab also writes."""
     return (nbformat.writes(notebook) + "\n").encode()
 
 

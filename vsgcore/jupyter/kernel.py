@@ -1,0 +1,51 @@
+"""The Jupyter kernel in which `runner` runs notebooks."""
+
+from typing import Any
+
+from jupyter_client.asynchronous import AsyncKernelClient
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from traitlets import default
+
+
+class Kernel(AsyncKernelManager):
+    """A kernel in this interpreter, whatever the user's `python3` kernelspec says.
+
+    Notebooks take turns in it, so that the libraries load and joblib's workers start only once.
+    """
+
+    _client: AsyncKernelClient | None = None  # that of the latest notebook
+
+    @default("shutdown_wait_time")
+    def _seconds_to_wait_for_shutdown(self) -> float:
+        return 1.0  # a kernel that ran joblib would sit out the usual five seconds
+
+    @default("kernel_spec_manager")
+    def _no_installed_specs(self) -> KernelSpecManager:
+        """With no folder to look in, `python3` means the interpreter that is running."""
+        return KernelSpecManager(kernel_dirs=[])
+
+    # Unlike its own base class, an asynchronous manager gives an asynchronous client.
+    def client(self, **options: Any) -> AsyncKernelClient:  # type: ignore[override]
+        """A new client. papermill opens one for each notebook and leaves it, so close the last."""
+        self._close_client()
+        self._client = super().client(**options)
+        return self._client
+
+    def _close_client(self) -> None:
+        if self._client:
+            self._client.stop_channels()
+
+    def clear_variables(self) -> None:
+        """Clear the last notebook's variables and history."""
+        if self._client:
+            run_sync(self._client.execute_interactive)("get_ipython().reset()", silent=True)
+
+    def close(self) -> None:
+        """Shut down. `shutdown_kernel` sends SIGINT first, which can print a false alarm."""
+        if run_sync(self.is_alive)():
+            run_sync(self.request_shutdown)()
+            run_sync(self.finish_shutdown)()
+        self._close_client()
+        run_sync(self.cleanup_resources)()
