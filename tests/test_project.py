@@ -99,7 +99,7 @@ def test_the_docs_code_runs_and_its_links_resolve(page, tmp_path, monkeypatch):
     for sample in re.findall(r"```python\n(.*?)```", text, re.S):
         exec(sample, names)
     for line in re.findall(r"^(?:\.venv/bin/)?vsgcore ([^#\n]+)", text, re.M):
-        options = cli.parser().parse_args(line.split())
+        options = cli.build_parser().parse_args(line.split())
         if options.command == "reproduce":
             known = {k for path in runner.find(options.names) for k in runner.parameters_of(path)}
             assert set(dict(options.p)) <= known

@@ -31,13 +31,13 @@ def test_the_committed_notebooks_are_their_templates(command, name):
 
 def test_any_text_survives_the_parameters_cell():
     options = TableOptions(file="C:\\내 폴더\\a.csv", target='say "x"\n# = 😀')
-    declared = parameters.declared(commands.parameters_cell(options))
+    declared = parameters.parse_cell(commands.parameters_cell(options))
     assert TableOptions.among({name: p.default for name, p in declared.items()}) == options
 
 
 def test_a_windows_path_can_be_pasted_between_the_quotes():
     cell = commands.parameters_cell(TableOptions()).replace('""', r'"C:\Users\new"', 1)
-    assert parameters.declared(cell)["file"].default == r"C:\Users\new"
+    assert parameters.parse_cell(cell)["file"].default == r"C:\Users\new"
 
 
 def test_a_command_reads_no_notebook_and_delivers_one_that_runs(monkeypatch):

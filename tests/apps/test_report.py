@@ -7,14 +7,14 @@ from vsgcore.apps import report as module
 from vsgcore.apps.errors import InputError, plain_errors
 from vsgcore.apps.options import TableOptions, TrialOptions
 from vsgcore.apps.report import Report
-from vsgcore.jupyter.output import captured
+from vsgcore.jupyter.output import capture_output
 from vsgcore.plots.style import distinct_labels
 from vsgcore.wording import interval, number
 
 
 def run(folder, *names, file="", kind=TableOptions):
     report = Report(str(folder), kind(file=file))
-    with captured() as shown:
+    with capture_output() as shown:
         for _ in range(2):  # the cell is run twice
             report.section("Results")
             report.show(pd.DataFrame({"n": range(60)}))
@@ -62,7 +62,7 @@ def test_commands_can_share_a_folder(tmp_path):
 def test_a_notebook_names_parameters_and_says_where_the_report_went(tmp_path, monkeypatch):
     monkeypatch.setattr(module, "has_kernel", lambda: True)
     assert str(tmp_path / "report.html") in run(tmp_path)
-    with captured() as shown:
+    with capture_output() as shown:
         Report("", TableOptions()).finish("Title", ["Set --predict-sheet."])
     assert "Set `predict_sheet`." in str(shown)
 

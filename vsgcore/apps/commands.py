@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from vsgcore.apps.folder import Folder
 from vsgcore.apps.options import Options
 from vsgcore.files import PACKAGE
-from vsgcore.jupyter.output import captured
+from vsgcore.jupyter.output import capture_output
 from vsgcore.jupyter.tidy import as_bytes, tidy
 
 TEMPLATES = {
@@ -59,7 +59,7 @@ def run_here(notebook: Any, out_dir: str) -> list[Path]:
     names: dict[str, Any] = {}
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            with captured() as shown:
+            with capture_output() as shown:
                 exec(cell.source, names)
             cell.outputs = [new_output("display_data", data) for data in shown]
             names["out_dir"] = out_dir

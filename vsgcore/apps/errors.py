@@ -16,9 +16,9 @@ class InputError(ValueError):
     """Jupyter shows it as one line."""
 
     def _render_traceback_(self) -> list[str]:
-        from vsgcore.jupyter.output import come_into_view
+        from vsgcore.jupyter.output import scroll_to_running_cell
 
-        come_into_view()
+        scroll_to_running_cell()
         return [without_flags(str(self))]
 
 

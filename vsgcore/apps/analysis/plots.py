@@ -10,7 +10,16 @@ from matplotlib.figure import Figure
 from vsgcore.apps.analysis.effects import N_POINTS, Effects
 from vsgcore.apps.analysis.terms import Term
 from vsgcore.apps.prepare import Number
-from vsgcore.plots.style import BLUE, GREEN, GREY, ORANGE, card, distinct_labels, log_axis, styled
+from vsgcore.plots.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    distinct_labels,
+    log_axis,
+    report_panel,
+    styled,
+)
 from vsgcore.wording import exact
 
 MAX_PANELS = 9
@@ -20,7 +29,7 @@ _LINES = [(BLUE, "-", "o"), (ORANGE, "--", "s"), (GREEN, ":", "^")]
 
 @styled
 def against_measurements(rows: pd.DataFrame, target: str) -> tuple[Figure, str]:
-    figure, ax = card(3.3)
+    figure, ax = report_panel(3.3)
     ax.vlines(rows["measured"], rows["low"], rows["high"], BLUE, alpha=0.3)
     ax.plot(rows["measured"], rows["Bayesian"], "o", color=BLUE, markersize=4)
     ends = rows["measured"].agg(["min", "max"])
@@ -37,7 +46,7 @@ def _axes_for(effects: Effects, name: str, n_keys: int = 0) -> tuple[Figure, Any
     """An input runs along the bottom or, if it is a category, down the side."""
     kind = effects.data.inputs[name]
     is_number = isinstance(kind, Number)
-    figure, ax = card((2.2 if is_number else 0.9 + 0.25 * len(kind)) + 0.2 * n_keys)
+    figure, ax = report_panel((2.2 if is_number else 0.9 + 0.25 * len(kind)) + 0.2 * n_keys)
     if isinstance(kind, Number):
         seen = effects.data.table[name].dropna().unique()[:100]
         ax.plot(seen, [0.02] * len(seen), "|", color=GREY, transform=ax.get_xaxis_transform())
@@ -80,7 +89,7 @@ def interaction(effects: Effects, pair: Term) -> tuple[Figure, str]:
     if effects.is_blend(pair):
         rows = effects.trade(pair, N_POINTS)
         amounts, curve = rows[varied].to_numpy(), effects.predict(pair, rows)[:, 0]
-        figure, ax = card(2.2)
+        figure, ax = report_panel(2.2)
         ax.plot(amounts, curve, color=BLUE)
         ax.plot(amounts[[0, -1]], curve[[0, -1]], "--", color=GREY)
         return figure, f"{varied} in place of {held}. Plain blending is the dashed line."

@@ -4,12 +4,12 @@ import pandas as pd
 from matplotlib import dates
 from matplotlib.figure import Figure
 
-from vsgcore.plots.style import BLUE, GREY, ORANGE, card, styled
+from vsgcore.plots.style import BLUE, GREY, ORANGE, report_panel, styled
 
 
 @styled
 def forecast(series: pd.Series, ahead: pd.DataFrame) -> tuple[Figure, str]:
-    figure, ax = card(2.8)
+    figure, ax = report_panel(2.8)
     ax.plot(series.tail(max(36, 3 * len(ahead))), color="black", linewidth=1)
     band = ahead["low (90%)"], ahead["high (90%)"]
     ax.fill_between(ahead.index, *band, color=BLUE, alpha=0.2, linewidth=3)
@@ -22,7 +22,7 @@ def forecast(series: pd.Series, ahead: pd.DataFrame) -> tuple[Figure, str]:
 
 @styled
 def errors(rmse: pd.DataFrame) -> tuple[Figure, str]:
-    figure, ax = card(2.8)
+    figure, ax = report_panel(2.8)
     styles = [(BLUE, "o-"), (ORANGE, "x--"), (GREY, ".:")]
     for name, (colour, style) in zip(rmse, styles, strict=False):
         ax.plot(rmse[name], style, color=colour, markersize=3, label=name)

@@ -20,9 +20,9 @@ from vsgcore.plots.style import (
     ORANGE,
     RED,
     SKY,
-    card,
     distinct_labels,
     log_axis,
+    report_panel,
     styled,
 )
 from vsgcore.wording import exact
@@ -93,7 +93,7 @@ def _mark(ax: Any, measured: Any, trials: Any, best: Any) -> None:
 def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> tuple[Figure, str]:
     campaign, star = best.campaign, best.rows[: int(best.campaign.has_aim)]
     rows = _grid(campaign, star if len(star) else trials, names, N_POINTS)
-    values, (figure, ax) = _predicted(campaign, rows, response), card(3.0)
+    values, (figure, ax) = _predicted(campaign, rows, response), report_panel(3.0)
     limits = [end for end in campaign.goals[response][1:3] if np.isfinite(end)]
     _label(ax, names)
     for name, axis in zip(names, [ax.xaxis, ax.yaxis], strict=False):
@@ -143,7 +143,7 @@ def key(campaign: Campaign) -> str:
 
 @styled
 def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
-    campaign, (figure, ax) = best.campaign, card(3.0)
+    campaign, (figure, ax) = best.campaign, report_panel(3.0)
     names = campaign.directed
     ax.plot(*best.front()[names].to_numpy().T, color=BLUE)
     expected = [centre(campaign.sampled(trials)[name]) for name in names]
@@ -163,7 +163,7 @@ def window(campaign: Campaign, found: pd.DataFrame) -> tuple[Figure, str]:
     """A bar for each number's window, on a line for all that is allowed."""
     ranges = campaign.space.ranges
     rows = found[found["input"].isin(list(ranges))]
-    figure, ax = card(0.3 + 0.5 * len(rows))
+    figure, ax = report_panel(0.3 + 0.5 * len(rows))
     for k, (name, low, high) in enumerate(rows.to_numpy()):
         own = ranges[name]
         ax.plot([0, 1], [-k, -k], color=GREY, linewidth=1)
