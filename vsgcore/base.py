@@ -71,7 +71,8 @@ def seeded(model: Any, seed: int) -> Any:
     """An unfitted copy, in which every `random_state` that is None, at any depth, is this seed."""
     copy = clone(model)
     unset = [k for k, v in copy.get_params().items() if k.endswith("random_state") and v is None]
-    return copy.set_params(**dict.fromkeys(unset, seed))
+    copy.set_params(**dict.fromkeys(unset, seed))
+    return copy
 
 
 @functools.cache
