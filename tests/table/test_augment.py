@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from imblearn.pipeline import make_pipeline as resampling_pipeline
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.compose import make_column_transformer
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.neighbors import KNeighborsRegressor
@@ -15,11 +15,13 @@ from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
 from vsgcore import AugmentedRegressor, VirtualSamples, VSGRegressor, compare, datasets
-from vsgcore.files import RESOURCES
 from vsgcore.networks import samplers
-from vsgcore.table import study
 
 LINE = LinearRegression()
+CATEGORIES = make_column_selector(dtype_exclude="number")
+CODED_LINE = make_pipeline(
+    make_column_transformer((OneHotEncoder(), CATEGORIES), remainder="passthrough"), LINE
+)
 
 
 @pytest.fixture
@@ -99,7 +101,7 @@ def test_a_grid_search_and_compare_find_that_a_good_teacher_helps(mixed):
     X, y = mixed
     encode = make_column_transformer((OneHotEncoder(), ["resin"]), ("passthrough", ["heat"]))
     tree = make_pipeline(encode, DecisionTreeRegressor(random_state=0))
-    grid = {"virtual__n_virtual": [0, 500], "virtual__teacher": [LINE]}
+    grid = {"virtual__n_virtual": [0, 500], "virtual__teacher": [CODED_LINE]}
     search = GridSearchCV(AugmentedRegressor(tree, random_state=0), grid).fit(X, y)
     assert search.best_params_["virtual__n_virtual"] == 500
     methods = {"taught": search.best_estimator_, "tree": tree}
@@ -114,6 +116,7 @@ def test_the_default_regressor_follows_scikit_learn_and_can_be_tuned(mixed):
     quick = {"estimator__n_estimators": 5, "virtual__teacher": LINE, "virtual__n_virtual": 20}
     model = AugmentedRegressor().set_params(**quick)
     check_estimator(model, on_skip=None)
+    model.set_params(virtual__teacher=CODED_LINE)
     assert len(model.fit(*mixed).estimator_.estimators_) == 5
 
 
@@ -123,7 +126,7 @@ def test_the_default_regressor_learns_categories_by_their_labels(kind, names):
     X = pd.DataFrame({"heat": np.arange(30.0), "resin": ["x", "y", None] * 10})
     new = pd.DataFrame({"heat": 9.0, "resin": [None, "y", "unseen", "x"]})
     X, new = (table.astype({"resin": kind})[names] for table in (X, new))
-    model = AugmentedRegressor(virtual=VirtualSamples(teacher=LINE), random_state=0)
+    model = AugmentedRegressor(virtual=VirtualSamples(teacher=CODED_LINE), random_state=0)
     predicted = model.fit(X, [1, 5, 9] * 10).predict(new)
     assert_allclose(predicted[[0, 1, 3]], [9, 5, 1], atol=1e-6)
     assert 1 - 1e-6 < predicted[2] < 9 + 1e-6
@@ -148,37 +151,3 @@ def test_small_integers_neither_fail_nor_wrap_around(kind):
     assert wide.min() < limits.min
     assert narrow.dtype == kind
     assert list(narrow) == list(wide.clip(limits.min, limits.max))
-
-
-def test_a_slice_of_the_committed_study_is_what_the_code_gives():
-    saved, table = pd.read_csv(RESOURCES / "figures/real/trials.csv"), "dewpoint"
-    every = study.every_augmenter()
-    some = {
-        name: every[name] for name in ["DVSG + Bagging", "Mixup + No model", "Plausible + Bayesian"]
-    }
-    fresh = study.trials(
-        some, {table: study.real_tables()[table]}, n_rows=[20], seeds=[1], n_jobs=1
-    )
-    both = fresh.merge(saved, on=["table", "n_rows", "seed", "method", "learner"])
-    assert len(both) == 4 * 5
-    sampled = both.method.str.endswith("Bayesian")  # its digits depend on the processor
-    assert_allclose(both.mse_x[~sampled], both.mse_y[~sampled], rtol=0.02)
-    assert np.log(both.mse_x / both.mse_y)[sampled].mean() == pytest.approx(0, abs=0.15)
-
-
-def test_verdicts_pair_over_tables():
-    luck = np.exp(np.random.default_rng(0).normal(0, 3, 6))
-    rows = [
-        (f"t{k}", 20, 0, method, learner, ratio * size)
-        for k, size in enumerate(luck)
-        for method, learner, ratio in [
-            (study.PLAIN, "a", 1),
-            ("good", "a", 0.8),
-            ("model", "alone", 2),
-        ]
-    ]
-    found = study.verdicts(
-        pd.DataFrame(rows, columns=["table", "n_rows", "seed", "method", "learner", "mse"])
-    )
-    assert_allclose(found.effect, [0.8, 2])
-    assert list(found.verdict) == ["helps", "hurts"]

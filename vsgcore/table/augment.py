@@ -1,4 +1,4 @@
-"""Virtual rows in front of any regressor."""
+"""The augmenter: a sampler places virtual rows among a table's own, and a teacher labels them."""
 
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
@@ -7,184 +7,140 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, MetaEstimatorMixin, RegressorMixin
-from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.utils.validation import check_array, check_is_fitted, check_X_y, validate_data
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_X_y
 
-from vsgcore.arrays import Floats, Ints
-from vsgcore.base import Scale, generator, one_thread, seeded
+from vsgcore.arrays import Floats
+from vsgcore.base import Regressor, generator, one_thread
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
-from vsgcore.checks import MAX_INPUTS, check_size, check_whole
+from vsgcore.checks import check_size, check_whole
 from vsgcore.networks.bagging import BaggedNetRegressor
 from vsgcore.networks.labels import check_teacher, label
-from vsgcore.networks.samplers import Sampler, checked_draw, plausible
-from vsgcore.table.coding import Coding
-from vsgcore.table.layout import mixtures, rounded
-
-N_VIRTUAL = 1000
-MAX_PARENTS = 2000  # rows that a sampler sees
-
-
-def draw_inputs(
-    sampler: Sampler, X: Floats, y: Floats, size: int, rng: np.random.Generator
-) -> tuple[Floats, Ints | None, Floats | None]:
-    """Virtual inputs in X's units, whole where X's are; their parents; and any labels."""
-    x_scale, y_scale = Scale.to_range(X), Scale.to_range(y)
-    seen = rng.permutation(len(y))[:MAX_PARENTS]
-    scaled = x_scale.apply(X[seen])[None], y_scale.apply(y[seen])[None]
-    draw = checked_draw(sampler, *scaled, size, rng)
-    inputs = x_scale.undo(draw.X[0])
-    for end in (X.min(axis=0), X.max(axis=0)):  # scaling there and back must not overstep an end
-        inputs = np.where(abs(inputs - end) <= 1e-9 * x_scale.spread, end, inputs)
-    real, new = (pd.DataFrame(rows).rename(columns=str) for rows in (X, inputs))
-    if len(whole := real.columns[(X % 1 == 0).all(axis=0)]):
-        inputs = rounded(new, pd.Series(1.0, whole), mixtures(real)).to_numpy()
-    parents = None if draw.parents is None else seen[draw.parents[0]]
-    return inputs, parents, None if draw.y is None else y_scale.undo(draw.y[0])
-
-
-def _coding(table: pd.DataFrame) -> Coding:
-    coding = Coding.of(table)
-    for name, levels in zip(table, coding.levels, strict=True):
-        if levels and len(levels) > MAX_INPUTS:
-            raise ValueError(
-                f"Column {name!r} has {len(levels):,} levels, and the limit is {MAX_INPUTS} "
-                "inputs. If it only names the rows, leave it out."
-            )
-    check_size(len(table), len(coding.features))
-    return coding
-
-
-def _in_types_of(table: pd.DataFrame, columns: list[Any]) -> pd.DataFrame:
-    typed = []
-    for values, kind in zip(columns, table.dtypes, strict=True):
-        if kind.kind in "iu":  # a sampler may overstep what the type can hold
-            values = values.clip(np.iinfo(kind.type).min, np.iinfo(kind.type).max)
-        typed.append(pd.Series(values).astype(kind))
-    return pd.concat(typed, axis=1).set_axis(table.columns, axis=1)
+from vsgcore.networks.samplers import Sampler, plausible
+from vsgcore.table.coding import checked_coding
+from vsgcore.table.drawing import draw_rows
 
 
 @dataclass(eq=False, repr=False)
 class VirtualSamples(BaseEstimator):
-    """Adds virtual rows to a table, as a step of imbalanced-learn's `Pipeline` or on its own.
+    """Add virtual rows to a table, as a step of imbalanced-learn's `Pipeline` or on its own.
 
     Parameters
     ----------
-    sampler : places the rows; see `vsgcore.networks.samplers`. The default, `plausible`, keeps the
-        inputs' ranges, correlations and constant sums. With any, whole numbers stay whole and
-        categories stay valid.
-    teacher : labels them. Any regressor, or a rule of `VSGRegressor`: "mean", "weighted", "best"
-        or "parent". By default the sampler's own labels or, with none, the Bayesian ensemble.
-    n_virtual : how many.
-    random_state : seed.
+    sampler : callable, default=None
+        Places the rows; see `vsgcore.networks.samplers`. None means `plausible`, which keeps the
+        inputs' ranges, correlations and constant sums. With any sampler, whole numbers stay whole
+        and categories stay valid.
+    teacher : regressor or {"mean", "weighted", "best", "parent"}, default=None
+        Labels the rows. A copy of a regressor is fitted to the real rows; to use a fitted one as
+        it is, wrap it in scikit-learn's `FrozenEstimator`. It gets a DataFrame as you gave it,
+        except that vsgcore's own regressors get categories one-hot coded. The strings are the
+        rules of `VSGRegressor`. None means the sampler's own labels or, if it has none, the
+        Bayesian ensemble.
+    n_virtual : int, default=1000
+        The number of virtual rows, from 0 to 100,000. The default is a round number, not tuned.
+    random_state : int, Generator or RandomState, default=None
+        Seeds the sampler, and the teacher if that has no seed of its own.
 
     Attributes
     ----------
-    parents_ : the place of the real row behind each virtual one, or None if the sampler has none.
+    parents_ : ndarray of shape (n_virtual,) or None
+        The position of the real row behind each virtual one, or None if the sampler names none.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from sklearn.linear_model import LinearRegression
+    >>> from vsgcore import VirtualSamples
+    >>> X = pd.DataFrame({"days": [1, 3, 7, 14, 28], "water": [0.5, 0.4, 0.6, 0.45, 0.55]})
+    >>> y = 2.0 * X["days"]
+    >>> virtual = VirtualSamples(teacher=LinearRegression(), n_virtual=100, random_state=0)
+    >>> more_X, more_y = virtual.fit_resample(X, y)
+    >>> more_X.shape
+    (105, 2)
+    >>> more_X.head(5).equals(X)
+    True
     """
 
     sampler: Sampler | None = None
     teacher: Any = None
-    n_virtual: int = N_VIRTUAL
+    n_virtual: int = 1000
     _: KW_ONLY
     random_state: Any = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """As `fit_resample`, but without returning the rows."""
         self.fit_resample(X, y)
         return self
 
     @one_thread()
     def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any]:
         """The real rows, then the virtual ones. A DataFrame keeps its names and types."""
+        self._check_settings()
+        rng = generator(self.random_state)
+        coding = checked_coding(X) if isinstance(X, pd.DataFrame) else None
+        real = coding.encode(X) if coding else X
+        real, target = check_X_y(real, y, dtype=float, y_numeric=True)
+        check_size(*real.shape)
+        real_y = pd.Series(target, dtype=float, name=getattr(y, "name", None))
+
+        # Place the rows. A teacher cannot predict for none, so draw at least one.
+        size = max(self.n_virtual, 1)
+        virtual = draw_rows(self.sampler or plausible, real, real_y.to_numpy(), size, rng)
+        self.parents_ = virtual.parents
+        if coding:
+            virtual_table = _table_like(X, coding.decode(virtual.X))
+            all_X = pd.concat([X, virtual_table], ignore_index=True)
+            # Code them again, so that each is labelled as it will be returned.
+            virtual = virtual._replace(X=coding.encode(virtual_table))
+        else:
+            all_X = np.vstack([real, virtual.X])
+
+        # Label them.
+        if self.teacher is None and virtual.y is not None:
+            labels = virtual.y
+        elif isinstance(X, pd.DataFrame) and _is_users_model(self.teacher):
+            labels = self._label(X, real_y.set_axis(X.index), virtual_table, rng)
+        else:
+            labels = self._label(real, real_y, virtual.X, rng)
+        all_y = np.concatenate([real_y, np.ravel(labels)])
+        if isinstance(y, pd.Series):
+            all_y = pd.Series(all_y, name=y.name)
+
+        n_rows = len(real) + self.n_virtual
+        return all_X[:n_rows], all_y[:n_rows]
+
+    def _check_settings(self) -> None:
         check_whole("n_virtual", self.n_virtual, low=0, high=100_000)
         check_teacher(self.teacher, ("mean", "weighted", "best"))
         if not (self.sampler is None or callable(self.sampler)):
             raise ValueError(f"sampler must be a function or None; got {self.sampler!r}.")
-        coding = _coding(X) if isinstance(X, pd.DataFrame) else None
-        numbers = coding.encode(X) if coding else X
-        numbers, target = check_X_y(numbers, y, dtype=float, y_numeric=True)
-        check_size(*numbers.shape)
-        target, rng = target.astype(float), generator(self.random_state)
-        sampler, size = self.sampler or plausible, max(self.n_virtual, 1)
-        inputs, self.parents_, labels = draw_inputs(sampler, numbers, target, size, rng)
-        if coding:  # the teacher labels the rows as they will be, in the columns' own types
-            both = pd.concat([X, _in_types_of(X, coding.decode(inputs))], ignore_index=True)
-            inputs = coding.encode(both)[len(target) :]
-        if self.teacher is not None or labels is None:
-            named = pd.Series(target, name=getattr(y, "name", None))
-            labels = self._labels(numbers, named, inputs, rng)
-        count = len(target) + self.n_virtual
-        all_y = np.r_[target, np.ravel(labels)][:count]
-        all_X = both.head(count) if coding else np.vstack([numbers, inputs])[:count]
-        return all_X, pd.Series(all_y, name=y.name) if isinstance(y, pd.Series) else all_y
 
-    def _labels(self, X: Floats, y: pd.Series, inputs: Floats, rng: np.random.Generator) -> Floats:
-        def members(rows: Floats) -> Floats:
-            return bagged().predict_members(rows)
+    def _label(self, X: Any, y: pd.Series, virtual_X: Any, rng: np.random.Generator) -> Floats:
+        """The teacher's labels. y keeps its name, from which the Bayesian ensemble reads bounds."""
 
-        bagged = cache(lambda: BaggedNetRegressor(random_state=rng).fit(X, y))
+        @cache  # only some rules need the networks, so train them on first use
+        def networks() -> BaggedNetRegressor:
+            return BaggedNetRegressor(random_state=rng).fit(X, y)
+
+        def predict_members(rows: Floats) -> Floats:
+            return networks().predict_members(rows)
+
         teacher = BayesianEnsembleRegressor() if self.teacher is None else self.teacher
-        return label(teacher, X, y, inputs, self.parents_, members, rng)
+        return label(teacher, X, y, virtual_X, self.parents_, predict_members, rng)
 
 
-class _ExtraTrees(ExtraTreesRegressor):
-    """Extra trees that take a DataFrame's categories too."""
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._coding = _coding(pd.DataFrame(X))
-        return super().fit(self._coding.encode(pd.DataFrame(X)), y)
-
-    def predict(self, X: ArrayLike) -> Floats:
-        table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X))
-        return super().predict(self._coding.encode(table))
+def _is_users_model(teacher: Any) -> bool:
+    """Whether it may want names and categories. Rules and our own regressors take numbers only."""
+    return hasattr(teacher, "fit") and not isinstance(teacher, Regressor)
 
 
-@dataclass(eq=False, repr=False)
-class AugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator):
-    """Any regressor, fitted on the real and virtual rows that a `VirtualSamples` returns.
-
-    Parameters
-    ----------
-    estimator : the regressor, which gets the columns as they are. By default extra trees, with
-        one-hot coding of any categories.
-    virtual : the `VirtualSamples`; by default one with no arguments.
-    random_state : seeds whichever of the two has no seed of its own.
-
-    Attributes
-    ----------
-    estimator_, virtual_ : their fitted copies.
-    """
-
-    _PARTS = (("estimator", _ExtraTrees, "fit"), ("virtual", VirtualSamples, "fit_resample"))
-
-    estimator: Any = None
-    virtual: Any = None
-    _: KW_ONLY
-    random_state: Any = None
-
-    def set_params(self, **params: Any) -> Self:
-        """As usual. A search may set the parameters of a part that was left to its default."""
-        for name, usual, _ in self._PARTS:
-            is_tuned = any(key.startswith(f"{name}__") for key in params)
-            if is_tuned and params.get(name, getattr(self, name)) is None:
-                params[name] = usual()
-        return super().set_params(**params)
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        seed, copies = int(generator(self.random_state).integers(2**31)), []
-        for name, usual, method in self._PARTS:
-            given = getattr(self, name)
-            if not (given is None or hasattr(given, method)):
-                raise ValueError(f"{name} must have a method {method}; got {given!r}.")
-            copies.append(seeded(usual() if given is None else given, seed))
-        self.estimator_, self.virtual_ = copies
-        self.estimator_.fit(*self.virtual_.fit_resample(X, y))
-        validate_data(self, X, skip_check_array=True)  # notes the columns' names and number
-        return self
-
-    def predict(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        numbers = X.select_dtypes("number").to_numpy(float) if isinstance(X, pd.DataFrame) else X
-        check_array(numbers, ensure_min_features=0, input_name="X")  # refuses NaN, as `fit` does
-        validate_data(self, X, reset=False, skip_check_array=True)
-        return self.estimator_.predict(X)
+def _table_like(table: pd.DataFrame, columns: list[Any]) -> pd.DataFrame:
+    """These columns, with the names and types of the table's."""
+    typed = []
+    for values, dtype in zip(columns, table.dtypes, strict=True):
+        if dtype.kind in "iu":  # a sampler may overstep what the type can hold
+            limits = np.iinfo(dtype.type)
+            values = values.clip(limits.min, limits.max)
+        typed.append(pd.Series(values).astype(dtype))
+    return pd.concat(typed, axis=1).set_axis(table.columns, axis=1)

@@ -1,9 +1,8 @@
-"""Repeated, paired cross-validation on a user's table, and the verdict on virtual samples."""
+"""Repeated, paired cross-validation of the standard methods, or a user's own, on one table."""
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,7 +17,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.utils.validation import check_X_y, has_fit_parameter
 
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import Scale, generator, seeded
+from vsgcore.base import generator, seeded
 from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
 from vsgcore.checks import check_choice, check_size, check_whole
@@ -26,141 +25,19 @@ from vsgcore.committee.estimator import EvolvedCommitteeRegressor
 from vsgcore.networks.bagging import BaggedNetRegressor, NetRegressor
 from vsgcore.networks.boosting import BoostedNetRegressor
 from vsgcore.networks.virtual import DVSGRegressor, VSGRegressor
-from vsgcore.studies.effects import Effect, overlapping_ratio
 from vsgcore.studies.jobs import run_jobs
 from vsgcore.studies.rivals import PriorGPRegressor, ridge
 from vsgcore.table.coding import Coding
-from vsgcore.table.layout import near_copies
-from vsgcore.table.taught import TaughtNetwork
+from vsgcore.table.distillation import student_network
+from vsgcore.table.replicates import near_replicate_groups
+from vsgcore.table.scores import STUDENT, Comparison, score_folds
 
-MAX_COMPARED = 1000  # rows; a larger table is compared on a random sample of them
-MANY_ROWS, MANY_CELLS = 200, 3000  # above either, fewer folds and networks
-MOST_CROSSED = 50  # inputs; a quadratic in more has squares but no products
-TAUGHT = "Taught network"
-FEW_CELLS = 200  # up to this, all folds are done before other processes could start
-
-
-@dataclass(repr=False)
-class Comparison:
-    """What `compare` found.
-
-    scores : a row per method, best first: `rmse`, `r2`, and its MSE over the baseline's or
-        else the best method's (`ratio`), with a 95% interval (`low`, `high`). With a baseline, also
-        a `verdict`.
-    effect : the MSE of VSG and DVSG over that of bagging, which lacks only the virtual rows. With
-        your own methods, that of the others over the baseline's, or over the first one's.
-    skill : the MSE of the Bayesian model, or of your own best, over that of guessing the mean.
-    predictions : a row per compared row: the measurement, each method's out-of-fold prediction in
-        the first repeat, and the Bayesian model's 90% interval.
-    """
-
-    scores: pd.DataFrame
-    effect: Effect
-    skill: Effect
-    predictions: pd.DataFrame
-    n_folds: int
-    n_repeats: int
-
-    @property
-    def verdict(self) -> str:
-        """On virtual samples: "helps", "hurts" or "cannot tell"."""
-        return self.effect.helps()
-
-    @property
-    def coverage(self) -> float:
-        """The share of measurements inside their out-of-fold 90% interval."""
-        rows = self.predictions
-        if "high" not in rows:
-            raise ValueError("Only the method named Bayesian comes with intervals.")
-        return rows["measured"].between(rows["low"], rows["high"]).mean()
-
-    def __repr__(self) -> str:
-        what = "Virtual samples" if TAUGHT in self.predictions else "Against the baseline"
-        return f"{self.scores.to_string()}\n{what}: {self.verdict}; MSE ratio {self.effect}"
-
-
-def _with_products(Z: Floats) -> Floats:
-    first, second = np.triu_indices(Z.shape[1])
-    if Z.shape[1] > MOST_CROSSED:
-        first = second = np.arange(Z.shape[1])
-    return np.c_[Z, Z[:, first] * Z[:, second]]
-
-
-def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any]:
-    products = FunctionTransformer(_with_products)
-    return {
-        "Mean": DummyRegressor(),
-        "Ridge": ridge(),
-        "Quadratic": make_pipeline(StandardScaler(), products, LinearRegression()),
-        "Random forest": make_pipeline(StandardScaler(), RandomForestRegressor()),
-        "Gaussian process": PriorGPRegressor(),
-        "MLP": NetRegressor(),
-        "Bagging": BaggedNetRegressor(n_members=n_members),
-        "Boosting": BoostedNetRegressor(n_members=n_members),
-        "VSG": VSGRegressor(n_members=n_members),
-        "DVSG": DVSGRegressor(n_members=n_members),
-        "Evolved committee": EvolvedCommitteeRegressor(),
-        "Bayesian": BayesianEnsembleRegressor(bounds=bounds),
-    }
-
-
-def _fold(methods: Any, train: tuple[Any, ...], test: Any, seed: int, taught: bool) -> pd.DataFrame:
-    """Every method learns, and makes its virtual rows, from the training part alone."""
-    (X, y, keep), models = train, {name: seeded(method, seed) for name, method in methods.items()}
-    with (
-        config_context(skip_parameter_validation=taught),  # a forest would check each of its trees
-        warnings.catch_warnings(action="ignore", category=SuspectRowWarning),
-    ):
-        for model in models.values():
-            model.fit(X, y, **{"keep": keep} if has_fit_parameter(model, "keep") else {})
-    if taught:
-        models[TAUGHT] = TaughtNetwork(models["Bayesian"], X, seed)
-    columns = {name: np.ravel(model.predict(test)) for name, model in models.items()}
-    if isinstance(models.get("Bayesian"), BayesianEnsembleRegressor):
-        columns["low"], columns["high"] = models["Bayesian"].predict_interval(test).T
-    return pd.DataFrame(columns)
-
-
-def _labels(groups: ArrayLike, n_rows: int) -> Ints:
-    labels = pd.Series(np.asarray(groups, dtype=object).ravel())
-    if len(labels) != n_rows or labels.isna().any():
-        raise ValueError(
-            f"groups needs a label for each of the {n_rows} rows; got {labels.count()}."
-        )
-    return pd.factorize(labels)[0]
-
-
-def _splits(labels: Ints, n_folds: int, n_repeats: int, rng: np.random.Generator) -> list[Any]:
-    check_whole("n_repeats", n_repeats)
-    if n_folds < 3:
-        raise ValueError(f"Cross-validation needs 3 groups or distinct inputs; it has {n_folds}.")
-    seeds = rng.integers(2**31, size=n_repeats)
-    splitters = [GroupKFold(n_folds, shuffle=True, random_state=seed) for seed in seeds]
-    return [split for splitter in splitters for split in splitter.split(labels, groups=labels)]
-
-
-def _judged(
-    folds: list[pd.DataFrame], y: pd.Series, names: list[str], n_folds: int, baseline: str | None
-) -> Comparison:
-    unit = Scale.to_standard(y.to_numpy()).spread or 1
-    errors = [fold[names].sub(y[fold.index], axis=0) / unit for fold in folds]
-    losses = pd.DataFrame([(fold**2).sum(skipna=False) for fold in errors])
-    guess = np.array([(((y[f.index] - y.drop(f.index).mean()) / unit) ** 2).sum() for f in folds])
-    mse = (losses.sum(skipna=False) / sum(map(len, folds))).sort_values(kind="stable")
-    best, plain = mse.index[0], baseline or names[0]
-    scores = pd.DataFrame({"rmse": mse**0.5 * unit, "r2": 1 - mse}).rename_axis("method")
-    ratios = [overlapping_ratio(losses[k], losses[baseline or best], n_folds) for k in mse.index]
-    scores[["ratio", "low", "high"]] = ratios
-    if baseline:
-        scores["verdict"] = [ratio.helps() for ratio in ratios]
-    others = losses.drop(columns=plain)
-    if {TAUGHT, "Bagging", "VSG", "DVSG"} <= set(names):
-        others, plain = losses[["VSG", "DVSG"]], "Bagging"
-    effect = overlapping_ratio(others.mean(axis=1), losses[plain], n_folds)
-    skill = overlapping_ratio(losses.get("Bayesian", losses[best]), guess, n_folds)
-    predictions = pd.concat(folds[:n_folds]).sort_index()
-    predictions.insert(0, "measured", y, allow_duplicates=True)
-    return Comparison(scores, effect, skill, predictions, n_folds, len(folds) // n_folds)
+# These limits bound the wait. They are round numbers, and no benchmark tuned them.
+MAX_COMPARED_ROWS = 1000  # a larger table is compared on a random sample of this many rows
+MAX_SMALL_ROWS = 200  # a table with more rows gets fewer folds and networks
+MAX_SMALL_CELLS = 3000  # and so does one with more cells
+MAX_INTERACTING_INPUTS = 50  # a quadratic in more inputs has squares but no interactions
+MAX_SERIAL_CELLS = 200  # up to this, all folds are done before other processes could start
 
 
 def compare(
@@ -180,41 +57,192 @@ def compare(
 ) -> Comparison:
     """Cross-validate the papers' methods and the Bayesian model against standard ones.
 
-    `methods`, a dict of regressors, replaces those. `baseline` names the one that the others are
-    judged against. `bounds` and `keep` go to the standard Bayesian model.
+    All methods share the folds, and make any virtual rows inside them.
 
-    Rows with the same or nearly the same inputs stay in one fold, unless `groups` gives labels to
-    use instead. By default, up to 200 rows and 3,000 cells get 10 folds. More get 6, and the
-    standard ensembles then have 16 networks in place of 30.
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n_rows, n_inputs)
+        The inputs. The standard methods need numbers; your own get a DataFrame as you gave it.
+        Of more than 1,000 rows, a random 1,000 are compared.
+    y : array-like of shape (n_rows,)
+        The target.
+    groups : array-like of shape (n_rows,), default=None
+        Rows with the same label stay in one fold. None groups the rows that have the same or
+        nearly the same inputs.
+    random_state : int, Generator or RandomState, default=None
+        Seeds the folds, and every method that has no seed of its own.
+    methods : dict of str to regressor, default=None
+        Two or more regressors, to compare in place of the standard methods.
+    baseline : str, default=None
+        The name of the method that the others are judged against.
+    bounds : "auto" or (low, high), default="auto"
+        The bounds of the target, for the standard Bayesian model.
+    keep : array-like of bool of shape (n_rows,), default=None
+        The rows that the Bayesian model must not take for outliers.
+    n_folds : int, default=None
+        At least 3, and reduced to the number of groups. None means 10 for up to 200 rows and
+        3,000 cells. A larger table gets 6, and its standard ensembles have 16 networks, not 30.
+    n_repeats : int, default=1
+        How many times to cross-validate, each time with new folds.
+    n_jobs : int or None, default=-1
+        The number of processes, as in joblib: -1 means one for each core.
+    scheduler : str, default=""
+        The address of a Dask scheduler, to run the folds on its cluster.
+
+    Returns
+    -------
+    result : Comparison
+        Each method's `scores` and out-of-fold `predictions`, and the `effect` of virtual samples
+        with its `verdict`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sklearn.dummy import DummyRegressor
+    >>> from sklearn.linear_model import Ridge
+    >>> from vsgcore import compare
+    >>> X = np.random.default_rng(0).normal(size=(30, 2))
+    >>> y = X[:, 0] + 2 * X[:, 1]
+    >>> methods = {"Mean": DummyRegressor(), "Ridge": Ridge()}
+    >>> result = compare(X, y, random_state=0, methods=methods, baseline="Mean", n_jobs=1)
+    >>> list(result.scores.index)
+    ['Ridge', 'Mean']
+    >>> result.verdict
+    'helps'
     """
-    check_size(*(*np.shape(X), 1, 1)[:2])
+    shape = (*np.shape(X), 1, 1)  # padded, so that `check_X_y` is the one to refuse a bad shape
+    check_size(shape[0], shape[1])
     if n_folds is not None:
         check_whole("n_folds", n_folds, low=3)
-    frame = X if methods is not None and isinstance(X, pd.DataFrame) else None  # theirs may need it
-    numbers = X if frame is None else np.nan_to_num(Coding.of(frame).encode(frame))
-    inputs, target = check_X_y(numbers, y, dtype=np.float64, y_numeric=True)
+    is_standard = methods is None
+    if isinstance(X, pd.DataFrame) and not is_standard:
+        # The numbers only find the replicates. A user's method may cope with missing values.
+        numbers = np.nan_to_num(Coding.of(X).encode(X))
+        numbers, target = check_X_y(numbers, y, dtype=np.float64, y_numeric=True)
+        inputs = X.iloc
+    else:
+        numbers, target = check_X_y(X, y, dtype=np.float64, y_numeric=True)
+        inputs = numbers
+    measured = pd.Series(target, name=getattr(y, "name", None), dtype=float)
+    keep = np.zeros(len(target), dtype=bool) if keep is None else np.asarray(keep)
+
+    # Choose the rows, and split them.
     rng = generator(random_state)
-    rows = np.sort(rng.permutation(len(target))[:MAX_COMPARED])
-    labels = near_copies(inputs[rows]) if groups is None else _labels(groups, len(target))[rows]
-    n_cells = len(rows) * inputs.shape[1]
-    is_small = len(rows) <= MANY_ROWS and n_cells <= MANY_CELLS
-    n_folds = min(n_folds or (10 if is_small else 6), len(set(labels)))
-    splits = [(rows[a], rows[b]) for a, b in _splits(labels, n_folds, n_repeats, rng)]
-    standard = methods is None
+    rows = np.sort(rng.permutation(len(target))[:MAX_COMPARED_ROWS])
+    if groups is None:
+        group_numbers = near_replicate_groups(numbers[rows])
+    else:
+        group_numbers = _group_numbers(groups, len(target))[rows]
+    n_cells = len(rows) * numbers.shape[1]
+    is_small = len(rows) <= MAX_SMALL_ROWS and n_cells <= MAX_SMALL_CELLS
+    if n_folds is None:
+        n_folds = 10 if is_small else 6
+    n_folds = min(n_folds, len(set(group_numbers)))
+    splits = _splits(rows, group_numbers, n_folds, n_repeats, rng)
+
+    # Choose the methods.
     if methods is None:
-        methods = standard_methods(bounds, 30 if is_small else 16)
-        n_jobs = 1 if n_cells * n_repeats <= FEW_CELLS else n_jobs
+        methods = standard_methods(bounds, n_members=30 if is_small else 16)
+        if n_cells * n_repeats <= MAX_SERIAL_CELLS:
+            n_jobs = 1
     elif len(methods) < 2 or bounds != "auto":
         raise ValueError("methods needs two or more regressors, which set any bounds themselves.")
-    names = [*methods, TAUGHT] if standard else list(methods)
+    names = [*methods, STUDENT] if is_standard else list(methods)
     check_choice("baseline", baseline, [None, *names])
-    measured = pd.Series(target, name=getattr(y, "name", None), dtype=float)
-    table = inputs if frame is None else frame.iloc
-    is_real = np.zeros(len(target), bool) if keep is None else np.asarray(keep)
-    tasks = [
-        (methods, (table[a], measured[a], is_real[a]), table[b], int(rng.integers(2**31)), standard)
-        for a, b in splits
-    ]
-    folds = run_jobs(_fold, tasks, "Cross-validating", n_jobs, scheduler)
-    folds = [fold.set_axis(test) for fold, (_, test) in zip(folds, splits, strict=True)]
-    return _judged(folds, measured[rows], names, n_folds, baseline)
+
+    # Predict each fold from the others.
+    tasks = []
+    for train, test in splits:
+        fold = _Fold(inputs[train], measured[train], keep[train], inputs[test], test)
+        seed = int(rng.integers(2**31))
+        tasks.append((methods, fold, seed, is_standard))
+    predictions = run_jobs(_predict_fold, tasks, "Cross-validating", n_jobs, scheduler)
+    return score_folds(predictions, measured[rows], names, n_folds, baseline)
+
+
+def standard_methods(bounds: Any = "auto", n_members: int = 30) -> dict[str, Any]:
+    """The methods that `compare` runs unless it is given others."""
+    products = FunctionTransformer(_with_products)
+    return {
+        "Mean": DummyRegressor(),
+        "Ridge": ridge(),
+        "Quadratic": make_pipeline(StandardScaler(), products, LinearRegression()),
+        "Random forest": make_pipeline(StandardScaler(), RandomForestRegressor()),
+        "Gaussian process": PriorGPRegressor(),
+        "MLP": NetRegressor(),
+        "Bagging": BaggedNetRegressor(n_members=n_members),
+        "Boosting": BoostedNetRegressor(n_members=n_members),
+        "VSG": VSGRegressor(n_members=n_members),
+        "DVSG": DVSGRegressor(n_members=n_members),
+        "Evolved committee": EvolvedCommitteeRegressor(),
+        "Bayesian": BayesianEnsembleRegressor(bounds=bounds),
+    }
+
+
+def _with_products(Z: Floats) -> Floats:
+    """The columns of a full quadratic: the inputs, then their squares and interactions."""
+    n_inputs = Z.shape[1]
+    if n_inputs <= MAX_INTERACTING_INPUTS:
+        first, second = np.triu_indices(n_inputs)
+    else:
+        first, second = np.diag_indices(n_inputs)
+    return np.c_[Z, Z[:, first] * Z[:, second]]
+
+
+def _group_numbers(groups: ArrayLike, n_rows: int) -> Ints:
+    """A user's labels, of any type, as whole numbers."""
+    labels = pd.Series(np.asarray(groups, dtype=object).ravel())
+    if len(labels) != n_rows or labels.isna().any():
+        raise ValueError(
+            f"groups needs a label for each of the {n_rows} rows; got {labels.count()}."
+        )
+    return pd.factorize(labels)[0]
+
+
+def _splits(
+    rows: Ints, groups: Ints, n_folds: int, n_repeats: int, rng: np.random.Generator
+) -> list[tuple[Ints, Ints]]:
+    """The training and test rows of each fold, one repeat after another. No group is split."""
+    check_whole("n_repeats", n_repeats)
+    if n_folds < 3:
+        raise ValueError(f"Cross-validation needs 3 groups or distinct inputs; it has {n_folds}.")
+    splits = []
+    for seed in rng.integers(2**31, size=n_repeats):
+        splitter = GroupKFold(n_folds, shuffle=True, random_state=seed)
+        for train, test in splitter.split(rows, groups=groups):
+            splits.append((rows[train], rows[test]))
+    return splits
+
+
+class _Fold(NamedTuple):
+    """All that the methods may see of one split. The test targets are not among it."""
+
+    X: Any
+    y: pd.Series
+    keep: np.ndarray
+    X_test: Any
+    test_rows: Ints
+
+
+def _predict_fold(
+    methods: Mapping[str, Any], fold: _Fold, seed: int, is_standard: bool
+) -> pd.DataFrame:
+    """Fit each method to the training rows, and give a column of its test predictions."""
+    models = {name: seeded(method, seed) for name, method in methods.items()}
+    with (
+        # Our own parameters are valid, and a forest would check them again for each tree.
+        config_context(skip_parameter_validation=is_standard),
+        warnings.catch_warnings(action="ignore", category=SuspectRowWarning),
+    ):
+        for model in models.values():
+            if has_fit_parameter(model, "keep"):
+                model.fit(fold.X, fold.y, keep=fold.keep)
+            else:
+                model.fit(fold.X, fold.y)
+    if is_standard:
+        models[STUDENT] = student_network(models["Bayesian"], fold.X, seed)
+
+    columns = {name: np.ravel(model.predict(fold.X_test)) for name, model in models.items()}
+    if isinstance(models.get("Bayesian"), BayesianEnsembleRegressor):
+        columns["low"], columns["high"] = models["Bayesian"].predict_interval(fold.X_test).T
+    return pd.DataFrame(columns, index=fold.test_rows)

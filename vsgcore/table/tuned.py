@@ -13,15 +13,23 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
-from vsgcore.base import seeded
 from vsgcore.datasets.real import real_tables
 from vsgcore.table import study
 from vsgcore.table.augment import VirtualSamples
 
-N_FOLDS = 5
-PICK, TEACHER, UNTUNED = "The pick", "The teacher alone", "Untuned learners with virtual rows"
+N_FOLDS = 5  # of the search for each learner's settings; scikit-learn's default
+
+# The methods that `verdicts` reports, besides each learner.
+PICK = "The pick"  # the candidate, of whichever learner, that is best in cross-validation
+TEACHER = "The teacher alone"
+UNTUNED = "Untuned learners with virtual rows"
+
+# The baselines that it sets them against.
 ITSELF = "the same tuned learner without virtual rows"
-PLAIN_PICK, PROCESS = "the pick without virtual rows", "the Gaussian process"
+PLAIN_PICK = "the pick without virtual rows"
+PROCESS = "the Gaussian process"
+
+# A coarse grid for each learner. The grids themselves were not tuned.
 CANDIDATES: dict[str, list[Any]] = {
     "Tree": [DecisionTreeRegressor(min_samples_leaf=n) for n in (1, 2, 4, 8)],
     "Extra trees": [ExtraTreesRegressor(50, min_samples_leaf=n) for n in (1, 3)],
@@ -39,55 +47,71 @@ CANDIDATES: dict[str, list[Any]] = {
 
 
 def tuned_errors(
-    candidates: Mapping[str, Sequence[Any]], augmenter: Any, parts: Sequence[Any], seed: int
+    candidates: Mapping[str, Sequence[Any]], augmenter: Any, data: Sequence[Any], seed: int
 ) -> dict[str, float]:
     """The test MSE of each learner's best candidate in cross-validation, and of the best of all.
 
-    A fold's virtual rows are made once, from its training rows alone, and only real rows score.
+    `data` is as `study.split` gives it. A fold's virtual rows are made once, from its training
+    rows alone, and only real rows score.
     """
-    X, y, X_test, y_test = (np.asarray(part) for part in parts)
+    X, y, X_test, y_test = (np.asarray(part) for part in data)
+    folds = []
+    for train, held_out in KFold(N_FOLDS).split(X):
+        fold = study.Split(X[train], y[train], X[held_out], y[held_out])
+        folds.append(study.augmented(fold, augmenter, seed))
+    final = study.augmented(study.Split(X, y, X_test, y_test), augmenter, seed)
 
-    def rows(train: Any) -> tuple[Any, Any]:
-        if augmenter is None:
-            return X[train], y[train]
-        return seeded(augmenter, seed).fit_resample(X[train], y[train])
+    validation_mse = {}
+    test_mse = {}
+    for learner, models in candidates.items():
+        losses = [_cross_validated_mse(model, folds, seed) for model in models]
+        best = int(np.argmin(losses))
+        validation_mse[learner] = losses[best]
+        test_mse[learner] = study.holdout_mse(models[best], final, seed)
+    pick = min(validation_mse, key=lambda learner: validation_mse[learner])
+    return test_mse | {PICK: test_mse[pick]}
 
-    folds = [(rows(train), X[held], y[held]) for train, held in KFold(N_FOLDS).split(X)]
-    every_row, scores, errors = rows(slice(None)), {}, {}
-    for name, models in candidates.items():
-        losses = [np.mean([study.error(m, seed, *fold) for fold in folds]) for m in models]
-        scores[name], best = min(losses), models[int(np.argmin(losses))]
-        errors[name] = study.error(best, seed, every_row, X_test, y_test)
-    return errors | {PICK: errors[min(scores, key=scores.__getitem__)]}
+
+def _cross_validated_mse(model: Any, folds: list[study.Split], seed: int) -> float:
+    return float(np.mean([study.holdout_mse(model, fold, seed) for fold in folds]))
 
 
 def _tuned_trial(table: pd.DataFrame, n_rows: int, seed: int) -> pd.DataFrame:
-    parts = study.split(table, n_rows, seed)
-    records = [
-        (method, learner, mse)
-        for method, augmenter in {study.PLAIN: None, study.DEFAULTS: VirtualSamples()}.items()
-        for learner, mse in tuned_errors(CANDIDATES, augmenter, parts, seed).items()
-    ]
+    data = study.split(table, n_rows, seed)
+    records = []
+    for method, augmenter in [(study.PLAIN, None), (study.DEFAULTS, VirtualSamples())]:
+        for learner, mse in tuned_errors(CANDIDATES, augmenter, data, seed).items():
+            records.append((method, learner, mse))
     return pd.DataFrame(records, columns=["method", "learner", "mse"])
 
 
-def trials(seeds: Sequence[int], **how: Any) -> pd.DataFrame:
+def trials(seeds: Sequence[int], **job_options: Any) -> pd.DataFrame:
     """As `study.trials`, on the same splits: tuned learners with the default rows and without."""
-    return study.over_cases(_tuned_trial, study.cases(real_tables(), seeds=seeds), **how)
+    cases = study.cases(real_tables(), seeds=seeds)
+    return study.run_cases(_tuned_trial, cases, **job_options)
+
+
+def _log_mse(results: pd.DataFrame, method: str) -> pd.DataFrame:
+    """One method's log MSE, with a row for each trial and a column for each learner."""
+    rows = results[results["method"] == method]
+    return np.log(rows.pivot_table("mse", study.KEYS, "learner", sort=False))
 
 
 def verdicts(tuned: pd.DataFrame, untuned: pd.DataFrame) -> pd.DataFrame:
     """The headline ratios, by baseline and method, from `trials` and `study.whole_study`."""
+    tuned_plain = _log_mse(tuned, study.PLAIN)
+    tuned_augmented = _log_mse(tuned, study.DEFAULTS)
+    untuned_augmented = _log_mse(untuned, study.DEFAULTS).mean(axis=1)
+    teacher = _log_mse(untuned, "Bayesian")[study.ALONE]
+    gaussian_process = _log_mse(untuned, "Gaussian process")[study.ALONE]
 
-    def logs(results: pd.DataFrame, method: str) -> pd.DataFrame:
-        rows = results[results["method"] == method]
-        return np.log(rows.pivot_table("mse", study.KEYS, "learner", sort=False))
+    log_ratios = {}
+    for learner in tuned_plain:
+        log_ratios[ITSELF, learner] = tuned_augmented[learner] - tuned_plain[learner]
+    log_ratios[PLAIN_PICK, TEACHER] = teacher - tuned_plain[PICK]
+    log_ratios[PLAIN_PICK, UNTUNED] = untuned_augmented - tuned_plain[PICK]
+    log_ratios[PROCESS, TEACHER] = teacher - gaussian_process
 
-    plain, taught = logs(tuned, study.PLAIN), logs(tuned, study.DEFAULTS)
-    teacher = logs(untuned, "Bayesian")[study.ALONE]
-    ratios = {(ITSELF, name): taught[name] - plain[name] for name in plain}
-    ratios[PLAIN_PICK, TEACHER] = teacher - plain[PICK]
-    ratios[PLAIN_PICK, UNTUNED] = logs(untuned, study.DEFAULTS).mean(axis=1) - plain[PICK]
-    ratios[PROCESS, TEACHER] = teacher - logs(untuned, "Gaussian process")[study.ALONE]
-    means = pd.DataFrame(ratios).groupby("table").mean()
-    return study.judged(means.rename_axis(columns=["baseline", "method"]))
+    # The splits of a table share rows, so the table is the independent unit.
+    means = pd.DataFrame(log_ratios).groupby("table").mean()
+    return study.summarise_ratios(means.rename_axis(columns=["baseline", "method"]))
