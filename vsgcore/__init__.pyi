@@ -11,6 +11,6 @@ from .networks.boosting import BoostedNetRegressor as BoostedNetRegressor
 from .networks.virtual import DVSGRegressor as DVSGRegressor
 from .networks.virtual import OLARegressor as OLARegressor
 from .networks.virtual import VSGRegressor as VSGRegressor
-from .table.augment import AugmentedRegressor as AugmentedRegressor
 from .table.augment import VirtualSamples as VirtualSamples
 from .table.comparison import compare as compare
+from .table.regressor import AugmentedRegressor as AugmentedRegressor

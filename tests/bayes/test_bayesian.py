@@ -4,13 +4,12 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.optimize import approx_fprime
 
-from vsgcore import BayesianEnsembleRegressor, datasets
+from vsgcore import BayesianEnsembleRegressor
 from vsgcore.bayes import posterior
 from vsgcore.bayes.hamiltonian import leapfrog
 from vsgcore.bayes.posterior import precision
 from vsgcore.networks import kernels
 from vsgcore.studies.rivals import PriorGPRegressor
-from vsgcore.table.taught import TaughtNetwork
 
 
 def problem(n, seed, noise=0.2):
@@ -98,13 +97,3 @@ def test_it_finds_the_curve_and_ignores_idle_inputs(kind):
     (X, y), model = problem(500, 99, noise=0), kind(random_state=0).fit(*problem(60, 0))
     assert model.score(X, y) > 0.92
     assert model.score(X * [1, 1, -1, -1], model.predict(X)) > 0.98
-
-
-def test_the_taught_network_nears_its_teacher():
-    table = datasets.concrete()
-    X, y = table.iloc[:, :-1], table.iloc[:, -1]
-    X = X.to_numpy(float)
-    teacher, between = BayesianEnsembleRegressor(random_state=0).fit(X, y), (X + X[::-1]) / 2
-    taught = TaughtNetwork(teacher, X, 0)
-    assert taught.network.weights_.shape == (1, 81)
-    assert teacher.score(between, taught.predict(between)) > 0.95

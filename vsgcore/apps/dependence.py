@@ -11,7 +11,7 @@ from vsgcore.arrays import Floats
 from vsgcore.base import Scale
 from vsgcore.bayes.process import Process
 from vsgcore.table.coding import Coding
-from vsgcore.table.layout import mixtures
+from vsgcore.table.mixtures import find_mixtures
 
 FEW_LEVELS = 5  # a column that repeats at most this many values looks planned
 MAX_ROWS = 300  # that are looked at
@@ -38,7 +38,8 @@ def _standardised(rows: pd.DataFrame) -> Floats | None:
 
 def _ends_a_mixture(rows: pd.DataFrame) -> bool:
     """Its last part follows from the others, but is a setting."""
-    return any(rows.columns[-1] in names for names, _ in mixtures(rows.select_dtypes("number")))
+    mixtures = find_mixtures(rows.select_dtypes("number"))
+    return any(rows.columns[-1] in names for names, _ in mixtures)
 
 
 def follows(table: pd.DataFrame, name: str) -> bool:

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from vsgcore.apps.geometry import is_extrapolation
 from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
 from vsgcore.apps.roles import BLOCK, RESULT, SETTING, Role, Said, roles_of
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
 from vsgcore.table.coding import Coding
-from vsgcore.table.layout import Mixture, far_from, mixtures
+from vsgcore.table.mixtures import Mixture, find_mixtures
 from vsgcore.wording import exact, listed, rows_named
 
 MIN_ROWS = 5
@@ -68,7 +69,7 @@ class TableData:
     @cached_property
     def mixtures(self) -> list[Mixture]:
         numbers = [name for name, kind in self.inputs.items() if isinstance(kind, Number)]
-        return mixtures(self.table[numbers].dropna())
+        return find_mixtures(self.table[numbers].dropna())
 
     def without(self, rows: pd.Index) -> "TableData":
         return replace(self, whole=self.whole.drop(rows))
@@ -162,8 +163,9 @@ class TableData:
                 text[~filled[name].isin(kind)] += f"{name} is outside the training categories; "
         for mixture in self.mixtures:
             total = exact(mixture.total)
-            text[mixture.broken_by(filled)] += f"{listed(mixture.names)} do not sum to {total}; "
-        text[(text == "") & far_from(self.X, self.encode(filled))] = "far from every measured row"
+            text[mixture.is_violated(filled)] += f"{listed(mixture.names)} do not sum to {total}; "
+        is_far = is_extrapolation(self.X, self.encode(filled))
+        text[(text == "") & is_far] = "far from every measured row"
         return text.str.removesuffix("; ")
 
 

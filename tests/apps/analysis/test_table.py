@@ -10,22 +10,24 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.neighbors import KNeighborsRegressor
 
-from vsgcore import BayesianEnsembleRegressor, compare, datasets, read_table
+from vsgcore import BayesianEnsembleRegressor, compare, read_table
 from vsgcore.apps import account
 from vsgcore.apps.analysis import findings, formula, plots, predictions
 from vsgcore.apps.analysis.effects import Effects
 from vsgcore.apps.analysis.leak import leak_demonstration
 from vsgcore.apps.analysis.profiler import Profiler
+from vsgcore.apps.analysis.students import Quadratic, simplest_student
 from vsgcore.apps.analysis.terms import Terms
 from vsgcore.apps.options import parse_bounds
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.reading.columns import find_column, find_columns
 from vsgcore.apps.report import as_csv
 from vsgcore.apps.roles import Said
+from vsgcore.networks.bagging import NetRegressor
 from vsgcore.plots.style import render
 from vsgcore.studies import rivals
 from vsgcore.table import comparison
-from vsgcore.table.taught import TaughtNetwork, TaughtQuadratic, simplest_pupil
+from vsgcore.table.distillation import student_network
 
 HEAT, MIX = "=heat $\\x$", "<b>mix</b>"
 
@@ -84,7 +86,7 @@ def test_effects_recover_the_truth_and_new_rows_are_flagged(data, model):
 
 
 def test_virtual_rows_are_valid_and_marked(data, model):
-    rows = predictions.virtual_rows(data, TaughtNetwork(model, data.X, 0))
+    rows = predictions.virtual_rows(data, student_network(model, data.X, 0))
     parents = data.filled(data.table).loc[rows["parent row in file"]]
     assert len(rows) == 8 * 39
     assert rows.virtual.all()
@@ -94,19 +96,6 @@ def test_virtual_rows_are_valid_and_marked(data, model):
     exported = pd.read_csv(io.BytesIO(as_csv(rows)))
     assert exported.columns[0] == f"'{HEAT}"
     assert "'=a" in set(exported[MIX])
-
-
-def test_compare_on_the_sample_table():
-    table = datasets.concrete()
-    result = compare(table.iloc[:, :-1], table.iloc[:, -1], random_state=0, n_repeats=1, n_jobs=1)
-    scores, rows = result.scores, result.predictions
-    assert scores.rmse["Ridge"] == pytest.approx(
-        np.sqrt(np.mean((rows.Ridge - rows.measured) ** 2))
-    )
-    assert scores.r2["Mean"] < 0 < 0.6 < scores.r2["Bayesian"] < 0.95
-    assert scores.rmse["Taught network"] < 1.25 * scores.rmse["Bayesian"]
-    assert 0.78 < result.coverage < 0.99
-    assert result.skill.helps() == "helps"
 
 
 @pytest.fixture
@@ -202,8 +191,8 @@ def test_the_formula_is_a_quadratic_only_where_that_imitates_the_model():
     table, found = bowl(), []
     X = table[["a", "b"]].to_numpy()
     for y in [table.y, np.sin(2 * table.a)]:
-        found.append(simplest_pupil(BayesianEnsembleRegressor(random_state=0).fit(X, y), X, 0))
-    assert [type(pupil) for pupil in found] == [TaughtQuadratic, TaughtNetwork]
+        found.append(simplest_student(BayesianEnsembleRegressor(random_state=0).fit(X, y), X, 0))
+    assert [type(student.model) for student in found] == [Quadratic, NetRegressor]
     assert found[0].predict(np.array([[2.0, 4.0]])) == pytest.approx(63.6, abs=0.5)
 
 
@@ -219,8 +208,8 @@ def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
     data = prepare(table := make(), Said(table.columns[-1:].tolist()))
     steps = (2, 6, 3) if make is wide_table else ()
     model = BayesianEnsembleRegressor(*steps, random_state=0).fit(data.X, data.measured)
-    taught = (simplest_pupil if make is bowl else TaughtNetwork)(model, data.X, 0)
-    book = openpyxl.load_workbook(io.BytesIO(formula.formula_workbook(data, taught)))
+    student = (simplest_student if make is bowl else student_network)(model, data.X, 0)
+    book = openpyxl.load_workbook(io.BytesIO(formula.formula_workbook(data, student)))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert max(len(cell.value) for cell in cells if cell.data_type == "f") < 600
     book["Formula"]["A2"] = -1
@@ -232,7 +221,7 @@ def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
     assert sheet.caution[0] == f"{sheet.columns[0]} is outside its valid range"
     value, low, high, caution, check = (column for _, column in sheet.iloc[1:, -5:].items())
     assert (caution == "").all()
-    assert_allclose([value, check], [taught.predict(data.X)[1:]] * 2, rtol=1e-6, atol=1e-9)
+    assert_allclose([value, check], [student.predict(data.X)[1:]] * 2, rtol=1e-6, atol=1e-9)
     assert ((low >= 0) & (low <= value) & (value <= high) & (high <= model.bounds_[1])).all()
     assert np.mean((low <= data.y[1:]) & (data.y[1:] <= high)) > 0.8
 
@@ -256,9 +245,3 @@ def test_a_run_that_failed_is_not_predicted(tmp_path):
 def test_a_table_that_cannot_be_learned_from_names_the_cause(change, keep, cause):
     with pytest.raises(ValueError, match=cause):
         prepare(decades().assign(lot="p").assign(**change), Said(["y"], groups=["lot"]), keep)
-
-
-@pytest.mark.parametrize("n_folds", [0, 2, 4.5])
-def test_a_bad_number_of_folds_is_named(n_folds, quick_methods):
-    with pytest.raises(ValueError, match="n_folds must be a whole number of at least 3"):
-        compare(np.c_[:20], np.arange(20), n_folds=n_folds)

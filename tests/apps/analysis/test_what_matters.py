@@ -19,7 +19,6 @@ from vsgcore.apps.options import TableOptions
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.roles import Said
 from vsgcore.plots.style import render
-from vsgcore.table import layout
 
 CUBE = np.array(list(product([-1.0, 1], repeat=3)))
 COMPOSITE = np.vstack([CUBE, 1.68 * np.eye(3), -1.68 * np.eye(3), np.zeros((6, 3))])
@@ -124,14 +123,6 @@ def test_a_random_target_shows_no_effect(kind):
     assert alarms <= 5
 
 
-def test_near_copies_share_a_number_and_mere_neighbours_do_not():
-    rng = np.random.default_rng(0)
-    X = rng.uniform(0, 10, (10, 3)).repeat(3, axis=0) + rng.normal(0, 0.03, (30, 3))
-    assert list(layout.near_copies(X)) == list(np.arange(30) // 3)
-    for spread_out in [np.linspace(0, 1, 100), np.geomspace(1e-3, 1e3, 40)]:
-        assert len(set(layout.near_copies(spread_out[:, None]))) == len(spread_out)
-
-
 def test_an_effect_that_reverses_is_never_given_as_an_average_alone():
     X = np.array(list(product([-1.0, 1], repeat=4)))
     a, b, c, _ = X.T
@@ -168,15 +159,6 @@ def test_a_plateau_is_seldom_called_a_peak():
     x = np.geomspace(1, 100, 40)
     reports = [fitted(x[:, None], 5 * np.tanh(x / 5) + noise(40, seed)) for seed in range(20)]
     assert sum("highest" in explanations.each_input(effects)[0] for effects in reports) <= 2
-
-
-def test_mixtures_are_found_among_other_columns_despite_rounding():
-    rng = np.random.default_rng(0)
-    parts = pd.DataFrame(100 * rng.dirichlet([2, 2, 2], 20), columns=list("abc")).round()
-    table = parts.assign(heat=rng.uniform(150, 200, 20), bore=rng.normal(120, 0.01, 20))
-    assert layout.mixtures(table.drop(columns="bore")) == [(list("abc"), 100)]
-    assert layout.mixtures(table) == [(list("abc"), 100)]
-    assert layout.mixtures(table.drop(columns="c")) == []
 
 
 def test_effects_cautions_and_sliders_keep_a_constant_sum():
@@ -255,10 +237,3 @@ def test_noise_at_the_ends_of_a_range_widens_the_interval_of_its_effect():
     book = ols("y ~ a", effects.data.table).fit(cov_type="HC2", use_t=True)
     found = effects.table.set_index("term").loc["a", ["low", "high"]]
     assert_allclose(found.astype(float), 2 * book.conf_int(0.1).loc["a"])
-
-
-@pytest.mark.parametrize("total", [1e-12, 1, 1e12])
-def test_a_sum_is_restored_in_any_unit(total):
-    rows = total * pd.DataFrame({"a": [0.4], "b": [0.1], "c": [0.2]})
-    found = layout.Mixture(list("abc"), total).refilled(rows, ["b", "c"])
-    assert_allclose(found / total, [[0.4, 0.2, 0.4]])

@@ -9,7 +9,7 @@ from vsgcore.apps.analysis.plots import MAX_PANELS
 from vsgcore.apps.analysis.terms import BEND, DRIFT, MAIN, PAIR, Term
 from vsgcore.apps.prepare import Number
 from vsgcore.studies.effects import HELPS
-from vsgcore.table.comparison import Comparison
+from vsgcore.table.scores import Comparison
 from vsgcore.wording import exact, listed, number, some
 
 TURN = 0.1  # of a curve's span: a peak or a dip must stand this far beyond the band at its ends

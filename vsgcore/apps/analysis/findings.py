@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vsgcore.apps.analysis.students import Quadratic, imitation_rmse
 from vsgcore.apps.prepare import TableData
 from vsgcore.studies.effects import HELPS, HURTS
-from vsgcore.table.comparison import Comparison
-from vsgcore.table.taught import TaughtNetwork, TaughtQuadratic
+from vsgcore.table.distillation import Student
+from vsgcore.table.scores import Comparison
 from vsgcore.wording import counted, exact, listed, number, rows_named
 
 TOO_FEW = 0.8  # coverage, below which the intervals are called too narrow
@@ -111,12 +112,13 @@ def new_rows(predicted: pd.DataFrame) -> str:
     return f"{text}, none with a caution."
 
 
-def formula(taught: TaughtNetwork) -> str:
-    what = "a quadratic" if isinstance(taught, TaughtQuadratic) else "one small network"
+def formula(student: Student) -> str:
+    rmse = imitation_rmse(student)
+    what = "a quadratic" if isinstance(student.model, Quadratic) else "one small network"
     return (
-        f"The model is hundreds of functions. With {len(taught.virtual_y):,} virtual rows it "
-        f"taught {what}, which fits in a spreadsheet, and typically differs from the model by "
-        f"{number(taught.gap, taught.gap)}."
+        f"The model is hundreds of functions. With {len(student.transfer.parents):,} virtual rows "
+        f"it taught {what}, which fits in a spreadsheet, and typically differs from the model by "
+        f"{number(rmse, rmse)}."
     )
 
 

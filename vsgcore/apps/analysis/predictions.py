@@ -9,8 +9,9 @@ from sklearn.dummy import DummyRegressor
 
 from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.reading.columns import by_file_row
-from vsgcore.table.comparison import Comparison, compare
-from vsgcore.table.taught import TaughtNetwork
+from vsgcore.table.comparison import compare
+from vsgcore.table.distillation import Student
+from vsgcore.table.scores import Comparison
 from vsgcore.wording import exact, interval
 
 FEW_ROWS = 30
@@ -78,11 +79,12 @@ def for_the_page(data: TableData, rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=[*RESULTS, "at"])
 
 
-def virtual_rows(data: TableData, taught: TaughtNetwork) -> pd.DataFrame:
-    """The taught network's virtual rows."""
-    rows = data.filled(data.table).iloc[taught.parents].reset_index(drop=True)
+def virtual_rows(data: TableData, student: Student) -> pd.DataFrame:
+    """The virtual rows that the student learnt from."""
+    transfer = student.transfer
+    rows = data.filled(data.table).iloc[transfer.parents].reset_index(drop=True)
     for j, (name, _) in enumerate(data.features):
         if isinstance(data.inputs[name], Number):
-            rows[name] = taught.virtual_X[:, j]
-    rows[data.target] = taught.virtual_y
-    return beside(rows, {"virtual": True, "parent row in file": data.table.index[taught.parents]})
+            rows[name] = transfer.virtual_X[:, j]
+    rows[data.target] = transfer.virtual_y
+    return beside(rows, {"virtual": True, "parent row in file": data.table.index[transfer.parents]})

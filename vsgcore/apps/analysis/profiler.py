@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps.analysis.predictions import predicted
+from vsgcore.apps.geometry import decimal_step
 from vsgcore.apps.prepare import Number, TableData
-from vsgcore.table.layout import last_place
 from vsgcore.wording import interval
 
 SNAP = 0.501  # of a step: the browser may move a slider this far by itself
@@ -31,7 +31,9 @@ class Profiler(widgets.VBox):
     def _line(self, name: str) -> Any:
         kind, start, parts = self.data.inputs[name], self.row[name], []
         if isinstance(kind, Number):
-            step = last_place(self.data.table[name].dropna().to_numpy(float), kind.high - kind.low)
+            step = decimal_step(
+                self.data.table[name].dropna().to_numpy(float), kind.high - kind.low
+            )
             ends = {"min": kind.low, "max": kind.high}
             slider = widgets.FloatSlider(start, **ends, step=step, readout=False)
             slider.observe(lambda change: self._slide(name, change.new), "value")

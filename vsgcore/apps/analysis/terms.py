@@ -13,11 +13,12 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, special
 
+from vsgcore.apps.geometry import restore_sum
 from vsgcore.apps.prepare import Number, TableData
 from vsgcore.arrays import Floats
 from vsgcore.base import one_thread
 from vsgcore.table.coding import one_hot
-from vsgcore.table.layout import MAX_ROWS, near_copies
+from vsgcore.table.replicates import MAX_PAIRWISE_ROWS, near_replicate_groups
 
 MAIN, BEND, PAIR, DRIFT, BLOCK = "main", "bend", "pair", "drift", "block"
 RISK, UNPLANNED_RISK = 0.085, 0.035  # of any false term; less where inputs can stand in for others
@@ -66,14 +67,14 @@ class Terms:
 
     @one_thread()
     def __init__(self, data: TableData) -> None:
-        table = data.table.sample(min(MAX_ROWS, len(data.y)), random_state=0).sort_index()
+        table = data.table.sample(min(MAX_PAIRWISE_ROWS, len(data.y)), random_state=0).sort_index()
         self.data, self.rows, self.unit = data, data.filled(table), np.std(data.y) or 1.0
         self.y = (table[data.target].to_numpy(float) - data.y.mean()) / self.unit
         self.inputs = [name for name in data.inputs if name not in data.blocks]
         self.parts = {name: mix for mix in data.mixtures for name in mix.names}
         self.is_planned = all(self.rows[k].nunique() <= PLANNED for k in self.inputs)
         self.columns = self._candidates(table)
-        self.copies = near_copies(data.encode(self.rows))
+        self.copies = near_replicate_groups(data.encode(self.rows))
         self.ones, self.most_spare = np.ones(len(table)), dict[Term, int]()
         self.trials = table.index  # the first row of each that counts
         self._count_trials(table)
@@ -227,7 +228,8 @@ class Terms:
         """The fit's columns at these rows. The inputs that they lack are at their average."""
         for name in [name for name in rows if name in self.parts]:
             if others := [part for part in self.parts[name].names if part not in rows]:
-                rows = self.parts[name].refilled(rows.assign(**self.rows[others].mean()), others)
+                rows = rows.assign(**self.rows[others].mean())
+                rows = restore_sum(self.parts[name], rows, others)
         X = np.zeros((len(rows), len(fit.owners)))
         X[:, 0] = 1
         for term in filter(None, dict.fromkeys(fit.owners)):

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from vsgcore.apps.geometry import is_extrapolation
 from vsgcore.apps.trials.campaign import LIKELY, Campaign
 from vsgcore.bayes.estimator import centre
-from vsgcore.table.layout import far_from
 
 SURE = 0.95  # above this, one chance is as good as another
 SLIM = 0.1  # a setting with less chance of going well has nothing to offer
@@ -29,7 +29,7 @@ class Best:
         chance = campaign.chance(self.rows)
         worth = campaign.worth(samples)
         cautious = np.minimum(worth, centre(worth)[:, None]).mean(axis=1)  # no credit for luck
-        is_far = far_from(campaign.data.X, campaign.data.encode(self.rows))
+        is_far = is_extrapolation(campaign.data.X, campaign.data.encode(self.rows))
         standing = chance.clip(max=LIKELY if campaign.directed else SURE).round(2)
         safety = campaign.safety(self.rows)
         order = np.lexsort([-cautious, is_far, -safety, -standing])

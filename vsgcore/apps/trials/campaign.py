@@ -11,7 +11,7 @@ from vsgcore.apps.trials.outlook import Outlook
 from vsgcore.arrays import Floats
 from vsgcore.base import one_thread
 from vsgcore.bayes.estimator import centre
-from vsgcore.table import layout
+from vsgcore.table.replicates import replicate_groups
 
 N_SPREAD, N_NEAR, N_LEADERS = 500, 200, 6  # settings all over; per refinement; around so many
 REACHES = (0.2, 0.07, 0.02)  # of those refinements, as a share of each range
@@ -130,7 +130,7 @@ class Campaign(Outlook):
     def _new_trials(self, n: int) -> pd.DataFrame:
         """None repeats a row of the table, if that can be."""
         X, tried = self.space.unit(self.settings), self.space.unit(self.rows)
-        numbers = layout.settings(np.vstack([X, tried]).round(9))
+        numbers = replicate_groups(np.vstack([X, tried]).round(9))
         is_open = ~np.isin(numbers[: len(X)], numbers[len(X) :])
         if self.candidates is None and not is_open.any():
             is_open[:] = True

@@ -11,6 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from scipy.spatial.distance import cdist
 
+from vsgcore.apps.geometry import restore_sum
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.bayes.estimator import centre
@@ -40,7 +41,7 @@ def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -
     rows[names] = list(product(*values))
     for mixture in space.mixtures:
         rest = [k for k in mixture.names if k not in names and space.high[k] > space.low[k]]
-        rows = mixture.refilled(rows, rest, space.low[rest])
+        rows = restore_sum(mixture, rows, rest, space.low[rest])
     return rows
 
 

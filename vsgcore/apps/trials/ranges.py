@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from vsgcore.apps.geometry import decimal_step
 from vsgcore.apps.prepare import EMPTY, MIN_ROWS, Number
 from vsgcore.apps.reading.cells import as_text, folded
 from vsgcore.apps.trials.goals import Goal
 from vsgcore.arrays import Floats
-from vsgcore.table.layout import last_place
 
 DECADES = 100  # a range with this ratio of its ends is searched on a log scale
 FIRST_STEPS = 20  # at least, across a range that has no measured values to set its precision
@@ -52,7 +52,7 @@ def range_of(name: str, kind: Number, seen: Floats, given: Goal) -> Range:
     if len(listed):
         if not given.low <= listed[0] <= listed[-1] <= given.high:
             raise ValueError(f"The values of {name!r} must be numbers, within any limits it has.")
-        return Range(listed[0], listed[-1], last_place(listed, abs(listed).max()), listed)
+        return Range(listed[0], listed[-1], decimal_step(listed, abs(listed).max()), listed)
     low, high = np.where(np.isfinite(asked), asked, np.array([kind.low, kind.high], float))
     if low > high:
         raise ValueError(
@@ -60,10 +60,10 @@ def range_of(name: str, kind: Number, seen: Floats, given: Goal) -> Range:
             "To go beyond that, give both limits."
         )
     span = float(kind.high) - float(kind.low)
-    step = last_place(seen, span) if len(seen) >= MIN_ROWS else np.inf
+    step = decimal_step(seen, span) if len(seen) >= MIN_ROWS else np.inf
     if np.isinf(step) or np.ceil(low / step - 1e-6) > np.floor(high / step + 1e-6):
         fine = 10 ** np.floor(np.log10((high - low) / FIRST_STEPS)) if high > low else np.inf
-        step = min(last_place(np.array([low, high]), span), fine)
+        step = min(decimal_step(np.array([low, high]), span), fine)
     if Range(low, high, step, listed).is_logged:
         step = min(step, 10 ** np.floor(np.log10(low)))
     inner = np.ceil(low / step - 1e-6) * step, np.floor(high / step + 1e-6) * step

@@ -13,7 +13,7 @@ from vsgcore.apps.trials.goals import Goal
 from vsgcore.apps.trials.ranges import levels_of, range_of
 from vsgcore.arrays import Floats
 from vsgcore.table.coding import one_hot
-from vsgcore.table.layout import Mixture, rounded
+from vsgcore.table.mixtures import Mixture, round_to_steps
 from vsgcore.wording import listed
 
 PROJECTIONS = 30  # rounds of moving settings onto each sum and constraint in turn
@@ -124,7 +124,8 @@ class Space:
         """Rows within the limits and at the user's own precision. A few may break a constraint."""
         columns = [r.at(column) for r, column in zip(self.ranges.values(), places.T, strict=True)]
         numbers = self._projected(np.reshape(columns, places.T.shape).T)
-        rows = rounded(pd.DataFrame(numbers, columns=self.low.index), self.steps, self.mixtures)
+        rows = pd.DataFrame(numbers, columns=self.low.index)
+        rows = round_to_steps(rows, self.steps, self.mixtures)
         rows = rows.clip(self.low, self.high, axis=1) + 0.0
         return rows.assign(**levels)[list(self.data.inputs)]
 

@@ -5,9 +5,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from vsgcore.apps.geometry import restore_sum
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.space import Space
-from vsgcore.table.layout import Mixture
+from vsgcore.table.mixtures import Mixture
 
 WANTED = 0.9  # the chance, at the worst point tried
 ROOMY = 0.95  # the chance at which a window is begun, if any setting has it
@@ -23,7 +24,7 @@ def _points(box: pd.DataFrame, free: list[str], balances: dict[str, Mixture]) ->
     rows = box.iloc[[0] * N_POINTS].reset_index(drop=True)
     rows[free] = (low + shares * (high - low)).clip(low, high)
     for name, mixture in balances.items():
-        rows = mixture.refilled(rows, [name])
+        rows = restore_sum(mixture, rows, [name])
     return rows
 
 
@@ -55,7 +56,7 @@ def window(best: Best) -> pd.DataFrame:
             else:
                 del steps[name, side]
     for name, mixture in balances.items():
-        box[name] = mixture.refilled(box, [name])[name].to_numpy()[::-1]
+        box[name] = restore_sum(mixture, box, [name])[name].to_numpy()[::-1]
     return box.set_axis(["low", "high"]).T.rename_axis("input").reset_index()
 
 
