@@ -11,6 +11,6 @@ from .networks.dvsg import DVSGRegressor as DVSGRegressor
 from .networks.mlp import NetRegressor as NetRegressor
 from .networks.ola import OLARegressor as OLARegressor
 from .networks.vsg import VSGRegressor as VSGRegressor
-from .table.augment import AugmentedRegressor as AugmentedRegressor
 from .table.augment import VirtualSamples as VirtualSamples
 from .table.comparison import compare as compare
+from .table.regressor import AugmentedRegressor as AugmentedRegressor

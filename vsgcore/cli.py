@@ -9,9 +9,10 @@ import sys
 from collections.abc import Sequence
 from dataclasses import Field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from vsgcore.apps.options import COMMANDS, Options
+if TYPE_CHECKING:
+    from vsgcore.apps.options import Options
 
 _EXIT_FAILED = 1
 _EXIT_INTERRUPTED = 130  # the shells' convention: 128 + SIGINT
@@ -22,7 +23,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Western Windows console has no Hangul
         sys.stdout.reconfigure(errors="backslashreplace")
     atexit.register(gc.freeze)  # or Python spends a second tidying the libraries on its way out
-    arguments = build_parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else list(argv)
+    # The papers stand alone: reproducing them imports none of the tools for users' files.
+    parser = build_parser(with_reports=words[:1] != ["reproduce"])
+    arguments = parser.parse_args(words)
     try:
         written = run(arguments)
     except (ValueError, OSError, RuntimeError) as error:  # their messages are meant for users
@@ -55,6 +59,7 @@ def _run_reproduce(arguments: argparse.Namespace) -> list[Path]:
 
 def _run_report(arguments: argparse.Namespace) -> list[Path]:
     from vsgcore.apps.commands import report_on
+    from vsgcore.apps.options import COMMANDS
 
     options = COMMANDS[arguments.command].among(vars(arguments))
     return report_on(arguments.command, options, arguments.out)
@@ -68,12 +73,16 @@ def _print_by_folder(written: Sequence[Path]) -> None:
         print(f"Wrote to {folder}: {', '.join(names)}")
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(with_reports: bool = True) -> argparse.ArgumentParser:
     """The parser of `reproduce`, and of each command that reports on a user's file."""
     parser = argparse.ArgumentParser(prog="vsgcore", description="Learning from very few rows.")
     commands = parser.add_subparsers(dest="command", required=True)
     reproduce = commands.add_parser("reproduce", help="Rerun the papers' notebooks.")
     _add_reproduce_arguments(reproduce)
+    if not with_reports:
+        return parser
+    from vsgcore.apps.options import COMMANDS
+
     for name, options in COMMANDS.items():
         report = commands.add_parser(name, help=options.__doc__, description=options.__doc__)
         _add_report_arguments(report, options)
@@ -104,7 +113,7 @@ def _add_reproduce_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_report_arguments(parser: argparse.ArgumentParser, options: type[Options]) -> None:
+def _add_report_arguments(parser: argparse.ArgumentParser, options: type["Options"]) -> None:
     file, *others = options.declared()
     parser.add_argument("file", nargs="?", default="", **file.metadata)
     for option in others:

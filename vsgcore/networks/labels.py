@@ -10,17 +10,17 @@ from sklearn.utils.validation import check_is_fitted
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.checks import check_choice
-from vsgcore.networks.network import outputs
 
 ENSEMBLE_RULES = ("mean", "weighted", "best", "each")
 
 
-def ensemble_labels(rule: str, weights: Floats, X: Floats, y: Floats, inputs: Floats) -> Floats:
-    """Label `inputs` with the networks `weights`, which were trained on X and y."""
-    predictions = outputs(weights, inputs)
+def ensemble_rule(rule: str, predictions: Floats, errors: Floats) -> Floats:
+    """Labels from the networks' predictions at the virtual inputs, and their real rows' errors.
+
+    Both arrays have a column for each network.
+    """
     if rule in ("mean", "each"):  # "each" differs only in its sample weight
         return predictions.mean(axis=1)  # f̄ = (1/L) Σ f_i
-    errors = outputs(weights, X) - y[:, np.newaxis]
     mse = (errors**2).mean(axis=0)
     if rule == "best":
         return np.average(predictions, axis=1, weights=mse == mse.min())

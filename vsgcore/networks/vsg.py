@@ -14,6 +14,7 @@ from vsgcore.base import seeded_clone
 from vsgcore.checks import check_choice, check_whole
 from vsgcore.networks import labels
 from vsgcore.networks.bagging import BaggedNetRegressor, bootstrap_sets
+from vsgcore.networks.network import outputs
 from vsgcore.networks.samplers import Draw, Sampler, checked_draw, gaussian
 
 MAX_PARENTS = 256  # rows of a set that a sampler sees, so that its cost stops growing with the data
@@ -160,12 +161,12 @@ class VSGRegressor(BaggedNetRegressor):
         if self.teacher is None and draw.y is not None:
             return draw.y
         inputs = np.ascontiguousarray(draw.X, dtype=np.float64).reshape(-1, X.shape[1])
-        if self.teacher is None:
-            return labels.ensemble_labels("mean", self.weights_, X, y, inputs)
         if self.teacher == "parent":
             return labels.parent_labels(y, self._parent_rows(draw))
-        if isinstance(self.teacher, str):
-            return labels.ensemble_labels(self.teacher, self.weights_, X, y, inputs)
+        if self.teacher is None or isinstance(self.teacher, str):
+            predictions = outputs(self.weights_, inputs)
+            errors = outputs(self.weights_, X) - y[:, np.newaxis]
+            return labels.ensemble_rule(self.teacher or "mean", predictions, errors)
         teacher = seeded_clone(self.teacher, int(rng.integers(2**31)))
         if labels.is_fitted(teacher):  # it is frozen, so it knows the user's units and not ours
             predictions = teacher.predict(self._with_names(self.x_scale_.undo(inputs)))

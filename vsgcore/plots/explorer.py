@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from sklearn.base import BaseEstimator
 
 from vsgcore.datasets.curves import LAYOUTS, Problem, sample
+from vsgcore.networks.density import paper_density
 from vsgcore.plots import live
 from vsgcore.plots.style import SCREEN_DPI, render
 from vsgcore.studies.committee import paper_arms, sunspot_task
@@ -104,7 +105,7 @@ def _fit_and_draw_networks(
     models = {name: fitted(methods[name], X, y, n_hidden, seed=0) for name in {*shown, "DVSG"}}
     dvsg = models["DVSG"]
     first_set = dvsg.x_scale_.apply(X)[dvsg.sets_[:1]]
-    density, _ = crowding(first_set, "paper", dvsg.k_)
+    density, _ = paper_density(first_set, dvsg.k_)
 
     shown_models = {name: models[name] for name in shown}
     return live.networks(X, y, shown_models, dvsg, density[0])

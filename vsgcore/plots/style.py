@@ -13,6 +13,8 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from vsgcore.wording import format_exact
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Style = dict[str, Any]  # matplotlib's keywords for a line or a marker
@@ -103,7 +105,7 @@ def report_panel(height: float) -> tuple[Figure, Axes]:
 
 def _tick_label(value: float, _position: float) -> str:
     rounded = round(value, 12)  # a tick at 0.3 may arrive as 0.30000000000000004
-    return exact(rounded + 0.0)  # adding zero turns -0.0 into 0.0
+    return format_exact(rounded + 0.0)  # adding zero turns -0.0 into 0.0
 
 
 def log_axis(axis: Axis, ticks_per_decade: tuple[float, ...] = (1, 2, 5)) -> None:
