@@ -1,4 +1,8 @@
-"""The committee's members: sampled functions, shared out among the candidates by their evidence."""
+"""The ensemble's members: functions drawn from each candidate, in proportion to its weight.
+
+A network has no marginal likelihood that is cheap to compute. So networks borrow the scales of the
+free Gaussian processes, and take a part of their weight.
+"""
 
 from typing import NamedTuple
 
@@ -7,91 +11,119 @@ from scipy import stats
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import snap
-from vsgcore.bayes.chains import Networks, run_chains
-from vsgcore.bayes.evidence import Candidate
-from vsgcore.bayes.posterior import kept_iterations
-from vsgcore.bayes.process import Paths
+from vsgcore.bayes.candidates import Candidate
+from vsgcore.bayes.networks import ChainSettings, Networks, run_chains
+from vsgcore.bayes.sample_paths import Paths, draw_paths
+from vsgcore.bayes.sampler import kept_iterations
 from vsgcore.compiled.lanes import WIDTH
 
-PROCESS_ODDS, FEW_INPUTS = 0.8, 15  # Gaussian processes per network, up to this many inputs
-TAIL = 30  # degrees of freedom of a new measurement's noise
+N_CHAINS = WIDTH  # one in each lane of the compiled sampler
+
+PATHS_PER_NETWORK = 0.8  # draws from the free processes, for each network. Tuned and ablated
+MANY_INPUTS = 15  # above this, the free processes get fewer. Tuned and ablated
+
+# A new measurement's noise is Student's t, whose tails are a little heavier than normal, with
+# these degrees of freedom. By judgement.
+NOISE_DF = 30
 
 
 class Member(NamedTuple):
-    scales: Candidate
-    functions: Networks | Paths
-    errors: Floats  # (8, 1, functions): draws of the noise, in units of its standard deviation
+    """Some functions on one candidate's scales. Its methods take and give the data's own units."""
 
-    def means(self, X: Floats) -> Floats:
-        """On a curved scale noise moves the mean, so these are values above and below it."""
-        return self._values(X, np.reshape([-1.0, 1.0], (2, 1, 1)))
+    candidate: Candidate
+    functions: Networks | Paths
+    noise_draws: Floats  # (8, 1, functions), in units of the noise's standard deviation
+
+    def either_side(self, X: Floats) -> Floats:
+        """Each function, less and plus one standard deviation of noise: (2, rows, functions).
+
+        On a curved scale, noise moves the mean of y. The mean of these two allows for that: it is
+        two-point Gauss-Hermite quadrature.
+        """
+        return self._with_noise(X, np.reshape([-1.0, 1.0], (2, 1, 1)))
 
     def measurements(self, X: Floats) -> Floats:
-        return self._values(X, self.errors)
+        """What might be measured: (8, rows, functions)."""
+        return self._with_noise(X, self.noise_draws)
 
-    def _values(self, X: Floats, errors: Floats) -> Floats:
-        """Shape (errors, rows, functions), in the target's units."""
-        view, warp, process, _ = self.scales
-        Z = view.apply(X)
-        noise = np.outer(process.scatter(Z), self.functions.noise)
-        return warp.undo(self.functions.outputs(Z) + errors * noise)
-
-
-def _member(scales: Candidate, functions: Networks | Paths, rng: np.random.Generator) -> Member:
-    """Each function gets noise at four evenly spread quantiles, and their mirror images."""
-    count = len(functions.noise)
-    levels = (rng.permutation(4 * count).reshape(4, 1, -1) + 0.5) / (8 * count)
-    return Member(scales, functions, stats.t.ppf(np.vstack([levels, 1 - levels]), TAIL))
+    def _with_noise(self, X: Floats, standard_noise: Floats) -> Floats:
+        Z = self.candidate.inputs.apply(X)
+        noise_sd = np.outer(self.candidate.process.relative_noise(Z), self.functions.noise_sd)
+        return self.candidate.warp.undo(self.functions.outputs(Z) + standard_noise * noise_sd)
 
 
-def _shared_out(weights: Floats, count: int) -> Ints:
-    """For each of `count` places, the candidate that gets it, in proportion to the weights."""
-    places = (np.arange(count) + 0.49) / max(count, 1)
-    return np.searchsorted((weights.cumsum() / weights.sum()).round(6), places)
-
-
-def _networks(
+def draw_members(
     X: Floats,
     y: Floats,
-    owners: list[Candidate],
-    n_each: int,
-    sizes: tuple[int, int, int],
-    rng: np.random.Generator,
-) -> list[Member]:
-    """A chain on the scales of each owner, and its last `n_each` networks."""
-    views = [owner.view.apply(X) for owner in owners]
-    inputs = snap(np.array(views))
-    targets = snap(np.array([owner.warp.apply(y) for owner in owners]))
-    scatter = snap(np.array([k.process.scatter(Z) for k, Z in zip(owners, views, strict=True)]))
-    chains = zip(owners, *run_chains(inputs, targets, scatter, *sizes, rng), strict=True)
-    return [
-        _member(k, Networks(w[-n_each:].copy(), noise[-n_each:]), rng) for k, w, noise in chains
-    ]
-
-
-def sampled(
-    X: Floats,
-    y: Floats,
-    found: list[Candidate],
+    candidates: list[Candidate],
     weights: Floats,
-    sizes: tuple[int, int, int],
+    settings: ChainSettings,
     rng: np.random.Generator,
 ) -> list[Member]:
-    """The free processes' weight goes in part to networks. `sizes` is for `run_chains`.
+    """Draw networks, and then paths of the Gaussian processes.
 
-    Processes count for less if they saw only some rows, and with many inputs: they measure distance
-    along each, and networks can find a direction that mixes many. The total depends on no value.
+    The number of functions depends on the table's shape and the settings, but on no value. So the
+    samples of several targets line up, column by column.
     """
-    seen = len(found[0].process.y) / len(y)
-    odds = PROCESS_ODDS * (seen * min(FEW_INPUTS / X.shape[1], 1)) ** 2
-    is_free = np.array([not candidate.is_experiment for candidate in found])
-    n_kept, members = len(kept_iterations(sizes[1])), []  # by each chain
-    n_each = round(n_kept * (1 - seen * weights[~is_free].sum()))
-    if n_each:
-        owners = [found[k] for k in _shared_out((weights + 1e-12) * is_free, WIDTH)]
-        members = _networks(X, y, owners, n_each, sizes, rng)
-    n_pairs = round(WIDTH * n_kept * (1 + odds) / 2) - WIDTH * n_each // 2
-    shares = weights * np.where(is_free, odds / (1 + odds), 1)
-    for k, count in zip(*np.unique_counts(_shared_out(shares, n_pairs)), strict=True):
-        members.append(_member(found[k], found[k].process.draw(count, rng), rng))
+    is_free = np.array([not candidate.is_response_surface for candidate in candidates])
+    n_kept = len(kept_iterations(settings.n_iterations))  # by each chain
+
+    # The processes count for less if they saw only some of the rows. So they do with many inputs:
+    # they measure distance along each, while a network can find a direction that mixes many.
+    seen_share = len(candidates[0].process.y) / len(y)
+    discount = seen_share * min(MANY_INPUTS / X.shape[1], 1)
+    paths_per_network = PATHS_PER_NETWORK * discount**2
+
+    # The response surfaces' weight displaces networks.
+    surface_share = seen_share * weights[~is_free].sum()
+    n_per_chain = round(n_kept * (1 - surface_share))
+    members = []
+    if n_per_chain:
+        free_weights = (weights + 1e-12) * is_free  # never all zero
+        owners = [candidates[k] for k in _allocate(free_weights, N_CHAINS)]
+        chains = _sample_networks(X, y, owners, settings, rng)
+        for owner, networks in zip(owners, chains, strict=True):
+            members.append(_make_member(owner, networks.last(n_per_chain), rng))
+
+    # Paths come in pairs, and fill the places that are left.
+    n_pairs_in_all = round(N_CHAINS * n_kept * (1 + paths_per_network) / 2)
+    n_pairs = n_pairs_in_all - N_CHAINS * n_per_chain // 2
+    path_weights = weights * np.where(is_free, paths_per_network / (1 + paths_per_network), 1)
+    for k, count in zip(*np.unique_counts(_allocate(path_weights, n_pairs)), strict=True):
+        paths = draw_paths(candidates[k].process, count, rng)
+        members.append(_make_member(candidates[k], paths, rng))
     return members
+
+
+def _allocate(weights: Floats, count: int) -> Ints:
+    """Systematic sampling: for each of `count` places, the index of the weight that gets it."""
+    # The offset is just off ½, and the sums are rounded, so that rounding error decides no tie.
+    points = (np.arange(count) + 0.49) / max(count, 1)
+    cumulative = (weights.cumsum() / weights.sum()).round(6)
+    return np.searchsorted(cumulative, points)
+
+
+def _sample_networks(
+    X: Floats, y: Floats, owners: list[Candidate], settings: ChainSettings, rng: np.random.Generator
+) -> list[Networks]:
+    """Run a chain for each owner, on its scales and with its pattern of noise."""
+    inputs = np.array([owner.inputs.apply(X) for owner in owners])
+    targets = np.array([owner.warp.apply(y) for owner in owners])
+    relative_noise = np.array(
+        [owner.process.relative_noise(Z) for owner, Z in zip(owners, inputs, strict=True)]
+    )
+    return run_chains(snap(inputs), snap(targets), snap(relative_noise), settings, rng)
+
+
+def _make_member(
+    candidate: Candidate, functions: Networks | Paths, rng: np.random.Generator
+) -> Member:
+    """Give each function four draws of noise, and their mirror images.
+
+    The draws are stratified: together they are evenly spaced quantiles, dealt out at random.
+    """
+    count = len(functions.noise_sd)
+    strata = rng.permutation(4 * count).reshape(4, 1, count)
+    lower_levels = (strata + 0.5) / (8 * count)
+    levels = np.vstack([lower_levels, 1 - lower_levels])
+    return Member(candidate, functions, stats.t.ppf(levels, NOISE_DF))

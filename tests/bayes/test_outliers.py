@@ -2,12 +2,16 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
 
 from vsgcore import BayesianEnsembleRegressor as Model
-from vsgcore.bayes.doubt import SuspectRowWarning
+from vsgcore.bayes import outliers
+from vsgcore.bayes.candidates import Candidate
+from vsgcore.bayes.outliers import SuspectRowWarning
+from vsgcore.bayes.transforms import fit_warp
 
-pytestmark = pytest.mark.filterwarnings("ignore::vsgcore.bayes.doubt.SuspectRowWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::vsgcore.bayes.outliers.SuspectRowWarning")
 
 
 def experiment(seed):
@@ -52,12 +56,12 @@ def test_keep_is_a_mask_of_all_rows(keep):
         Model().fit(*experiment(0)[:2], keep)
 
 
-@pytest.mark.parametrize("slips", [[10], [0.1], [-1], [10, 10], [1000]])
-def test_mistyped_targets_are_found_and_change_little(slips):
-    rng = np.random.default_rng(len(slips))
+@pytest.mark.parametrize("factors", [[10], [0.1], [-1], [10, 10], [1000]])
+def test_mistyped_targets_are_found_and_change_little(factors):
+    rng = np.random.default_rng(len(factors))
     X = rng.random((30, 2))
     y = 30 + 10 * X[:, 0] + 8 * np.sin(3 * X[:, 1]) + rng.normal(0, 0.7, 30)
-    mistyped = y * np.r_[slips, np.ones(30 - len(slips))]
+    mistyped = y * np.r_[factors, np.ones(30 - len(factors))]
     clean = Model(random_state=0).fit(X, y)
     with pytest.warns(SuspectRowWarning, match="at index 0"):
         model = Model(random_state=0).fit(X, mistyped)
@@ -81,3 +85,18 @@ def test_a_typo_is_found_in_a_large_table_too():
     y = np.exp(1 + 4 * X[:, 0] + rng.normal(0, 0.3, 700))
     y[y.argsort()[-30]] *= 100
     assert Model(2, 6, 5, random_state=0).fit(X, y).suspect_[y.argmax()]
+
+
+def test_the_density_of_a_mistake_is_a_mixture_of_rescaled_measurements_and_a_cauchy():
+    trusted = np.array([20.0, 30, 70])
+    model = Candidate(None, fit_warp(trusted), None, 0)
+    y = np.array([410, 4.2, 3900, 0.38, 44_000, 0.043, -37, 1e7])  # each typo, and a blunder
+
+    # A measurement is Normal(40, 3²), so a multiple c of one is Normal(40c, (3c)²).
+    expected = outliers.BLUNDER_PROBABILITY * stats.cauchy.pdf(y, 30, 50)
+    for c, probability in zip(outliers.TYPO_FACTORS, outliers.TYPO_PROBABILITIES, strict=True):
+        expected += probability * stats.norm.pdf(y, 40 * c, 3 * abs(c))
+
+    mean = np.full(len(y), (40 - trusted.mean()) / trusted.std())
+    sd = np.full(len(y), 3 / trusted.std())
+    assert_allclose(outliers.log_density_as_mistake(model, y, mean, sd, trusted), np.log(expected))

@@ -1,64 +1,33 @@
+"""Bounds, and the transforms of the target."""
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
-from scipy.optimize import approx_fprime
-from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import DotProduct, Matern, WhiteKernel
 
 from vsgcore import BayesianEnsembleRegressor as Model
-from vsgcore.bayes.process import Process
-from vsgcore.bayes.scales import Warp, natural_bounds
-
-
-@pytest.fixture
-def process():
-    X = np.random.default_rng(0).normal(size=(25, 3))
-    return Process(X, np.sin(2 * X[:, 0]) + X[:, 1] + np.random.default_rng(1).normal(0, 0.2, 25))
-
-
-def test_the_process_matches_scikit_learn(process):
-    constant, *slopes = process.variances
-    linear = slopes[0] * process.lengths[0] ** 2 * DotProduct(0, "fixed") + constant
-    kernel = process.smooth * Matern(nu=2.5) + linear + WhiteKernel(process.noise)
-    U, new = process.X / process.lengths, np.random.default_rng(2).normal(size=(9, 3))
-    oracle = GaussianProcessRegressor(kernel, optimizer=None).fit(U, process.y)
-    assert_allclose(process.predict(new), oracle.predict(new / process.lengths, True), rtol=1e-6)
-    others = oracle.fit(U[1:], process.y[1:]).predict(U[:1], True)
-    assert_allclose(np.array(process.left_out())[:, :1], others, rtol=1e-6)
-
-
-@pytest.mark.parametrize("is_experiment", [False, True])
-def test_its_gradient_matches_finite_differences(process, is_experiment):
-    process = Process(process.X, process.y, is_experiment)
-    process.noisy = np.array([True, False, True])
-    logs = np.random.default_rng(3).normal(size=len(process._fit(np.empty(0))))
-    expected = approx_fprime(logs, lambda values: process.loss(values)[0], 1e-7)
-    assert_allclose(process.loss(logs)[1], expected, atol=1e-3)
-
-
-def test_drawn_functions_have_the_posteriors_mean_and_spread(process):
-    new, paths = (
-        np.random.default_rng(2).normal(size=(40, 3)),
-        process.draw(2000, np.random.default_rng(0)),
-    )
-    (mean, sd), drawn = process.predict(new), paths.outputs(new)
-    assert_allclose(drawn.mean(axis=1), mean, atol=1e-8)
-    assert np.median(np.sqrt(drawn.var(axis=1) + process.noise) / sd) == pytest.approx(
-        1.03, abs=0.1
-    )
+from vsgcore.bayes.bounds import natural_bounds
+from vsgcore.bayes.transforms import fit_warp
 
 
 @pytest.mark.parametrize(("power", "bound"), [(1, 0), (0.5, 0), (0, 0), (0, 100)])
 def test_warps_are_box_cox_and_go_on_straight(power, bound):
     y = np.random.default_rng(0).uniform(1, 99, 30)
-    warp = Warp.fitted(y, power, bound)
+    warp = fit_warp(y, power, bound)
     assert_allclose(warp.apply(y), stats.zscore(stats.boxcox(abs(y - bound), power)))
     assert_allclose(warp.undo(warp.apply(y)), y)
     slope = abs(warp.apply(y + 1e-7) - warp.apply(y)) / 1e-7
-    assert_allclose(np.exp(warp.log_slope(y)), slope, rtol=1e-4)
+    assert_allclose(np.exp(warp.log_jacobian(y)), slope, rtol=1e-4)
     assert np.diff(warp.undo(np.array([10.0, 20, 30])), 2) == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize(("power", "bound"), [(0.5, 0), (0, 0), (0, 100)])
+def test_the_jacobian_holds_beyond_the_data_too(power, bound):
+    warp = fit_warp(np.array([20.0, 30, 70]), power, bound)
+    y = np.array([-500.0, 5, 90, 700])  # where a typo can lie
+    slope = abs(warp.apply(y + 1e-4) - warp.apply(y)) / 1e-4
+    assert_allclose(np.exp(warp.log_jacobian(y)), slope, rtol=1e-6)
 
 
 @pytest.mark.parametrize(

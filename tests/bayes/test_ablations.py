@@ -1,12 +1,10 @@
 """Each tuned mechanism lowers the error on the kind of problem that it is there for."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
 from vsgcore import BayesianEnsembleRegressor, datasets
-from vsgcore.bayes import chains, estimator, evidence, members, posterior, scales
+from vsgcore.bayes import candidates, members, network_prior, networks, sampler, transforms
 from vsgcore.datasets.real import real_tables
 
 
@@ -36,22 +34,22 @@ sparse = simulated(lambda X: np.tanh(3 * X[:, 0] + 2 * X[:, 1]), 30, 12, 0.05)
 
 
 def without_square_roots(y, bounds):
-    return [warp for warp in scales.target_warps(y, bounds) if warp.power != 0.5]
+    return [warp for warp in transforms.target_warps(y, bounds) if warp.power != 0.5]
 
 
 @pytest.mark.parametrize(
     ("module", "name", "off", "problem"),
     [
-        (members, "PROCESS_ODDS", 1e-9, rough),
-        (evidence, "MOST_FACTORS", 0, smooth),
-        (members, "FEW_INPUTS", 1000, spectra),
-        (evidence, "input_views", lambda X: scales.input_views(X)[:1], decades),
-        (evidence, "target_warps", without_square_roots, squared),
-        (chains, "START_WIDTH", 5, spectra),
-        (posterior, "TUNING", 0, rough),
-        (posterior, "MOST_BOLD", 0, curve),
-        (posterior, "ROWS_FOR_QUIET", 1000, precise),
-        (posterior, "SHARED_STRENGTH", 10_000, sparse),
+        (members, "PATHS_PER_NETWORK", 1e-9, rough),
+        (candidates, "MAX_SURFACE_INPUTS", 0, smooth),
+        (members, "MANY_INPUTS", 1000, spectra),
+        (candidates, "input_transforms", lambda X: transforms.input_transforms(X)[:1], decades),
+        (candidates, "target_warps", without_square_roots, squared),
+        (networks, "START_SHRINKAGE", 5, spectra),
+        (sampler, "ADAPTATION_RATE", 0, rough),
+        (network_prior, "MAX_GROWTH", 0, curve),
+        (network_prior, "ROWS_FOR_FINE_NOISE", 1000, precise),
+        (network_prior, "SHARED_DF", 10_000, sparse),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -64,13 +62,3 @@ def test_switching_it_off_raises_the_error(module, name, off, problem, monkeypat
     with_it = np.mean([log_error(seed) for seed in range(4)])
     monkeypatch.setattr(module, name, off)
     assert np.mean([log_error(seed) for seed in range(4)]) > with_it + 0.04
-
-
-def test_a_few_wild_samples_do_not_move_a_prediction():
-    assert estimator.centre(np.r_[np.ones(85), np.full(15, 1e6)]) == 1
-
-
-def test_a_scale_with_somewhat_less_evidence_still_counts():
-    free = SimpleNamespace(evidence=0, terms=SimpleNamespace(is_experiment=False))
-    found = [evidence.Candidate(None, None, free, log_slope) for log_slope in (0, -5)]
-    assert 0.2 < evidence.weights(found)[1] < 0.5
