@@ -8,8 +8,8 @@ import pandas as pd
 
 from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.roles import SETTING
-from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
+from vsgcore.bayes.outliers import SuspectRowWarning
 from vsgcore.wording import exact, listed, number, rows_named, some
 
 AT_FLOOR = 0.01  # of a result's range

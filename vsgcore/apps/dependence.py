@@ -9,7 +9,7 @@ from scipy import stats
 
 from vsgcore.arrays import Floats
 from vsgcore.base import Scale
-from vsgcore.bayes.process import Process
+from vsgcore.bayes.gaussian_process import fit_process
 from vsgcore.table.coding import Coding
 from vsgcore.table.layout import mixtures
 
@@ -46,7 +46,7 @@ def follows(table: pd.DataFrame, name: str) -> bool:
     rows = _up_to(table, name)
     if (Z := _standardised(rows)) is None or _ends_a_mixture(rows):
         return False
-    errors = Process(Z[:, :-1], Z[:, -1]).left_out()[0] - Z[:, -1]
+    errors = fit_process(Z[:, :-1], Z[:, -1]).leave_one_out()[0] - Z[:, -1]
     return bool(1 - np.mean(errors**2) > SOMEWHAT)
 
 

@@ -19,8 +19,8 @@ from sklearn.utils.validation import check_X_y, has_fit_parameter
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Scale, generator, seeded
-from vsgcore.bayes.doubt import SuspectRowWarning
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
+from vsgcore.bayes.outliers import SuspectRowWarning
 from vsgcore.checks import check_choice, check_size, check_whole
 from vsgcore.committee.estimator import EvolvedCommitteeRegressor
 from vsgcore.networks.bagging import BaggedNetRegressor, NetRegressor

@@ -10,7 +10,7 @@ from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import Goal, combined, given_as, parsed
 from vsgcore.apps.trials.loading import understood
-from vsgcore.bayes.doubt import SuspectRowWarning
+from vsgcore.bayes.outliers import SuspectRowWarning
 
 INPUTS = ["temp", "time", "resin"]
 

@@ -20,7 +20,7 @@ from vsgcore.apps.series.oddities import ends_in_a_typo, steadied
 from vsgcore.apps.series.season import edge_peaks, find_period, month_edges
 from vsgcore.arrays import Floats
 from vsgcore.base import generator, one_thread, seeded
-from vsgcore.bayes.scales import bounds_of
+from vsgcore.bayes.bounds import bounds_of
 from vsgcore.checks import check_real, check_size, check_whole
 from vsgcore.committee.lags import lagged
 

@@ -15,7 +15,7 @@ from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import given_as
 from vsgcore.apps.trials.loading import begun, understood
 from vsgcore.apps.trials.start import Start
-from vsgcore.bayes.doubt import SuspectRowWarning
+from vsgcore.bayes.outliers import SuspectRowWarning
 from vsgcore.checks import check_whole
 
 
