@@ -163,3 +163,19 @@ def test_networks_weigh_each_row_by_the_inverse_of_its_noise_variance():
     standard_error = expected_sd / np.sqrt(np.sum(relative_noise**-2))
     assert noise_sd.mean() == pytest.approx(expected_sd, rel=0.03)
     assert outputs.std() == pytest.approx(standard_error, rel=0.15)
+
+
+def test_after_warm_up_the_step_sizes_depend_on_the_variances_alone(monkeypatch):
+    steps = []
+
+    def recorded(weights, momentum, step_sizes, n_steps, potential):
+        steps.append(step_sizes)
+        return leapfrog(weights, momentum, step_sizes, n_steps, potential)
+
+    monkeypatch.setattr(sampler, "leapfrog", recorded)
+    monkeypatch.setattr(prior, "draw_precision", lambda df, scale, n, sums, rng: np.ones_like(sums))
+    rng = np.random.default_rng(0)
+    X, y, start = problem(rng)
+    first, *_, last = sampler.sample_posterior(start, X, y, np.ones_like(y), 30, 3, rng)
+    assert (first[0] != last[0]).all()  # the weights moved
+    assert not np.ptp(steps[-20:], axis=0).any()
