@@ -27,7 +27,9 @@ class LanesType(types.Type):
         super().__init__("Lanes")
 
 
-Lanes = LanesType()
+_LANES = LanesType()
+Lanes = Any
+LaneArray = Any
 register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
@@ -39,13 +41,13 @@ def _vectors(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]
         first = builder.insert_element(_ZERO, number, _INDEX(0))
         return builder.shuffle_vector(first, _ZERO, ir.VectorType(_INDEX, WIDTH)(None))
 
-    return [v if k == Lanes else widen(v, k) for v, k in zip(args, signature.args, strict=True)]
+    return [v if k == _LANES else widen(v, k) for v, k in zip(args, signature.args, strict=True)]
 
 
 def _define(functions: list[Any], emit: Callable[..., Any]) -> None:
     """Teach numba a function of two arguments, of which at least one is Lanes."""
     for function in functions:
-        type_callable(function)(lambda _: lambda a, b: Lanes if Lanes in (a, b) else None)
+        type_callable(function)(lambda _: lambda a, b: _LANES if _LANES in (a, b) else None)
         for pair in [(LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType)]:
             lower_builtin(function, *pair)(lambda c, b, s, args: emit(b, *_vectors(c, b, s, args)))
 
@@ -63,7 +65,7 @@ _define([max], lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
 @intrinsic
 def splat(_: Any, number: Any) -> Any:
     """The number in every lane."""
-    return Lanes(number), lambda *call: _vectors(*call)[0]
+    return _LANES(number), lambda *call: _vectors(*call)[0]
 
 
 @intrinsic
@@ -74,7 +76,7 @@ def where(_: Any, condition: Any, then: Any, otherwise: Any) -> Any:
         test, a, b = _vectors(context, builder, signature, args)
         return builder.select(builder.fcmp_ordered("!=", test, _ZERO), a, b)
 
-    return Lanes(condition, then, otherwise), emit
+    return _LANES(condition, then, otherwise), emit
 
 
 @intrinsic
@@ -87,7 +89,7 @@ def total(_: Any, lanes: Any) -> Any:
             result = builder.fadd(result, builder.extract_element(args[0], _INDEX(lane)))
         return result
 
-    return types.float64(Lanes), emit
+    return types.float64(_LANES), emit
 
 
 @intrinsic
@@ -95,7 +97,7 @@ def as_lanes(_: Any, floats: Any) -> Any:
     """View a C-ordered float array of shape (..., WIDTH) as an array of Lanes of shape (...)."""
     if (floats.dtype, floats.layout) != (types.float64, "C"):
         return None
-    kind = types.Array(Lanes, floats.ndim - 1, "C", aligned=False)
+    kind = types.Array(_LANES, floats.ndim - 1, "C", aligned=False)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         source = context.make_array(floats)(context, builder, args[0])
