@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +14,11 @@ from vsgcore.committee.nodes import SIGMA, Nodes, outputs
 
 @dataclass(eq=False, repr=False)
 class Tree:
+    """A tree's nodes, with the names and scales of the data that it was fitted to.
+
+    `len(tree)` is its number of nodes, and `print(tree)` shows its formula.
+    """
+
     nodes: Nodes
     names: Sequence[str]
     x_scale: Scale
@@ -27,6 +31,7 @@ class Tree:
         return self.formula()
 
     def children(self, node: int) -> Iterator[int]:
+        """The positions in `nodes` of this node's children."""
         child = node + 1
         while child < node + self.nodes["size"][node]:
             yield child
@@ -37,31 +42,45 @@ class Tree:
         X = np.asarray_chkfinite(X, dtype=np.float64)
         if X.ndim != 2 or X.shape[1] != len(self.names):
             raise ValueError(f"X must have shape (rows, {len(self.names)}); got {X.shape}.")
-        return self.y_scale.undo(outputs(self.nodes[None], self.x_scale.apply(X))[0])
+        scaled = outputs(self.nodes[None], self.x_scale.apply(X))[0]
+        return self.y_scale.undo(scaled)
 
     def formula(self, digits: int = 4) -> str:
         """Lines that scale each input used to a z, then y in terms of those."""
+        kinds = self.nodes["kind"][: len(self)]
+        lines = [self._scaling_line(j, digits) for j in np.unique(kinds[kinds >= 0])]
+        centre, spread = self.y_scale
+        offset = _format_centre(float(centre), float(spread), digits)
+        lines.append(f"y = {offset} + {spread:.{digits}g}*{self._expression(0, digits)}")
+        return "\n".join(lines)
 
-        def term(node: int) -> str:
-            kind, _, _, bias = self.nodes[node]
-            if kind >= 0:
-                return f"z{kind + 1}"
-            parts = (f"{self.nodes['weight'][c]:.{digits}g}*{term(c)}" for c in self.children(node))
-            body = " + ".join(parts) if kind == SIGMA else "*".join(f"({p})" for p in parts)
-            return f"{'tanh' if node else ''}({bias:.{digits}g} + {body})".replace("+ -", "- ")
+    def _scaling_line(self, column: int, digits: int) -> str:
+        """Such as "z1 = (heat - 20)/5"."""
+        centre = self.x_scale.centre[column]
+        spread = self.x_scale.spread[column]
+        if spread == 0:  # a constant input
+            return f"z{column + 1} = 0"
+        sign = "-" if centre >= 0 else "+"
+        offset = _format_centre(abs(centre), spread, digits)
+        return f"z{column + 1} = ({self.names[column]} {sign} {offset})/{spread:.{digits}g}"
 
-        def centre_of(centre: Any, spread: Any) -> str:
-            """With more digits where it dwarfs the spread, which would be lost in it."""
-            more = math.floor(math.log10(max(abs(centre) / (spread or 1), 1)))
-            return f"{centre:.{digits + more}g}"
+    def _expression(self, node: int, digits: int) -> str:
+        """The output of this node, in terms of the z."""
+        kind = self.nodes["kind"][node]
+        if kind >= 0:
+            return f"z{kind + 1}"
+        terms = [
+            f"{self.nodes['weight'][child]:.{digits}g}*{self._expression(child, digits)}"
+            for child in self.children(node)
+        ]
+        combined = " + ".join(terms) if kind == SIGMA else "*".join(f"({t})" for t in terms)
+        activation = "tanh" if node > 0 else ""
+        bias = self.nodes["bias"][node]
+        return f"{activation}({bias:.{digits}g} + {combined})".replace("+ -", "- ")
 
-        def scaling(j: int) -> str:
-            centre, spread = self.x_scale.centre[j], self.x_scale.spread[j]
-            shift = f"{'-' if centre >= 0 else '+'} {centre_of(abs(centre), spread)}"
-            return f"z{j + 1} = " + (
-                f"({self.names[j]} {shift})/{spread:.{digits}g}" if spread else "0"
-            )
 
-        used = sorted({kind for kind in self.nodes["kind"][: len(self)] if kind >= 0})
-        y = f"y = {centre_of(*self.y_scale)} + {self.y_scale.spread:.{digits}g}*{term(0)}"
-        return "\n".join([*map(scaling, used), y])
+def _format_centre(centre: float, spread: float, digits: int) -> str:
+    """With more digits where the centre dwarfs the spread, which would be lost in its rounding."""
+    ratio = abs(centre) / (spread or 1)
+    extra_digits = math.floor(math.log10(max(ratio, 1)))
+    return f"{centre:.{digits + extra_digits}g}"
