@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # What each part may import. The papers' side never imports that for a user's data.
-SHARED = {"arrays", "checks", "wording", "files", "base"}
+SHARED = {"arrays", "checks", "wording", "files", "base", "scaling"}
 PAPERS = {"compiled", "datasets", "networks", "committee", "studies", "plots"}
 MAY_IMPORT = {
     **{name: set() for name in SHARED},

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from vsgcore.table.taught import TaughtNetwork
 
-from vsgcore import BayesianEnsembleRegressor, datasets
+from vsgcore import BayesianEnsembleRegressor
 from vsgcore.bayes.estimator import centre
 from vsgcore.studies.rivals import PriorGPRegressor
 
@@ -55,13 +54,3 @@ def test_it_finds_the_curve_and_ignores_idle_inputs(kind):
     (X, y), model = problem(500, 99, noise=0), kind(random_state=0).fit(*problem(60, 0))
     assert model.score(X, y) > 0.92
     assert model.score(X * [1, 1, -1, -1], model.predict(X)) > 0.98
-
-
-def test_the_taught_network_nears_its_teacher():
-    table = datasets.concrete()
-    X, y = table.iloc[:, :-1], table.iloc[:, -1]
-    X = X.to_numpy(float)
-    teacher, between = BayesianEnsembleRegressor(random_state=0).fit(X, y), (X + X[::-1]) / 2
-    taught = TaughtNetwork(teacher, X, 0)
-    assert taught.network.weights_.shape == (1, 81)
-    assert teacher.score(between, taught.predict(between)) > 0.95

@@ -48,7 +48,7 @@ def test_k_is_the_smallest_with_peak_density_at_most_one(number):
     sets = bootstraps(datasets.synthetic(number)[0], 30)
     sigmas = density.bandwidths(sets)
     peaks = np.array([density.kernel_density(sets, s).max(axis=1).mean() for s in sigmas.T])
-    assert density.choose_k(sets, sigmas) == np.flatnonzero(peaks <= 1)[0]
+    assert density.paper_density(sets)[1] == np.flatnonzero(peaks <= 1)[0]
 
 
 @pytest.mark.parametrize("rule", ["rank", "paper"])

@@ -75,21 +75,19 @@ def test_the_regressor_learns_from_a_frozen_teacher(fitted_elsewhere):
     assert learner.y_[N_ROWS:].min() > 2 * y.max()
 
 
-def test_a_teacher_gets_the_frame_with_its_names_types_and_categories():
-    X = recipes()
+def test_a_teacher_without_a_column_transformer_gets_names_and_coded_categories():
+    X = pd.DataFrame({"heat": np.arange(12.0), "resin": ["a", "b", "c"] * 4})
 
-    class Inspector(BaseEstimator):
+    class ByName(BaseEstimator):
         def fit(self, rows, target):
-            pd.testing.assert_frame_equal(rows, X)
-            pd.testing.assert_series_equal(target, strength(X))
+            assert list(rows) == ["heat", "resin=a", "resin=b", "resin=c"]
             return self
 
         def predict(self, rows):
-            pd.testing.assert_series_equal(rows.dtypes, X.dtypes)
-            return strength(rows)
+            return rows["heat"] + 100 * rows["resin=b"]
 
-    more_X, more_y = VirtualSamples(teacher=Inspector()).fit_resample(X, strength(X))
-    assert_array_equal(more_y, strength(more_X))
+    more_X, more_y = VirtualSamples(teacher=ByName()).fit_resample(X, X["heat"])
+    assert_array_equal(more_y[12:], (more_X["heat"] + 100 * (more_X["resin"] == "b"))[12:])
 
 
 def test_a_teacher_may_select_columns_by_name_in_the_regressor_and_in_compare():

@@ -5,14 +5,14 @@ import time
 import warnings
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from vsgcore.arrays import Floats, Ints
-from vsgcore.base import ScaledRegressor
+from vsgcore.base import ScaledRegressor, Seed
 from vsgcore.checks import check_choice, check_real, check_whole
 from vsgcore.committee.evolution import Generation, Plan, evolve
 from vsgcore.committee.gem import gem, nonnegative_gem
@@ -131,7 +131,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
     weight_decay: float = 0.3
     combine: str = "nonnegative"
     scaling: str = "range"
-    random_state: Any = None
+    random_state: Seed = None
 
     def staged_predict(self, X: ArrayLike) -> Iterator[Floats]:
         """The prediction of each generation's committee, in the order of `history_`."""

@@ -7,6 +7,7 @@ The tests named here are in tests/networks/test_virtual.py.
 
 import math
 from bisect import bisect_left
+from functools import cache
 
 import numpy as np
 from scipy.stats import rankdata
@@ -17,6 +18,7 @@ from vsgcore.compiled.jit import kernel, kernel_inline
 MIN_BANDWIDTH = 1e-30  # a bootstrap repeats rows, which can make σ zero
 MAX_LOG_DENSITY = 600  # a σ near zero would then overflow p̂
 DECIMALS = 9  # the last bits of exp differ between processors, so densities are rounded
+MAX_EXPONENT = 40  # exp(-40) is lost in rounding beside 1, and slow to compute
 DISTANCES_AT_ONCE = 2**15  # held and sorted together, so that memory stays small
 
 
@@ -49,28 +51,27 @@ def kernel_density(sets: Floats, sigma: Floats) -> Floats:
     return np.exp(np.minimum(log_density(sets, sigma), MAX_LOG_DENSITY))
 
 
-def choose_k(sets: Floats, sigmas: Floats) -> int:
-    """The smallest K with (1/L) Σ_i max_j p̂(x_ij) ≤ 1, or n - 1 if there is none.
-
-    The figure prints "the maximum", but the peak falls as K grows, so that would always be n - 1.
-    The text asks for a narrow kernel. Since the peak falls, bisection finds the smallest.
-    """
-
-    def peak_is_at_most_one(k: int) -> bool:
-        peaks = kernel_density(sets, sigmas[:, k]).max(axis=1)
-        return bool(peaks.mean() <= 1)
-
-    candidates = range(1, sets.shape[1] - 1)
-    return 1 + bisect_left(candidates, True, key=peak_is_at_most_one)
-
-
 def paper_density(sets: Floats, k: int | None = None) -> tuple[Floats, int]:
-    """Step 2 of Figure 2: p̂ at each row of each set, and the K used."""
+    """Step 2 of Figure 2: p̂ at each row of each set, and the K used.
+
+    Unless it is given, K is the smallest with (1/L) Σ_i max_j p̂(x_ij) ≤ 1, or else n - 1. The
+    figure prints "the maximum", but the peak falls as K grows, so that would always be n - 1, and
+    the text asks for a narrow kernel.
+    """
+    n = sets.shape[1]
     sigmas = bandwidths(sets)
-    if k is None:
-        k = choose_k(sets, sigmas)
-    k = min(k, sets.shape[1] - 1)  # a set of one row has no neighbour
-    return kernel_density(sets, sigmas[:, k]), k
+
+    @cache  # the search has usually tried the K that it returns
+    def density(k: int) -> Floats:
+        return kernel_density(sets, sigmas[:, k])
+
+    def mean_peak_is_at_most_one(k: int) -> bool:
+        return bool(density(k).max(axis=1).mean() <= 1)
+
+    if k is None:  # since the peak falls, bisection finds the smallest
+        k = 1 + bisect_left(range(1, n - 1), True, key=mean_peak_is_at_most_one)
+    k = min(k, n - 1)  # a set of one row has no neighbour
+    return density(k), k
 
 
 def density_rank(sets: Floats, k: int | None = None) -> tuple[Floats, int]:
@@ -116,9 +117,11 @@ def _gaussian_sums(sets: Floats, sigma: Floats) -> Floats:
         rate = 1 / (2 * sigma[i] ** 2)
         for j in range(n):
             for q in range(j):  # each pair once, since its term is the same both ways
-                term = math.exp(-rate * _squared_distance(sets, i, j, q))
-                sums[i, j] += term
-                sums[i, q] += term
+                exponent = rate * _squared_distance(sets, i, j, q)
+                if exponent < MAX_EXPONENT:
+                    term = math.exp(-exponent)
+                    sums[i, j] += term
+                    sums[i, q] += term
     return sums
 
 
