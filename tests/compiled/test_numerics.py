@@ -4,7 +4,7 @@ from numba import njit
 from numpy.testing import assert_allclose, assert_array_equal
 
 from vsgcore.compiled.lanes import WIDTH, as_lanes, lane_floats, splat, total, where
-from vsgcore.compiled.numerics import add_products, damped_solve, tanh
+from vsgcore.compiled.numerics import add_products, damped_solve, exp_of_minus, tanh
 from vsgcore.scaling import Scale
 
 # Called from Python, these would run as Python.
@@ -34,6 +34,12 @@ def test_lanes_do_numpys_arithmetic_bit_for_bit():
 def test_tanh_is_accurate_to_rounding_everywhere():
     x = np.r_[np.linspace(-25, 25, 5001), 0, 1e-300, 1e-9, 1e300, -np.inf]
     assert_allclose([compiled_tanh(value) for value in x], np.tanh(x), rtol=1e-15)
+
+
+def test_exp_of_minus_matches_numpy():
+    x = np.r_[np.linspace(0, 50, 5001), 1e-300, 1e300, np.inf]
+    compiled = njit(lambda x: exp_of_minus(x))
+    assert_allclose([compiled(value) for value in x], np.exp(-x), rtol=0, atol=1e-15)
 
 
 @pytest.mark.parametrize(

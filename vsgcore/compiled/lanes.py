@@ -222,3 +222,21 @@ def lane_vector(count: int) -> LaneArray:
 def lane_matrix(rows: int, columns: int) -> LaneArray:
     """As `np.zeros((rows, columns))`."""
     return as_lanes(lane_floats(rows * columns).reshape(rows, columns, WIDTH))
+
+
+@kernel_part
+def to_lanes(block: Floats) -> Floats:
+    """`block.T` for up to WIDTH rows, so that each gets a lane. Any other lanes hold zeros."""
+    floats = lane_floats(block.shape[1])
+    for lane in range(len(block)):
+        for k in range(len(floats)):
+            floats[k, lane] = block[lane, k]
+    return floats
+
+
+@kernel_part
+def from_lanes(floats: Floats, block: Floats) -> None:
+    """The way back from `to_lanes`: copy each lane to its row of `block`."""
+    for lane in range(len(block)):
+        for k in range(len(floats)):
+            block[lane, k] = floats[k, lane]

@@ -28,6 +28,16 @@ def tanh(x: Lanes) -> Lanes:
     return p / q
 
 
+@kernel_inline
+def exp_of_minus(x: Lanes) -> Lanes:
+    """Equals `np.exp(-x)` for x ≥ 0 to within 1e-15, by `test_exp_of_minus_matches_numpy`.
+
+    The maths library's exp takes one float at a time, so this goes by way of `tanh`.
+    """
+    t = tanh(0.5 * x)
+    return (1.0 - t) / (1.0 + t)
+
+
 @kernel_part
 def add_products(A: LaneArray, V: LaneArray, length: int) -> None:
     """Equals `A += V[:, :length] @ V[:, :length].T` in the lower triangle of A.

@@ -5,7 +5,6 @@ Two loops are compiled: with `cdist` and `np.exp`, DVSG at the paper's size take
 The tests named here are in tests/networks/test_virtual.py.
 """
 
-import math
 from bisect import bisect_left
 from functools import cache
 
@@ -14,11 +13,20 @@ from scipy.stats import rankdata
 
 from vsgcore.arrays import Floats
 from vsgcore.compiled.jit import kernel, kernel_inline
+from vsgcore.compiled.lanes import (
+    WIDTH,
+    LaneArray,
+    Lanes,
+    as_lanes,
+    from_lanes,
+    lane_floats,
+    to_lanes,
+)
+from vsgcore.compiled.numerics import exp_of_minus
 
 MIN_BANDWIDTH = 1e-30  # a bootstrap repeats rows, which can make σ zero
 MAX_LOG_DENSITY = 600  # a σ near zero would then overflow p̂
 DECIMALS = 9  # the last bits of exp differ between processors, so densities are rounded
-MAX_EXPONENT = 40  # exp(-40) is lost in rounding beside 1, and slow to compute
 DISTANCES_AT_ONCE = 2**15  # held and sorted together, so that memory stays small
 
 
@@ -100,35 +108,45 @@ def _squared_distances(sets: Floats) -> Floats:
     n_sets, n, _ = sets.shape
     distances = np.zeros((n_sets, n, n))
     for i in range(n_sets):
+        rows = sets[i]
         for j in range(n):
             for q in range(j):
-                distance = _squared_distance(sets, i, j, q)
-                distances[i, j, q] = distance
-                distances[i, q, j] = distance
+                distances[i, j, q] = _squared_distance(rows, j, q)
+                distances[i, q, j] = distances[i, j, q]
     return distances
 
 
 @kernel
 def _gaussian_sums(sets: Floats, sigma: Floats) -> Floats:
-    """Σ_q exp(-|x_ij - x_iq|²/2σ²) for each i and j: `test_density_matches_scikit_learn`."""
-    n_sets, n, _ = sets.shape
-    sums = np.ones((n_sets, n))  # the term q = j is exp(0)
-    for i in range(n_sets):
-        rate = 1 / (2 * sigma[i] ** 2)
+    """Σ_q exp(-|x_ij - x_iq|²/2σ²) for each i and j: `test_density_matches_scikit_learn`.
+
+    Each lane holds one set.
+    """
+    n_sets, n, d = sets.shape
+    result = np.empty((n_sets, n))
+    rates = (1 / (2 * sigma**2)).reshape(n_sets, 1)
+    for first in range(0, n_sets, WIDTH):
+        block = slice(first, first + WIDTH)
+        rows = as_lanes(to_lanes(sets.reshape(n_sets, n * d)[block]).reshape(n, d, WIDTH))
+        rate = as_lanes(to_lanes(rates[block]))[0]
+        floats = lane_floats(n)
+        sums = as_lanes(floats)
         for j in range(n):
+            sums[j] += 1.0  # the term q = j
             for q in range(j):  # each pair once, since its term is the same both ways
-                exponent = rate * _squared_distance(sets, i, j, q)
-                if exponent < MAX_EXPONENT:
-                    term = math.exp(-exponent)
-                    sums[i, j] += term
-                    sums[i, q] += term
-    return sums
+                term = exp_of_minus(rate * _squared_distance(rows, j, q))
+                sums[j] += term
+                sums[q] += term
+        from_lanes(floats, result[block])
+    return result
 
 
 @kernel_inline
-def _squared_distance(sets: Floats, i: int, j: int, q: int) -> float:
-    """|x_ij - x_iq|²."""
-    distance = 0.0
-    for column in range(sets.shape[2]):
-        distance += (sets[i, j, column] - sets[i, q, column]) ** 2
+def _squared_distance(rows: LaneArray, j: int, q: int) -> Lanes:
+    """|x_j - x_q|², for floats or for lanes."""
+    gap = rows[j, 0] - rows[q, 0]
+    distance = gap * gap
+    for column in range(1, rows.shape[1]):
+        gap = rows[j, column] - rows[q, column]
+        distance += gap * gap
     return distance

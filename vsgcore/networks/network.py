@@ -11,8 +11,16 @@ network (see `vsgcore.compiled.lanes`). The tests named here are in tests/networ
 import numpy as np
 
 from vsgcore.arrays import Floats
-from vsgcore.compiled.jit import allow_interrupt, kernel, kernel_inline, kernel_part
-from vsgcore.compiled.lanes import WIDTH, LaneArray, Lanes, as_lanes, lane_floats, lane_vector
+from vsgcore.compiled.jit import allow_interrupt, kernel, kernel_inline
+from vsgcore.compiled.lanes import (
+    WIDTH,
+    LaneArray,
+    Lanes,
+    as_lanes,
+    lane_floats,
+    lane_vector,
+    to_lanes,
+)
 from vsgcore.compiled.numerics import tanh
 
 MAX_WEIGHTS = 2_500  # training holds two square matrices of this side in eight lanes: 800 MB
@@ -87,16 +95,6 @@ def gradient(
         out[unit + d] = delta  # ∂f/∂bₕ
         out[unit + d + 1] = scale * hidden[h]  # ∂f/∂vₕ
     out[len(w) - 1] = scale  # ∂f/∂c
-
-
-@kernel_part
-def to_lanes(weights: Floats) -> Floats:
-    """`weights.T` for up to WIDTH networks, with zeros in the lanes that are left over."""
-    floats = lane_floats(weights.shape[1])
-    for lane in range(len(weights)):
-        for p in range(len(floats)):
-            floats[p, lane] = weights[lane, p]
-    return floats
 
 
 @kernel

@@ -8,9 +8,8 @@ import numpy as np
 
 from vsgcore.arrays import Floats, Ints
 from vsgcore.compiled.jit import kernel, kernel_part
-from vsgcore.compiled.lanes import WIDTH, as_lanes, lane_floats, splat
+from vsgcore.compiled.lanes import WIDTH, as_lanes, from_lanes, lane_floats, splat, to_lanes
 from vsgcore.networks.levenberg_marquardt import LaneData, levenberg_marquardt
-from vsgcore.networks.network import to_lanes
 
 
 @kernel
@@ -41,9 +40,7 @@ def train(
         rows, counts = _distinct_rows(sets[first : first + WIDTH], len(y), one_network)
         data = _lane_data(X, y, sample_weight, rows, counts, one_network)
         levenberg_marquardt(w, data, n_epochs, splat(decay))
-        for lane in range(len(block)):
-            for p in range(n_weights):
-                block[lane, p] = floats[p, lane]
+        from_lanes(floats, block)
 
 
 @kernel_part
