@@ -6,6 +6,7 @@ It is in neither paper. The model is
 
 where the transforms of y and x, the function f and the size of the normal noise are all unknown.
 A fit is a few hundred functions drawn from the posterior, and every answer is a summary of them.
+Intervals add noise with slightly heavier tails than the fit assumes; see `members`.
 
 Start with `estimator.BayesianEnsembleRegressor.fit`, which lists the steps. Then read:
 
@@ -28,13 +29,12 @@ Averaging
     members           functions drawn in proportion to those weights
 Outliers
     outliers          finding typos, which are left out of the fit
-    corrections       local bumps, so that the fit never overrules a measurement
+    corrections       local bumps, so that the intervals reach an unexpected measurement
 
 The comment on a constant says what set it:
 
-    Tuned         The model was tuned as a whole, on the tuning tables and designs of
-                  docs/benchmarks.md. No search for any one value is on record, so take it as
-                  workable and not as optimal.
+    By trial      Adjusted with the others, on the tuning tables and designs of docs/benchmarks.md.
+                  There was no systematic search, so take it as workable and not as optimal.
     Ablated       tests/bayes/test_ablations.py switches its mechanism off, and the error rises.
     By judgement  No benchmark is known to have set it. The same goes for a convention.
 """

@@ -21,10 +21,10 @@ class SurfaceOdds(NamedTuple):
     tempering: float
 
 
-FREE_TEMPERING = 0.15  # the power of the evidence, among the free processes. Tuned
-CURVED_PENALTY = 1.5  # a response surface's log prior odds against each curved scale. Tuned
+FREE_TEMPERING = 0.15  # the power of the evidence, among the free processes. By trial
+CURVED_PENALTY = 1.5  # a response surface's log prior odds against each curved scale. By trial
 
-# Response surfaces are likelier in a designed experiment than in observed data. Tuned.
+# Response surfaces are likelier in a designed experiment than in observed data. By trial.
 DESIGNED = SurfaceOdds(prior=0.5, tempering=0.3)
 OBSERVED = SurfaceOdds(prior=-1.3, tempering=0.1)
 MAX_DESIGN_LEVELS = 7  # a table looks designed if no input has more levels. By judgement

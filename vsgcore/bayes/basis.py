@@ -20,7 +20,7 @@ class LogNormal(NamedTuple):
 
 # The prior of each component's variance, for a target of variance 1. "smooth" is the Matérn
 # kernel; it and "noise" come first, and the others are groups of basis functions. The priors are
-# wide, so that the data decide. Tuned.
+# wide, so that the data decide. By trial.
 FREE_PRIORS = {
     "smooth": LogNormal(1.0, 1.5),
     "noise": LogNormal(0.07, 1.8),
@@ -36,7 +36,7 @@ RESPONSE_SURFACE_PRIORS = {
 }
 SMOOTH, NOISE = 0, 1  # their places in both
 
-# The (frequency, phase) of the sinusoids that let one input's effect depart from a parabola. Tuned.
+# The (frequency, phase) of the sinusoids that let one input's effect depart from a parabola. By trial.
 SINUSOIDS = [(frequency, phase) for frequency in (1.5, 3.0) for phase in (0, np.pi / 2)]
 
 

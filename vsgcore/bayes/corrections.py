@@ -1,8 +1,9 @@
-"""Local corrections, so that the smooth fit never overrules a measurement.
+"""Local corrections, so that the intervals reach every measurement that the processes saw.
 
 An unexpected result may be a mistake, or a real and narrow effect. So a bump at its setting takes
 sampled functions through it: all of them if it is known to be real, and otherwise just enough to
-stretch the interval that far. This is a repair after sampling, and no part of the posterior.
+stretch the interval that far, which leaves the prediction alone. This is a repair after sampling,
+and no part of the posterior.
 """
 
 from typing import NamedTuple

@@ -24,7 +24,7 @@ from vsgcore.checks import check_choice, check_real, check_whole
 from vsgcore.wording import join_first_few
 
 # The share of the samples at each end that a prediction leaves out, since a few extrapolate
-# wildly. Tuned.
+# wildly. By trial.
 TRIM = 0.2
 
 BATCH_ROWS = 512  # predicted at a time, to limit memory. By judgement
@@ -158,8 +158,8 @@ class BayesianEnsembleRegressor(Regressor):
 
         # 5. Correct them locally where they miss a measurement, even one beyond the bounds.
         samples = self._means(inputs[rows])
-        below_median = self._measurements(inputs[rows])[0]  # the first of the draws of noise
-        noise = below_median - samples
+        # One draw of each function's noise. The first is always downwards, so give it a sign.
+        noise = self._measurements(inputs[rows])[0] - samples
         noise *= rng.choice([-1, 1], samples.shape[1])
         self._bumps = fit_bumps(
             inputs[rows], target[rows], samples, noise, self.suspect_[rows], known_real[rows], rng

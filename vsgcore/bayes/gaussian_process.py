@@ -22,12 +22,12 @@ from vsgcore.arrays import Floats
 from vsgcore.bayes.basis import NOISE, SMOOTH, Basis, make_basis
 
 # A length scale's log-normal prior. The median is multiplied by √inputs, because the distance
-# between rows grows so. Tuned.
+# between rows grows so. By trial.
 LENGTH_MEDIAN = 3.0
 LENGTH_LOG_SD = 0.9
 
 # The prior of a slope of ln(noise variance): its standard deviation, and the log odds against
-# having it at all. Tuned.
+# having it at all. By trial.
 NOISE_SLOPE_SD = 1.5
 NOISE_SLOPE_PENALTY = 2.0
 

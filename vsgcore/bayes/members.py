@@ -19,12 +19,12 @@ from vsgcore.scaling import quantize
 
 N_CHAINS = WIDTH  # one in each lane of the compiled sampler
 
-PATHS_PER_NETWORK = 0.8  # draws from the free processes, for each network. Tuned and ablated
-MANY_INPUTS = 15  # above this, the free processes get fewer. Tuned and ablated
+PATHS_PER_NETWORK = 0.8  # draws from the free processes, for each network. By trial; ablated
+MANY_INPUTS = 15  # above this, the free processes get fewer. By trial; ablated
 
 # A new measurement's noise is Student's t, whose tails are a little heavier than normal, with
 # these degrees of freedom. By judgement.
-NOISE_DF = 30
+PREDICTIVE_DF = 30
 
 
 class Member(NamedTuple):
@@ -64,6 +64,10 @@ def draw_members(
 
     The number of functions depends on the table's shape and the settings, but on no value. So the
     samples of several targets line up, column by column.
+
+    For example, at the defaults on a small table there are 576 places. With no weight on the
+    response surfaces, 8 chains give 40 networks each, and the free processes fill the other 256.
+    If the surfaces have half the weight, each chain gives 20 networks, and 416 places go to paths.
     """
     is_free = np.array([not candidate.is_response_surface for candidate in candidates])
     n_kept = len(kept_iterations(settings.n_iterations))  # by each chain
@@ -126,4 +130,4 @@ def _make_member(
     strata = rng.permutation(4 * count).reshape(4, 1, count)
     lower_levels = (strata + 0.5) / (8 * count)
     levels = np.vstack([lower_levels, 1 - lower_levels])
-    return Member(candidate, functions, stats.t.ppf(levels, NOISE_DF))
+    return Member(candidate, functions, stats.t.ppf(levels, PREDICTIVE_DF))

@@ -18,7 +18,7 @@ import numpy as np
 from vsgcore.arrays import Floats
 
 # Each hyperprior has a scale, which is a typical variance, and degrees of freedom (df), which are
-# its worth in observations. These are few, so that the data can overrule it. Tuned.
+# its worth in observations. These are few, so that the data can overrule it. By trial.
 INPUT_SCALE = 8.0  # with one input
 INPUT_DF = 1  # the update of the inputs' shared scale holds for this value only
 SHARED_DF = 2  # of that shared scale, which is itself drawn. Ablated
@@ -30,11 +30,11 @@ NOISE_SCALE = 0.03
 NOISE_DF = 3
 
 # Many rows allow large output weights, and so strong curves. Their scale gains (growth / inputs)⁴,
-# where the growth is rows / ROWS_PER_GROWTH, up to MAX_GROWTH. Tuned and ablated.
+# where the growth is rows / ROWS_PER_GROWTH, up to MAX_GROWTH. By trial; ablated.
 ROWS_PER_GROWTH = 12
 MAX_GROWTH = 3
 
-# Above this many rows per input, finer noise can be resolved and is expected. Tuned and ablated.
+# Above this many rows per input, finer noise can be resolved and is expected. By trial; ablated.
 ROWS_FOR_FINE_NOISE = 30
 
 
@@ -88,8 +88,9 @@ def draw_weight_precisions(
     squares = (units**2).sum(axis=0)
 
     of_inputs = draw_precision(INPUT_DF, shared_scale, n_hidden, squares[:d], rng)
-    # Each of those is χ²(1) / shared scale: the square of a normal value whose precision is the
-    # shared scale. So the same update serves.
+    # Under its prior, each of those precisions is χ²(1) / s, for the shared scale s. So is the
+    # square of a value from Normal(0, 1/s). Thus s is the "precision" of d such values, whose sum
+    # of squares is the sum of the precisions, and the same update draws it.
     shared_scale = draw_precision(SHARED_DF, 1 / scales.inputs, d, of_inputs.sum(axis=0), rng)
     of_biases = draw_precision(BIAS_DF, BIAS_SCALE, n_hidden, squares[d], rng)
     of_outputs = draw_precision(OUTPUT_DF, scales.outputs, n_hidden, squares[d + 1], rng)

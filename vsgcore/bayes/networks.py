@@ -11,10 +11,10 @@ from vsgcore.networks.network import nguyen_widrow
 
 # The Levenberg-Marquardt fits that spare the chains a long warm-up.
 START_MAX_ROWS = 2000  # limits their time. By judgement
-START_EPOCHS = 30  # tuned
-START_WEIGHT_DECAY = 0.002  # tuned
+START_EPOCHS = 30  # by trial
+START_WEIGHT_DECAY = 0.002  # by trial
 # Nguyen and Widrow's weights suit inputs in [-1, 1]. These have variance 1, so the input weights
-# are multiplied by this over √inputs. Tuned and ablated.
+# are multiplied by this over √inputs. By trial; ablated.
 START_SHRINKAGE = 0.6
 
 

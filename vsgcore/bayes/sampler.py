@@ -18,8 +18,8 @@ from vsgcore.bayes.network_prior import (
 
 # Warm-up adapts each chain's step size, which is a share of each weight's posterior spread.
 TARGET_ACCEPTANCE = 0.75  # a convention: the usual targets lie between 0.65 and 0.8
-FIRST_STEP_SIZE = 0.15  # tuned
-ADAPTATION_RATE = 0.4  # the step's relative change per unit of excess acceptance. Tuned and ablated
+FIRST_STEP_SIZE = 0.15  # by trial
+ADAPTATION_RATE = 0.4  # the step's relative change per unit of excess acceptance. By trial; ablated
 
 # A unit whose output weight is near zero may grow one later, so the curvature counts this share of
 # that weight's prior variance too. By judgement.

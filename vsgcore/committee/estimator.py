@@ -51,8 +51,8 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
     n_runs : int, default=5
         Independent evolutions to average. The paper has one.
     n_linear : int, default=12
-        A new tree's root has up to this many inputs as extra children, so that evolution starts
-        from a linear model. At most 24. The paper has none.
+        A new tree's root has up to this many inputs as extra children of weight zero, so that
+        fitting its weights can add a linear model. At most 24. The paper has none.
     selection : {"all", "active", "random"}, default="all"
         The rows that a tree learns from: all of them, a subset inherited by the paper's data
         crossover (equations 1 and 2), or a fresh random subset of the same size.

@@ -164,6 +164,7 @@ def _backpropagate(
                 output = values[slot, start + b]
                 jacobian[p, b] = gradients[node, b] * output  # ∂f/∂weight
                 # On through the weight and the tanh: for a unit, this leaves ∂f/∂bias.
+                # A leaf has no tanh, but its entry is not read again.
                 gradients[node, b] *= weight * (1.0 - output * output)
             p += 1
         if is_unit(tree, node):

@@ -134,7 +134,9 @@ def slot_of(tree: Nodes, node: int, buffers: int) -> int:
 @kernel_inline
 def evaluate(tree: Nodes, values: LaneArray) -> float:
     """Compute every unit into its first slot, where `buffers` is 0. Returns Σ(y - f(x))²."""
-    sse, _ = update(tree, values, EVERY_NODE, EVERY_NODE)  # each unit flips from bit 1 to bit 0
+    buffers = EVERY_NODE  # all in their second slot, so that the update flips each to its first
+    changed = EVERY_NODE
+    sse, _ = update(tree, values, buffers, changed)
     return sse
 
 

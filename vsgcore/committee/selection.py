@@ -1,5 +1,7 @@
 """Each tree's own training rows, and how its children inherit them (section 2.2, Figure 2).
 
+This is the paper's *data* selection. Parents are selected in `evolution.choose_parents`.
+
 Rows are chosen by giving each a priority and taking the highest, which needs no sorting and cannot
 take a row twice. The two loops are compiled because the paper compares running times: choosing rows
 must cost little beside fitting trees to them.
@@ -11,8 +13,10 @@ from numpy.random import Generator
 from vsgcore.arrays import Floats, Ints
 from vsgcore.compiled.jit import kernel
 
-EASY_SHARE = 0.9  # Dᵉ and Dᵈ are 9 to 1 in size, as section 2.2 says
-# Times a row's number, this orders equal errors, so that a tie makes no row both easy and hard.
+# Dᵉ and Dᵈ are 9 to 1 in size, as section 2.2 says. They share out the *next*, larger size, so a
+# row can be in both: kept by a child, and given to its sibling.
+EASY_SHARE = 0.9
+# Times a row's number, this orders equal errors, so that easy and hard rows go by one order.
 # Not tuned: it only has to survive rounding, and be far below any error that matters.
 TIE_BREAK = 1e-13
 

@@ -7,8 +7,9 @@ Layout. A `LaneArray` of shape (rows, columns) is a float array of shape (rows, 
 through `as_lanes`: the lane is the last axis. Both views share their memory, so a kernel fills the
 floats, computes on the lanes, and reads its results from the floats.
 
-Arithmetic. Lanes mix with numbers in `+ - * /`, `<`, `>`, `min` and `max`. Lanes cannot take
-different branches of an `if`, so a comparison gives a mask, with 1.0 or 0.0 in each lane:
+Arithmetic. Lanes mix with numbers in `+ - * /`, `<`, `>`, `min` and `max`, and in nothing else:
+there is no `-x`, `<=` or `==`. Lanes cannot take different branches of an `if`, so a comparison
+gives a mask, with 1.0 or 0.0 in each lane:
 
     if a < b: x = y      becomes   x = where(a < b, y, x)
     p and q              becomes   p * q

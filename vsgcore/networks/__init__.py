@@ -7,6 +7,7 @@ Read the paper's two algorithms first:
 1. `vsg`: Figure 1, bootstrap VSG, in `VSGRegressor._fit`.
 2. `samplers`: the noisy inputs of step 2. `gaussian` is Figure 1's and `density_noise` Figure 2's.
 3. `density`: Figure 2's σ, p̂, K and M. `dvsg` puts that sampler in place of the Gaussian one.
+   Figure 2 as printed is `rule="paper"`. The estimator's default, the density's rank, is ours.
 4. `labels`: the labels of step 2, and the other rules that section 2 names.
 
 Then what section 4 compares them with: `mlp` (one network), `bagging` and `boosting`. `ola` is the

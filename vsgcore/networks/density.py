@@ -91,7 +91,8 @@ def density_rank(sets: Floats, k: int | None = None) -> tuple[Floats, int]:
     if k is None:
         k = round(n**0.5)  # the usual rule of thumb
     k = min(k, n - 1)
-    sigma = np.sqrt(bandwidths(sets)[:, k])  # a distance, as a width should be
+    # The paper takes a squared distance for σ. Its root is a distance, as a width should be.
+    sigma = np.sqrt(bandwidths(sets)[:, k])
     density = log_density(sets, sigma).round(DECIMALS)  # equal densities stay tied
     return (rankdata(density, axis=1) - 0.5) / n, k
 

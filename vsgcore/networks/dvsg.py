@@ -11,6 +11,8 @@ from vsgcore.networks.vsg import VSGRegressor
 class DVSGRegressor(VSGRegressor):
     """VSG with less input noise where the inputs are dense, and more where they are sparse.
 
+    For the paper's Figure 2 as printed, set `rule="paper"`.
+
     Parameters
     ----------
     n_hidden : int, default=8
@@ -32,7 +34,7 @@ class DVSGRegressor(VSGRegressor):
         The paper's K: the neighbours that set the kernel's width. None is √n for n rows under
         "rank". Under "paper" it is the smallest K whose mean peak density is at most 1.
     teacher : str, regressor or None, default=None
-        Labels the virtual inputs. None is the sampler's own labels or, if it has none, "mean".
+        Labels the virtual inputs. None is "mean".
 
         - "mean": the mean of the networks, as in the paper's Figure 1.
         - "weighted": their mean, weighted by 1/MSE on the real rows.

@@ -4,9 +4,9 @@
 rivals from the literature.
 
 A sampler is any function `(X, y, size, rng) -> Draw`. X has shape (members, rows, inputs) and y
-(members, rows): each member's training set, in random order, scaled to [-1, 1]. It returns `size`
-new inputs for each member, and may bring their labels. Fix a sampler's own settings with
-`functools.partial`.
+(members, rows): each member's training set (or 256 rows of a larger one), in random order, and by
+default scaled to [-1, 1]. It returns `size` new inputs for each member, and may bring their labels.
+Fix a sampler's own settings with `functools.partial`.
 """
 
 from collections.abc import Callable

@@ -45,7 +45,7 @@ class VSGRegressor(BaggedNetRegressor):
         Virtual samples for each network. None is one for each real row, up to 256.
     noise : float or None, default=None
         The standard deviation of the noise on scaled inputs, so that Σ = noise²·I. It is passed
-        to the sampler. None leaves the sampler's own, which is 0.1 for the built-in ones.
+        to the sampler. None leaves the sampler's own: 0.1 for those that add Gaussian noise.
     sampler : callable or None, default=None
         Places the virtual inputs; see `vsgcore.networks.samplers`. None is Gaussian noise.
     teacher : str, regressor or None, default=None
