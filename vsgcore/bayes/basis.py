@@ -36,7 +36,8 @@ RESPONSE_SURFACE_PRIORS = {
 }
 SMOOTH, NOISE = 0, 1  # their places in both
 
-# The (frequency, phase) of the sinusoids that let one input's effect depart from a parabola. By trial.
+# The (frequency, phase) of the sinusoids that let one input's effect depart from a parabola.
+# By trial.
 SINUSOIDS = [(frequency, phase) for frequency in (1.5, 3.0) for phase in (0, np.pi / 2)]
 
 

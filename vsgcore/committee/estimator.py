@@ -243,7 +243,7 @@ class EvolvedCommitteeRegressor(ScaledRegressor):
         default = getattr(EvolvedCommitteeRegressor, name)
         if getattr(self, name) != default:
             cause = f"{unused_because}={getattr(self, unused_because)!r}"
-            warnings.warn(f"{name} has no effect with {cause}.", stacklevel=5)  # at `fit`'s caller
+            warnings.warn(f"{name} has no effect with {cause}.", stacklevel=4)  # at `fit`'s caller
 
 
 def _record(run: int, g: int, generation: Generation, seconds: float) -> dict[str, float]:

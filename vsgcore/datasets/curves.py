@@ -35,6 +35,8 @@ PROBLEMS = {
     5: Problem(15, 0.16, "uniform"),
     6: Problem(15, 0.16, "uniform"),
 }
+LOW_NOISE = (1, 2, 3)
+HIGH_NOISE = (4, 5, 6)
 
 
 def curve(x: Floats) -> Floats:

@@ -80,6 +80,8 @@ class BoostedNetRegressor(BaggedNetRegressor):
         A row's loss: r, r² or 1 - exp(-r), where r is its error divided by the largest error.
     combine : {"median", "mean"}, default="median"
         Predict with the networks' weighted median, as AdaBoost.R2 does, or their weighted mean.
+    start_from : {"new", "last"}, default="new"
+        Each network starts from new random weights, as in AdaBoost.R2, or from the last one's.
     weight_decay : float or None, default=None
         Adds weight_decay·|w|² to the sum of squared errors. None is 0.002·d^1.5 for d inputs.
         The paper has 0.
@@ -122,6 +124,7 @@ class BoostedNetRegressor(BaggedNetRegressor):
     _: KW_ONLY
     loss: str = "linear"
     combine: str = "median"
+    start_from: str = "new"
 
     def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
         uniform, networks = self._draw_ahead(len(y), rng)
@@ -131,6 +134,8 @@ class BoostedNetRegressor(BaggedNetRegressor):
         self.stop_reason_ = "n_members"
         for t in range(self.n_members):
             network = networks[t : t + 1]  # an ensemble of one
+            if self.start_from == "last" and t > 0:
+                network[:] = networks[t - 1]
             rows = resample(probabilities, uniform[t])
             self._train(network, X, y, rows[np.newaxis], equal_weights)
             errors = outputs(network, X)[:, 0] - y
@@ -168,3 +173,4 @@ class BoostedNetRegressor(BaggedNetRegressor):
         super()._check_settings()
         check_choice("loss", self.loss, LOSSES)
         check_choice("combine", self.combine, ["median", "mean"])
+        check_choice("start_from", self.start_from, ["new", "last"])

@@ -86,7 +86,7 @@ class DVSGRegressor(VSGRegressor):
     >>> X, y = datasets.synthetic(3)
     >>> model = DVSGRegressor(spread=0.5, random_state=0).fit(X, y)
     >>> model.predict([[0.0], [0.5]]).round(1)
-    array([ 0.9, -0.9])
+    array([ 1., -1.])
     >>> M = model.noise_multipliers_
     >>> print(f"{M.min():.1f} to {M.max():.1f}")
     0.5 to 1.5

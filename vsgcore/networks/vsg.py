@@ -204,7 +204,7 @@ class VSGRegressor(BaggedNetRegressor):
             raise ValueError(f"sampler must be a function or None; got {sampler!r}.")
         if self.noise is None:
             return sampler
-        if self.sampler is not None and not _accepts_noise(self.sampler):
+        if self.sampler is not None and not accepts_noise(self.sampler):
             raise ValueError("noise would be ignored: this sampler takes none, or has its own.")
         return partial(sampler, noise=self.noise)  # type: ignore[call-arg]
 
@@ -217,7 +217,7 @@ class VSGRegressor(BaggedNetRegressor):
         self._sampler()  # refuses a bad one before any training
 
 
-def _accepts_noise(sampler: Sampler) -> bool:
+def accepts_noise(sampler: Sampler) -> bool:
     """Whether it has a `noise` parameter that `functools.partial` has not already fixed."""
     if isinstance(sampler, partial) and "noise" in sampler.keywords:
         return False

@@ -25,8 +25,8 @@ from vsgcore.plots.style import (
     panels,
     styled,
 )
-from vsgcore.studies.dvsg import TEXTBOOK, truth_for
-from vsgcore.studies.readings import Reading
+from vsgcore.studies.hidden_units import true_curve
+from vsgcore.studies.readings import DVSGReading, ReadingLike, resolve
 
 _MEMBER_LINE: Style = {"color": GREY, "linewidth": 0.4, "alpha": 0.6}  # one network among many
 _AREA_PER_DRAW = 45  # square points of a row's circle, for each time that the bootstrap drew it
@@ -62,12 +62,13 @@ def draw_virtual_rows(ax: Axes, X: Floats, y: Floats, model: VSGRegressor) -> No
 
 
 @styled
-def data_set(number: int, draw: int = 0, reading: Reading = TEXTBOOK) -> Figure:
+def data_set(number: int, draw: int = 0, reading: ReadingLike = None) -> Figure:
     """Figures 3 to 8 of the DVSG paper: its Data 1 to 6."""
-    X, y = synthetic(number, draw, reading["data3"])
+    data3 = resolve(DVSGReading, reading).data3
+    X, y = synthetic(number, draw, data3)
     n_rows, noise_variance, inputs = PROBLEMS[number]
     if number == 3:  # how its inputs lie is a choice of the reading
-        inputs = reading["data3"]
+        inputs = data3
 
     figure, ax = one_panel(5.2, 3.2)
     draw_data(ax, X, y)
@@ -82,10 +83,10 @@ def fits(
     y: Floats,
     models: Mapping[str, BaseEstimator],
     title: str,
-    reading: Reading = TEXTBOOK,
+    reading: ReadingLike = None,
 ) -> Figure:
     """Figure 9 of the DVSG paper: each method's fit, over the range where the reading tests it."""
-    grid, truth = truth_for(X, reading)
+    grid, truth = true_curve(X, resolve(DVSGReading, reading))
     figure, ax = one_panel(7, 4.2)
     draw_data(ax, X, y)
     draw_fits(ax, models, grid, truth)

@@ -14,7 +14,8 @@ from vsgcore.networks.density import paper_density
 from vsgcore.plots import live
 from vsgcore.plots.style import SCREEN_DPI, render
 from vsgcore.studies.committee import paper_arms, sunspot_task
-from vsgcore.studies.dvsg import fitted, paper_methods
+from vsgcore.studies.dvsg_methods import fit_method, paper_methods
+from vsgcore.studies.readings import DVSGReading
 
 
 class Explorer(widgets.VBox):
@@ -99,10 +100,10 @@ def _fit_and_draw_networks(
 ) -> Figure:
     problem = Problem(n_rows, noise_sd**2, inputs)
     X, y = sample(problem, np.random.default_rng(draw))
-    methods = paper_methods(noise=sigma, spread=spread) | dict(rivals)
+    methods = paper_methods(DVSGReading(noise=sigma, spread=spread)) | dict(rivals)
 
     # The picture has DVSG's virtual rows and density even when its fit is not shown.
-    models = {name: fitted(methods[name], X, y, n_hidden, seed=0) for name in {*shown, "DVSG"}}
+    models = {name: fit_method(methods[name], X, y, n_hidden, seed=0) for name in {*shown, "DVSG"}}
     dvsg = models["DVSG"]
     first_set = dvsg.x_scale_.apply(X)[dvsg.sets_[:1]]
     density, _ = paper_density(first_set, dvsg.k_)

@@ -4,22 +4,21 @@ An effect is a ratio, such as one method's MSE over another's. A forest plot has
 a marker at the estimate, and a bar across its interval.
 """
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Rectangle
 from numpy.typing import ArrayLike
 
 from vsgcore.arrays import Floats
+from vsgcore.audit.verdicts import BY_READING
 from vsgcore.plots.style import (
     BLUE,
     GREY,
     ORANGE,
     RED,
-    SKY,
     Style,
     log_axis,
     one_panel,
@@ -27,9 +26,6 @@ from vsgcore.plots.style import (
     styled,
 )
 from vsgcore.studies import effects
-from vsgcore.studies.claims import BY_READING
-from vsgcore.studies.published import within_range
-from vsgcore.studies.shares import OUTCOMES
 
 # These only keep an axis legible. They are conventions, and no verdict depends on them.
 _NEAR_ONE = 0.15  # the log ratio up to which the scoreboard's axis is not compressed
@@ -40,8 +36,8 @@ _YES: Style = {"marker": "o", "color": BLUE, "markersize": 5}
 _NO: Style = {"marker": "X", "color": RED, "markersize": 6}
 _UNDECIDED: Style = {"marker": "o", "color": GREY, "markerfacecolor": "white", "markersize": 5}
 _TIE: Style = {"marker": "s", "color": "black", "markersize": 4}
-_PAPER: Style = {"marker": "D", "color": ORANGE, "markersize": 5, "linestyle": ""}
-_RANGE: Style = {"color": "#d4d4d4", "linewidth": 7}
+PAPER_MARK: Style = {"marker": "D", "color": ORANGE, "markersize": 5, "linestyle": ""}
+RANGE_BAR: Style = {"color": "#d4d4d4", "linewidth": 7}
 
 # The marks of a verdict on a paper's claim, and of an answer to "does this method help?".
 VERDICTS = {
@@ -52,6 +48,12 @@ VERDICTS = {
 }
 ANSWERS = {effects.HELPS: _YES, effects.HURTS: _NO, effects.CANNOT_TELL: _UNDECIDED}
 _MARKS = VERDICTS | ANSWERS
+_FILLS: dict[str, Style] = {
+    effects.SUPPORTED: {"facecolor": "#9ccbe8"},
+    effects.CONTRADICTED: {"facecolor": "#f2ad7c"},
+    effects.NEGLIGIBLE: {"facecolor": "#d4d4d4"},
+    effects.INCONCLUSIVE: {"facecolor": "white"},
+}
 
 
 @styled
@@ -63,7 +65,7 @@ def forest_plots(ratios: pd.DataFrame, by: str, label: str, baseline: str) -> Fi
     for ax, (title, rows) in zip(axes.flat, groups, strict=True):
         _draw_forest(ax, rows, label)
         ax.set(title=title, xlabel=f"MSE ÷ that of {baseline}")
-    _add_legend(figure, ANSWERS)
+    add_legend(figure, ANSWERS | {effects.NEGLIGIBLE: _TIE})
     return figure
 
 
@@ -84,7 +86,7 @@ def _draw_forest(ax: Axes, rows: pd.DataFrame, label: str) -> None:
         ax.set_xscale("linear")
 
 
-def _add_legend(figure: Figure, marks: dict[str, Style]) -> None:
+def add_legend(figure: Figure, marks: dict[str, Style]) -> None:
     handles = [Line2D([], [], **mark) for mark in marks.values()]
     figure.legend(handles, marks.keys(), loc="outside upper right", ncols=len(marks))
 
@@ -112,8 +114,8 @@ def scoreboard(claims: pd.DataFrame) -> Figure:
         "† The matched reading was fitted to these baselines, so it is no test of them.",
         size=9,
     )
-    other_marks = {"90% of single experiments": _RANGE, "the paper's own": _PAPER}
-    _add_legend(figure, VERDICTS | other_marks)
+    other_marks = {"90% of single experiments": RANGE_BAR, "the paper's own": PAPER_MARK}
+    add_legend(figure, VERDICTS | other_marks)
     return figure
 
 
@@ -146,8 +148,8 @@ def _draw_claims(ax: Axes, claims: pd.DataFrame) -> None:
 
     lines = range(len(relative))
     # This zorder lies above the grid (1.5), and below the markers (2).
-    ax.hlines(lines, relative["single_low"], relative["single_high"], zorder=1.6, **_RANGE)
-    ax.plot(relative["paper_effect"].to_numpy(), lines, **_PAPER)
+    ax.hlines(lines, relative["single_low"], relative["single_high"], zorder=1.6, **RANGE_BAR)
+    ax.plot(relative["paper_effect"].to_numpy(), lines, **PAPER_MARK)
     _draw_forest(ax, relative, "label")
 
 
@@ -171,57 +173,29 @@ def _position_to_ratio(position: ArrayLike) -> Floats:
 
 
 @styled
-def over_readings(shares: pd.DataFrame, n_readings: int) -> Figure:
-    """Each claim's verdicts over readings, and the choice that matters most. In neither paper."""
-    rows = _with_labels(shares)
-    figure, ax = one_panel(12, 1.3 + 0.26 * len(rows))
-    labels, left = rows["label"].mask(rows["own"], rows["label"] + " (our question)"), 0
-    for outcome, colour in zip(OUTCOMES, [BLUE, "#cccccc", RED], strict=True):
-        ax.barh(labels, rows[outcome].fillna(0), left=left, color=colour, label=outcome)
-        left = left + rows[outcome].fillna(0)
-    ax.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -0.6), xlabel=f"Share of {n_readings} readings")
-    ax.xaxis.set_major_formatter("{x:.0%}")
-    side = ax.secondary_yaxis("right")
-    side.set_yticks(np.arange(len(rows)), [_what_matters(row) for row in rows.itertuples()])
-    side.tick_params(length=0)
-    ax.text(1.01, 1.01, "What matters most, and the ratio:", transform=ax.transAxes)
-    figure.legend(loc="outside upper left", ncols=3)
-    return figure
+def sensitivity(changes: pd.DataFrame, claims: pd.DataFrame) -> Figure:
+    """For one paper: each claim's ratio under each single change of the matched reading.
 
-
-def _what_matters(row: Any) -> str:
-    if np.isnan(row.supported):
-        return "no estimate: noise hides any difference between readings"
-    if round(row.at_best, 2) == round(row.at_worst, 2):
-        return f"nothing: {row.at_best:.2f}"
-    return f"{row.choice}: {row.at_best:.2f} ({row.best}) to {row.at_worst:.2f} ({row.worst})"
-
-
-@styled
-def published(numbers: pd.DataFrame) -> Figure:
-    """Every number in the papers' tables, against the range of our single experiments."""
-    figure = Figure(figsize=(11, 6.4))
-    axes: Any = figure.subplot_mosaic("ABC;ABD", height_ratios=[2, 1])
-    parts = {
-        "DVSG, Table 1: AMSE": ", AMSE$",
-        "DVSG, Table 1: VMSE": ", VMSE$",
-        "Committee, Table 2": "^Sunspots: ",
-        "Committee, Table 1": "^Mackey-Glass: ",
-    }
-    for ax, (title, shared) in zip(axes.values(), parts.items(), strict=True):
-        rows = numbers[numbers["name"].str.contains(shared)]
-        places, inside = np.arange(len(rows)), within_range(rows)
-        colours = np.where(rows["matched_on"], _RANGE["color"], SKY)
-        ax.hlines(places, rows["low"], rows["high"], colours, linewidth=_RANGE["linewidth"])
-        ax.plot(rows["median"], places, "|", color="black")
-        ax.plot(rows["published"][inside], places[inside], **_PAPER)
-        ax.plot(rows["published"][~inside], places[~inside], linestyle="", **_NO)
-        ax.set_yticks(places, rows["name"].str.replace(shared, "", regex=True))
-        ax.set(title=f"{title}\n{inside.sum()} of {len(rows)} inside", ylim=(len(rows) - 0.4, -0.6))
-        log_axis(ax.xaxis, (1, 2, 5) if rows["high"].max() < 100 * rows["low"].min() else (1,))
-        ax.xaxis.get_major_locator().set_params(numticks=5)
-    bars = {"our central 90%, matched on": _RANGE, "predicted": _RANGE | {"color": SKY}}
-    marks: dict[str, Style] = {"our median": {"marker": "|", "color": "black", "linestyle": ""}}
-    marks |= {"published, inside": _PAPER, "outside": _NO | {"linestyle": ""}}
-    _add_legend(figure, bars | marks)
+    A cell is coloured by its verdict, and framed if that turns the matched reading's.
+    """
+    claims = claims[claims["claim"].isin(changes["claim"])]
+    matched = claims.assign(change="the matched reading", turns=False)
+    cells = pd.concat([matched, changes], ignore_index=True)
+    rows = list(claims["claim"])
+    columns = ["the matched reading", *changes["change"].unique()]
+    figure, ax = one_panel(3.6 + 0.42 * len(columns), 2.6 + 0.3 * len(rows))
+    for cell in cells.itertuples():
+        x = columns.index(cell.change)
+        y = rows.index(cell.claim)
+        frame = {"edgecolor": "black", "linewidth": 1.4 if cell.turns else 0}
+        ax.add_patch(Rectangle((x - 0.46, y - 0.44), 0.92, 0.88, **_FILLS[cell.verdict], **frame))
+        ax.text(x, y, f"{cell.effect:.2f}", size=7, ha="center", va="center")
+    ax.set_xticks(range(len(columns)), columns, rotation=45, ha="right", size=8)
+    ax.set_yticks(range(len(rows)), rows, size=8)
+    ax.set(xlim=(-0.55, len(columns) - 0.45), ylim=(len(rows) - 0.45, -0.55))
+    ax.axvline(0.5, color="black", linewidth=0.6)
+    handles = [Patch(**fill, edgecolor=GREY, label=verdict) for verdict, fill in _FILLS.items()]
+    handles.append(Patch(facecolor="white", edgecolor="black", linewidth=1.4, label="turned"))
+    figure.legend(handles=handles, loc="outside upper right", ncols=len(handles))
+    figure.supxlabel("A blank cell is a choice that does not enter the claim.", size=8)
     return figure

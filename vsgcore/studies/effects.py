@@ -10,18 +10,20 @@ from scipy import stats
 
 from vsgcore.arrays import Floats
 
-SUPPORTED, CONTRADICTED = "supported", "contradicted"
-NEGLIGIBLE, INCONCLUSIVE = "negligible", "inconclusive"
-SLIGHT = 0.05  # an effect within this share of none is negligible
-HELPS, HURTS, CANNOT_TELL = "helps", "hurts", "cannot tell"
+ALPHA = 0.05  # intervals have 95% confidence
+NEGLIGIBLE_SHARE = 0.05  # an effect within this share of none is negligible. Our convention
 
+# Verdicts on a claim.
+SUPPORTED = "supported"
+CONTRADICTED = "contradicted"
+NEGLIGIBLE = "negligible"
+INCONCLUSIVE = "inconclusive"
 
-def ratio_text(value: float, edges: Sequence[float] = (1,)) -> str:
-    """Two decimals, or as many more as show on which side of 0 and of each edge it lies."""
-    decimals = 2
-    while any(round(value, decimals) == round(edge, 9) != round(value, 9) for edge in [0, *edges]):
-        decimals += 1
-    return f"{value:.{decimals}f}"
+# The same verdicts, worded as answers to "does this lower the error?".
+HELPS = "helps"
+HURTS = "hurts"
+CANNOT_TELL = "cannot tell"
+ANSWERS = {SUPPORTED: HELPS, CONTRADICTED: HURTS, NEGLIGIBLE: NEGLIGIBLE, INCONCLUSIVE: CANNOT_TELL}
 
 
 class Effect(NamedTuple):
@@ -33,35 +35,58 @@ class Effect(NamedTuple):
 
     def verdict(self, bound: float = 1) -> str:
         """On the claim that the ratio is below `bound`. The whole interval must agree."""
-        if self.low >= bound * (1 - SLIGHT) and self.high <= bound * (1 + SLIGHT):
+        lower, _, upper = _edges(bound)
+        if lower <= self.low and self.high <= upper:
             return NEGLIGIBLE
         if self.high < bound:
             return SUPPORTED
-        return CONTRADICTED if self.low > bound else INCONCLUSIVE
+        if self.low > bound:
+            return CONTRADICTED
+        return INCONCLUSIVE
+
+    def answer(self) -> str:
+        """The verdict on the claim that a method lowers the error."""
+        return ANSWERS[self.verdict()]
 
     def helps(self) -> str:
-        """Whether an error ratio is surely below 1, surely above, or neither."""
+        """Only the side of 1 on which the interval lies. For users' tables, and not for claims."""
         if self.high < 1:
             return HELPS
         return HURTS if self.low > 1 else CANNOT_TELL
 
     def text(self, bound: float = 1) -> str:
         """As "0.98 (0.951 to 1.005)": with the digits that the verdict turns on."""
-        edges = [bound * (1 - SLIGHT), bound, bound * (1 + SLIGHT)]
-        low, high = ratio_text(self.low, edges[:2]), ratio_text(self.high, edges[1:])
+        lower, _, upper = _edges(bound)
+        low = ratio_text(self.low, [lower, bound])
+        high = ratio_text(self.high, [bound, upper])
         return f"{ratio_text(self.effect, [bound])} ({low} to {high})"
 
     def __str__(self) -> str:
         return f"{self.effect:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
 
 
+def _edges(bound: float) -> tuple[float, float, float]:
+    """The bound, between the ends of the zone in which a ratio is negligible."""
+    return bound * (1 - NEGLIGIBLE_SHARE), bound, bound * (1 + NEGLIGIBLE_SHARE)
+
+
+def ratio_text(value: float, edges: Sequence[float] = (1,)) -> str:
+    """Two decimals, or as many more as show on which side of 0 and of each edge it lies."""
+    other_edges = {round(edge, 9) for edge in [0, *edges]} - {round(value, 9)}
+    decimals = 2
+    while round(value, decimals) in other_edges:
+        decimals += 1
+    return f"{value:.{decimals}f}"
+
+
 def paired_ratio(log_ratios: ArrayLike, n_comparisons: int = 1) -> Effect:
     """The geometric mean of independent paired ratios, with a Bonferroni-corrected t interval.
 
-    All `n_comparisons` intervals together hold their true values with a chance of at least 95%.
+    All `n_comparisons` intervals together hold their true values with a probability of 95%.
     """
     values = np.asarray(log_ratios)
-    margin = stats.t.isf(0.025 / n_comparisons, len(values) - 1) * stats.sem(values)
+    t = stats.t.isf(ALPHA / 2 / n_comparisons, df=len(values) - 1)
+    margin = t * stats.sem(values)
     return Effect(*np.exp(values.mean() + np.array([0, -margin, margin])))
 
 
@@ -75,26 +100,24 @@ def overlapping_ratio(losses: Floats, baseline: Floats, n_folds: int) -> Effect:
         return Effect(1.0, 1.0, 1.0)
     influence = losses / losses.mean() - baseline / baseline.mean()  # of each fold on the log ratio
     variance = influence.var(ddof=1) * (1 / len(losses) + 1 / (n_folds - 1))
-    margin = stats.t.isf(0.025, n_folds - 1) * np.sqrt(variance)
-    return Effect(*losses.mean() / baseline.mean() * np.exp([0, -margin, margin]))
+    margin = stats.t.isf(ALPHA / 2, df=n_folds - 1) * np.sqrt(variance)
+    ratio = losses.mean() / baseline.mean()
+    return Effect(*ratio * np.exp([0, -margin, margin]))
 
 
-def against(
-    results: pd.DataFrame, baseline: str, by: str, unit: str = "draw", n_comparisons: int = 0
-) -> pd.DataFrame:
-    """Each method's MSE over the baseline's, within each group `by`, paired by `unit`.
+def against(results: pd.DataFrame, baseline: str, by: str, paired_by: str = "draw") -> pd.DataFrame:
+    """Each method's MSE over the baseline's, within each group `by`.
 
-    The intervals are corrected for the number of rows in the answer, unless another is given.
+    The intervals are corrected for the number of rows in the answer.
     """
-    logs = results.assign(log=np.log(results["mse"]))
-    wide = logs.pivot_table("log", [by, unit], "method", sort=False)
-    ratios = wide.drop(columns=baseline).sub(wide[baseline], axis=0)
-    count = n_comparisons or ratios.shape[1] * results[by].nunique()
+    logs = results.assign(log_mse=np.log(results["mse"]))
+    by_method = logs.pivot_table("log_mse", [by, paired_by], "method", sort=False)
+    log_ratios = by_method.drop(columns=baseline).sub(by_method[baseline], axis=0)
+    n_comparisons = log_ratios.shape[1] * results[by].nunique()
     records = []
-    for group, part in ratios.groupby(by, sort=False):
-        for method in part:
-            effect = paired_ratio(part[method], count)
-            records.append(
-                {by: group, "method": method, **effect._asdict(), "verdict": effect.helps()}
-            )
+    for group, pairs in log_ratios.groupby(by, sort=False):
+        for method in pairs:
+            effect = paired_ratio(pairs[method], n_comparisons)
+            summary = effect._asdict() | {"verdict": effect.answer()}
+            records.append({by: group, "method": method} | summary)
     return pd.DataFrame(records)

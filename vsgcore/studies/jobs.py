@@ -19,7 +19,7 @@ from tqdm import tqdm
 
 from vsgcore.files import write_whole
 
-CONNECT_SECONDS = 4
+CONNECT_SECONDS = 4  # to wait for a scheduler, before saying that none answered
 
 
 @contextlib.contextmanager
@@ -74,12 +74,16 @@ def run_jobs(
         raise ValueError(f"n_jobs must be None or a whole number other than 0; got {n_jobs!r}.")
     tasks = list(tasks)
     paths = [resume / joblib.hash((job.__name__, task)) for task in tasks] if resume else []
-    results = {i: pickle.loads(path.read_bytes()) for i, path in enumerate(paths) if path.exists()}
-    left = [i for i in range(len(tasks)) if i not in results]
+    results = {}
+    for i, path in enumerate(paths):
+        if path.exists():
+            results[i] = pickle.loads(path.read_bytes())
+    to_run = [i for i in range(len(tasks)) if i not in results]
+
     with cluster(scheduler) if scheduler else _this_machine():
         parallel = Parallel(-1 if scheduler else n_jobs, return_as="generator")
-        found = parallel(delayed(job)(*tasks[i]) for i in left)
-        for i, result in zip(left, _progress(found, label, len(left)), strict=True):
+        finished = parallel(delayed(job)(*tasks[i]) for i in to_run)
+        for i, result in zip(to_run, _progress(finished, label, len(to_run)), strict=True):
             results[i] = result
             if resume:
                 write_whole({paths[i]: pickle.dumps(result)})

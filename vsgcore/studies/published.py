@@ -1,16 +1,9 @@
-"""The numbers printed in the two papers. The matched readings are fitted to some of them."""
+"""The numbers that the two papers print."""
 
 import pandas as pd
 
-BASELINES = ["MLP", "Bagging", "Boosting", "Best tree", "All data"]
-CONTRADICTORY = ["e_var", "e_cov"]  # as printed they cannot both be right, so neither is matched
-PRINTED_AS = {
-    "DVSG": {"mse": "AMSE", "variance": "VMSE"},
-    "committee": {"mse": "mean", "sd": "SD", "min": "min", "max": "max"}
-    | {"e_bias": "bias", "e_var": "variance", "e_cov": "covariance"},
-}
-
-_METHODS = ["MLP", "Bagging", "Boosting", "VSG", "DVSG"]
+# The DVSG paper's Table 1, in thousandths as printed. A row is a data set, and a column a method.
+DVSG_METHODS = ["MLP", "Bagging", "Boosting", "VSG", "DVSG"]
 _AMSE = [
     [14.29, 7.475, 18.88, 9.085, 7.372],
     [14.34, 9.711, 14.92, 9.015, 8.235],
@@ -30,9 +23,9 @@ _VMSE = [
 
 DVSG_TABLE1 = pd.DataFrame(
     [
-        (data, method, amse / 1000, vmse / 1000)  # printed in thousandths
-        for data, rows in enumerate(zip(_AMSE, _VMSE, strict=True), 1)
-        for method, amse, vmse in zip(_METHODS, *rows, strict=True)
+        (row + 1, method, _AMSE[row][column] / 1000, _VMSE[row][column] / 1000)
+        for row in range(6)
+        for column, method in enumerate(DVSG_METHODS)
     ],
     columns=["data", "method", "paper_amse", "paper_vmse"],
 )
@@ -50,41 +43,3 @@ COMMITTEE_TABLE2 = pd.DataFrame(
     ],
     columns=["method", "paper_mean", "paper_sd", "paper_min", "paper_max"],
 )
-
-
-def as_results(paper: str) -> pd.DataFrame:
-    """The paper's numbers as one draw of our experiments: a row per problem and method."""
-    if paper == "DVSG":
-        table = DVSG_TABLE1.assign(problem="Data " + DVSG_TABLE1["data"].astype(str))
-        table = table.drop(columns="data")
-    else:
-        spots = COMMITTEE_TABLE2.assign(problem="Sunspots")
-        table = pd.concat([spots, COMMITTEE_TABLE1.assign(problem="Mackey-Glass")])
-    names = {"paper_amse": "mse", "paper_vmse": "variance", "paper_mean": "mse"}
-    return table.rename(columns=lambda name: names.get(name, name.removeprefix("paper_")))
-
-
-def values(paper: str) -> pd.Series:
-    """Every published number, by problem, method and measure."""
-    table = as_results(paper).set_index(["problem", "method"]).rename_axis(columns="measure")
-    return table.stack().dropna().rename("published")
-
-
-def ranges(paper: str, table: pd.DataFrame) -> pd.DataFrame:
-    """Each published number beside the central 90% of our single experiments in `table`."""
-    records = []
-    for (problem, method, measure), value in values(paper).items():
-        ours = table.loc[(table["problem"] == problem) & (table["method"] == method), measure]
-        low, median, high = ours.quantile([0.05, 0.5, 0.95])
-        printed = PRINTED_AS[paper][measure]
-        records.append(
-            {"paper": paper, "name": f"{problem}: {method}, {printed}", "published": value}
-            | {"low": low, "median": median, "high": high}
-            | {"matched_on": method in BASELINES and measure not in CONTRADICTORY}
-        )
-    return pd.DataFrame(records)
-
-
-def within_range(numbers: pd.DataFrame) -> pd.Series:
-    """Which rows of `ranges` hold the published value."""
-    return numbers["published"].between(numbers["low"], numbers["high"])

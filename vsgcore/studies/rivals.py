@@ -19,6 +19,7 @@ GP_MAX_ROWS = 500  # fitting takes rows² × inputs of memory, and rows³ of tim
 
 
 def ridge() -> Pipeline:
+    """Ridge regression on standardised inputs, with its penalty chosen by leave-one-out error."""
     return make_pipeline(StandardScaler(), RidgeCV(np.logspace(-4, 3, 22)))
 
 
@@ -37,11 +38,13 @@ class PriorGPRegressor(ScaledRegressor):
         """It has none."""
 
     def _fit(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
-        d, rows = X.shape[1], np.sort(rng.permutation(len(y))[:GP_MAX_ROWS])
+        d = X.shape[1]
+        rows = np.sort(rng.permutation(len(y))[:GP_MAX_ROWS])
+        # These values are the priors' medians. Distances between rows grow as √d.
         smooth = ConstantKernel(1.0) * Matern(np.full(d, 2 * d**0.5), nu=2.5)
         linear = ConstantKernel(0.3 / d) * DotProduct(1.0, "fixed")
-        kernel = smooth + linear + WhiteKernel(0.05, (1e-6, 10))
-        self.process_ = GaussianProcessRegressor(kernel, optimizer=_most_probable)
+        noise = WhiteKernel(0.05, (1e-6, 10))
+        self.process_ = GaussianProcessRegressor(smooth + linear + noise, optimizer=_most_probable)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             self.process_.fit(X[rows], y[rows])
 
@@ -51,6 +54,7 @@ class PriorGPRegressor(ScaledRegressor):
 
 def _most_probable(objective: Any, start: Floats, bounds: Floats) -> tuple[Floats, float]:
     """Maximise likelihood × normal priors on the log hyperparameters, centred on their start."""
+    # For the smooth part's variance, each length, the linear part's variance, and the noise.
     sd = np.r_[1.5, np.full(len(start) - 3, 1.2), 2.0, 2.0]
 
     def penalised(theta: Floats) -> tuple[float, Floats]:

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from vsgcore.files import PACKAGE, RESOURCES, UNFINISHED, source_hash
+from vsgcore.studies.readings import Reading
 
 FIGURES = RESOURCES / "figures"
 
@@ -22,24 +23,37 @@ class Results:
     def __init__(
         self, recompute: bool = False, save: Callable[[str, bytes], None] | None = None, **how: Any
     ) -> None:
-        self.recompute, self.save, self.how = recompute, save, how
+        self.recompute = recompute
+        self.save = save
+        self.how = how
         self._tables: dict[str, pd.DataFrame] = {}
 
     def get(self, name: str, run: Callable[..., pd.DataFrame], **design: Any) -> pd.DataFrame:
-        """Results pass through their CSV form, so fresh and saved ones give the same digits."""
-        if name not in self._tables:
-            label = (
-                json.dumps(design, default=lambda chosen: chosen.to_csv(lineterminator=";")) + "\n"
-            )
-            saved = FIGURES / f"{name}.json"
-            if not self.recompute and saved.exists() and saved.read_text() == label:
-                data = saved.with_suffix(".csv").read_bytes()
-            else:
-                folder = UNFINISHED / source_hash(PACKAGE.rglob("*.py")) if self.save else None
-                table = run(**design, **self.how, resume=folder)
-                data = table.to_csv(index=False, float_format="%.5g", lineterminator="\n").encode()
-            if self.save:
-                self.save(f"{name}.csv", data)
-                self.save(f"{name}.json", label.encode())
-            self._tables[name] = pd.read_csv(io.BytesIO(data))
+        """The table that `run(**design)` gives. NAME.csv holds it, and NAME.json its design."""
+        if name in self._tables:
+            return self._tables[name]
+        label = json.dumps(design, default=_as_json) + "\n"
+        saved_label = FIGURES / f"{name}.json"
+        if not self.recompute and saved_label.exists() and saved_label.read_text() == label:
+            data = (FIGURES / f"{name}.csv").read_bytes()
+        else:
+            data = self._run(run, design)
+        if self.save:
+            self.save(f"{name}.csv", data)
+            self.save(f"{name}.json", label.encode())
+        # Fresh results pass through their CSV form too, so that both give the same digits.
+        self._tables[name] = pd.read_csv(io.BytesIO(data))
         return self._tables[name]
+
+    def _run(self, run: Callable[..., pd.DataFrame], design: dict[str, Any]) -> bytes:
+        # Finished jobs are reused only by the code that ran them.
+        resume = UNFINISHED / source_hash(PACKAGE.rglob("*.py")) if self.save else None
+        table = run(**design, **self.how, resume=resume)
+        return table.to_csv(index=False, float_format="%.5g", lineterminator="\n").encode()
+
+
+def _as_json(part: Reading | range) -> Any:
+    """The parts of a design that JSON has no form for."""
+    if isinstance(part, Reading):
+        return part.choices()
+    return {"first": part.start, "count": len(part)}
