@@ -21,7 +21,8 @@ test: $(READY)
 	$(PY) pytest -q --nbval --nbval-current-env notebooks
 
 lab: $(READY)
-	$(PY) jupyterlab --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
+	$(PY) jupyterlab --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb \
+		--ContentsManager.pre_save_hook=vsgcore.jupyter.saving.before_saving $(ARGS)
 
 own-notebooks: $(READY)  # make the notebooks for users' data afresh from their templates
 	rm -rf runs/own

@@ -17,6 +17,7 @@ import pandas as pd
 import pytest
 
 from vsgcore.cli import main
+from vsgcore.files import RESOURCES
 from vsgcore.jupyter import runner
 from vsgcore.wording import format_interval
 
@@ -39,13 +40,20 @@ def page():
 
 @pytest.fixture
 def run_in_lab(tmp_path, page):
-    """Runs a notebook, with these text parameters, in a JupyterLab of its own on loopback."""
+    """Runs a notebook, with these text parameters, in a JupyterLab of its own on loopback.
+
+    That is set up as by `make lab`, in a folder that passes for a checkout.
+    """
+    for folder in ["vsgcore", "notebooks"]:
+        (tmp_path / folder).mkdir()
+    (tmp_path / "vsgcore/cli.py").touch()
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port, token = probe.getsockname()[1], secrets.token_hex()
     options = [f"--port={port}", "--ip=127.0.0.1", "--no-browser", "--expose-app-in-browser"]
     options += ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
     options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    options += re.findall(r"--\S+pre_save_hook=\S+", (RESOURCES / "Makefile").read_text())
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--allow-root")
     env = os.environ | {"JUPYTER_TOKEN": token, "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
@@ -60,10 +68,12 @@ def run_in_lab(tmp_path, page):
         source = path.read_text(encoding="utf-8")
         for parameter, text in texts.items():
             source = re.sub(rf'("{parameter}: str = r?\\")', rf"\g<1>{text}", source)
-        (tmp_path / "it.ipynb").write_bytes(source.encode())
-        page.goto(f"http://127.0.0.1:{port}/lab/tree/it.ipynb?token={token}")
+        copy = tmp_path / "notebooks" / path.name
+        copy.write_bytes(source.encode())
+        page.goto(f"http://127.0.0.1:{port}/lab/tree/notebooks/{path.name}?token={token}")
         page.get_by_text("| Idle").wait_for()
         page.evaluate(f"window.jupyterapp.commands.execute('{command}')")
+        return copy
 
     yield run
     server.terminate()
@@ -92,9 +102,9 @@ def test_every_slider_redraws_in_jupyterlab(run_in_lab, page):
     page.screenshot(path=SHOTS / "explorer.png")
 
 
-def test_the_profiler_answers_and_progress_leaves_no_widget(run_in_lab, page, tmp_path):
+def test_the_profiler_answers_and_progress_leaves_no_widget(run_in_lab, page):
     page.set_viewport_size({"width": 1400, "height": 7000})
-    run_in_lab("your_table")
+    saved = run_in_lab("your_table")
     answer = page.locator(".widget-vbox big")
     before = answer.inner_text()
     page.locator(".noUi-handle").first.press("End")
@@ -102,13 +112,20 @@ def test_the_profiler_answers_and_progress_leaves_no_widget(run_in_lab, page, tm
     page.screenshot(path=SHOTS / "your_table.png")
     assert page.locator(".jp-OutputArea-output > .widget-vbox").count() == 1
     page.evaluate("window.jupyterapp.commands.execute('docmanager:save')")
-    assert "widget-view" not in (tmp_path / "it.ipynb").read_text(encoding="utf-8")
+    assert "widget-view" not in saved.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", ["dvsg_results", "explorer"])
-def test_opening_and_saving_a_notebook_changes_no_byte(name, run_in_lab, page, tmp_path):
-    run_in_lab(name, command="docmanager:save")
-    assert (tmp_path / "it.ipynb").read_bytes() == runner.find([name])[0].read_bytes()
+def test_opening_and_saving_a_notebook_changes_no_byte(name, run_in_lab):
+    saved = run_in_lab(name, command="docmanager:save")
+    assert saved.read_bytes() == runner.find([name])[0].read_bytes()
+
+
+def test_the_committed_figures_are_refused_in_jupyterlab(run_in_lab, page, tmp_path):
+    run_in_lab("dvsg_data", out_dir="../figures")
+    page.get_by_text("Choose another folder").last.wait_for(state="attached")
+    page.get_by_text("| Idle").wait_for()
+    assert not (tmp_path / "figures").exists()
 
 
 def test_a_wrong_path_gets_one_line_in_sight(run_in_lab, page):
@@ -209,7 +226,7 @@ def test_a_mixtures_sliders_settle_and_a_typed_setting_agrees_with_the_file(
         main(["analyze", str(tmp_path / "mix.csv"), "--target", "y", "--out", str(tmp_path)]) == 0
     )
     page.set_viewport_size({"width": 1400, "height": 9000})
-    run_in_lab("your_table", file="mix.csv", target="y")
+    run_in_lab("your_table", file="../mix.csv", target="y")
     answer, boxes = page.locator(".widget-vbox big"), page.locator(".widget-vbox input")
     answer.wait_for()
     handle = page.locator(".noUi-handle").first

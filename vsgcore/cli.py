@@ -109,7 +109,7 @@ def _add_reproduce_arguments(parser: argparse.ArgumentParser) -> None:
         "--out",
         type=Path,
         metavar="DIR",
-        help="write DIR/figures (default: here; runs/... if parameters change)",
+        help="write DIR/figures (default: here; runs/... for changed parameters or a copy)",
     )
 
 

@@ -28,6 +28,7 @@ def files_in(folder: Path) -> dict[Path, bytes]:
 
 def check_writable(folder: Path) -> None:
     """Refuse a folder that cannot be made or written to, before the work and without making it."""
+    check_outside_figures(folder)
     nearest = folder.absolute()
     while not nearest.exists() and nearest != nearest.parent:
         nearest = nearest.parent
@@ -35,6 +36,20 @@ def check_writable(folder: Path) -> None:
         raise ValueError(
             f"Cannot write to {folder}: {nearest} is not a folder that you can change."
         )
+
+
+def check_outside_figures(path: Path) -> None:
+    """Refuse a place among a checkout's committed figures."""
+    resolved = path.resolve()  # follows links and `..`
+    spelled = Path(os.path.normpath(path.absolute()))  # in case `figures` is itself a link
+    for place in [resolved, *resolved.parents, spelled, *spelled.parents]:
+        # macOS takes `Figures` for the same folder, and `resolve` keeps the spelling.
+        if place.name.lower() == "figures" and is_checkout(place.parent):
+            raise ValueError(
+                f"Cannot write to {path}: {place} holds the committed figures. Only `vsgcore "
+                "reproduce` writes there, from the project's own notebooks with their default "
+                "parameters. Choose another folder, such as runs/mine."
+            )
 
 
 def is_checkout(folder: Path) -> bool:

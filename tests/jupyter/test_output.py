@@ -1,28 +1,29 @@
 """`Output` in a kernel whose cells a person runs in any order."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from vsgcore.files import RESOURCES
 from vsgcore.jupyter import output
 
 PARAMETERS = """draw: int = 0
 reading: str = "matched"
 figure_format: str = "png"
-out_dir: str = '../figures'"""
+out_dir: str = 'mine'"""
 MAKE = 'out = Output(out_dir, figure_format, "dvsg_data")'
+COMPUTE = "result = str(draw).encode()"
+SAVE = 'out.save("a.txt", result)'
+EDITED = PARAMETERS.replace("= 0", "= 5")
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    for folder in ["vsgcore", "notebooks"]:
+    for folder in ["vsgcore", "notebooks", "figures"]:
         (tmp_path / folder).mkdir()
     (tmp_path / "vsgcore/cli.py").touch()  # this folder now passes for a checkout
-    shutil.copytree(RESOURCES / "figures/parameters", tmp_path / "figures/parameters")
+    (tmp_path / "link").symlink_to("figures")
     monkeypatch.chdir(tmp_path / "notebooks")
     variables = {"In": [], "Output": output.Output}
     monkeypatch.setattr(output, "_kernel_variables", lambda: variables)
@@ -35,40 +36,66 @@ def run(tmp_path, monkeypatch):
     return run_cells
 
 
-@pytest.mark.parametrize("folder", ["../figures", "../figures/dvsg/.."])
-def test_changed_parameters_cannot_reach_the_committed_figures(run, folder):
-    edited = PARAMETERS.replace("= 0", "= 1 + 1").replace("../figures", folder)
-    with pytest.raises(ValueError, match=r"\(draw=2\) would overwrite"):
-        run(edited, MAKE)
-    run(PARAMETERS, MAKE, 'out.save("a.txt", b"")')
-    with pytest.raises(ValueError, match="would overwrite"):
-        run("draw = 5", 'out.save("a.txt", b"")')
-    run(edited.replace(folder, "mine"), MAKE, 'out.save("a.txt", b"")')
+def recorded():
+    return json.loads(Path("mine/parameters/dvsg_data.json").read_text())["parameters"]
+
+
+@pytest.mark.parametrize("folder", ["../figures", "../figures/a/b", "a/../../Figures", "../link"])
+def test_a_folder_among_the_committed_figures_is_refused_at_once(run, folder):
+    with pytest.raises(ValueError, match="holds the committed figures"):
+        run(PARAMETERS.replace("mine", folder), MAKE)
+
+
+def test_committed_figures_that_are_a_link_are_refused(run):
+    Path("../figures").rename("../disk")
+    Path("../figures").symlink_to("disk")
+    with pytest.raises(ValueError, match="holds the committed figures"):
+        run(PARAMETERS.replace("mine", "../figures"), MAKE)
+
+
+def test_a_files_name_cannot_lead_to_the_committed_figures(run):
+    run(PARAMETERS.replace("mine", ".."), MAKE)
+    with pytest.raises(ValueError, match="holds the committed figures"):
+        run('out.save("figures/a.txt", b"")')
+    assert not any(Path("../figures").iterdir())
 
 
 @pytest.mark.parametrize(
-    ("cells", "difference"),
+    "cells",
     [
-        ([PARAMETERS.replace("= 0", "= 5"), 'out_dir: str = "../figures"'], "draw=5"),
-        ([PARAMETERS, "draw: int = 5"], "draw=5"),
-        (["draw = 5", PARAMETERS.partition("\n")[2]], "draw='undeclared'"),
+        [EDITED, SAVE],
+        [EDITED, MAKE, SAVE],
+        [EDITED, MAKE, SAVE + "  # edited"],
+        ["draw = 5", SAVE],
+        [EDITED, MAKE, COMPUTE, PARAMETERS, MAKE, SAVE],
     ],
 )
-def test_parameters_are_guarded_however_they_are_spread_over_cells(run, cells, difference):
-    with pytest.raises(ValueError, match=rf"\({difference}\) would overwrite"):
-        run(*cells, MAKE)
+def test_a_partial_rerun_saves_nothing_and_a_full_one_does(run, cells):
+    run(PARAMETERS, MAKE, COMPUTE, SAVE)
+    with pytest.raises(ValueError, match="a parameter has changed"):
+        run(*cells)
+    assert (Path("mine/a.txt").read_text(), recorded()["draw"]) == ("0", 0)
+    run(EDITED, MAKE, COMPUTE, SAVE)
+    assert (Path("mine/a.txt").read_text(), recorded()["draw"]) == ("5", 5)
+
+
+def test_choosing_a_folder_needs_no_new_results(run):
+    run(PARAMETERS.replace("mine", ""), MAKE, COMPUTE, SAVE, PARAMETERS, MAKE, SAVE)
+    assert Path("mine/a.txt").read_text() == "0"
+
+
+def test_injected_values_are_checked_against_unions_and_empty_is_recorded_as_none(run):
+    unions = "k: int | str | None = None\nnoise: float | None = 0.1"
+    make = 'Output("mine", notebook="dvsg_data").save("a.txt", b"")'
+    run(unions, '# Parameters\nk = "largest"\nnoise = ""', make)
+    assert recorded() == {"k": "largest", "noise": None}
+    with pytest.raises(ValueError, match="'k' must be of type int or str or None; got True"):
+        run("# Parameters\nk = True", make)
 
 
 def test_a_record_holds_the_parameters_of_all_cells(run):
     run(PARAMETERS, 'out_dir: str = "mine"', MAKE, 'out.save("a.txt", b"")')
-    record = json.loads(Path("mine/parameters/dvsg_data.json").read_text())
-    assert record["parameters"] == {"draw": 0, "reading": "matched", "figure_format": "png"}
-
-
-def test_an_empty_record_still_guards(run):
-    Path("../figures/parameters/dvsg_data.json").write_text('{"parameters": {}}')
-    with pytest.raises(ValueError, match="would overwrite"):
-        run(PARAMETERS.replace("= 0", "= 5"), MAKE)
+    assert recorded() == {"draw": 0, "reading": "matched", "figure_format": "png"}
 
 
 def test_the_injected_cell_can_be_run_again(run):

@@ -1,6 +1,5 @@
 import io
 import json
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,11 +11,12 @@ import pandas as pd
 import psutil
 import pytest
 from jupyter_client.provisioning import LocalProvisioner
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from vsgcore.cli import main
-from vsgcore.jupyter import runner
-from vsgcore.jupyter.parameters import Parameter, from_text
+from vsgcore.files import RESOURCES
+from vsgcore.jupyter import catalog, runner
+from vsgcore.jupyter.parameters import check, from_text, parse_cell
 
 WRITE = "import pathlib; pathlib.Path(out_dir, 'n.txt').write_text(str(n))"
 
@@ -65,12 +65,52 @@ def test_bad_requests_are_refused_before_anything_runs(words, cause, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"), [("false", False), ("3", 3), (".5", 0.5), ("2020", "2020")]
+    ("kind", "text", "expected"),
+    [
+        ("bool", "false", False),
+        ("int", "3", 3),
+        ("float", ".5", 0.5),
+        ("str", "2020", "2020"),
+        ("str", "", ""),
+        ("int | str | None", "5", 5),
+        ("int | str | None", "largest", "largest"),
+        ("int | str | None", "", None),
+        ("str | None", "none", "none"),
+        ("float | None", "1", 1.0),
+        ("float | None", "None", None),
+        ("bool | None", "True", True),
+    ],
 )
-def test_words_become_values_of_the_declared_type(text, expected):
-    value = from_text(text, Parameter(type(expected), None))
+def test_words_become_values_of_the_declared_type(kind, text, expected):
+    declared = parse_cell(f"x: {kind} = None")
+    value = from_text(text, declared["x"])
+    check({"x": value}, declared)
     assert value == expected
     assert type(value) is type(expected)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"), [("int | None", "2.5"), ("bool | None", "1"), ("int", "")]
+)
+def test_a_word_of_no_declared_type_is_refused(kind, text):
+    declared = parse_cell(f"x: {kind} = None")
+    with pytest.raises(ValueError, match="must be of type"):
+        check({"x": from_text(text, declared["x"])}, declared)
+
+
+def test_only_a_number_is_cut_from_a_name():
+    names = ["01_dvsg_data.ipynb", "mine.ipynb", "3d.ipynb"]
+    assert [catalog.short_name(Path(name)) for name in names] == ["dvsg_data", "mine", "3d"]
+
+
+def test_every_numbered_notebook_is_listed():
+    numbered = catalog.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb")
+    assert sorted(path.name for path in numbered if path.stem.islower()) == list(catalog.OWN)
+
+
+def test_long_lists_of_changes_get_folders_of_their_own():
+    first, second = (runner._folder_name(["a" * 200, f"seed={seed}"]) for seed in range(2))
+    assert first != second
 
 
 def test_reruns_are_identical_and_changed_parameters_go_elsewhere(capsys):
@@ -85,7 +125,7 @@ def test_reruns_are_identical_and_changed_parameters_go_elsewhere(capsys):
     assert Path("runs/n=2/figures/n.txt").read_text() == "2"
     assert main(["reproduce", str(Path(name).resolve())]) == 0
     with pytest.raises(ValueError, match="committed figures"):
-        runner.reproduce([name], {"n": "2"}, runner.RESOURCES)
+        runner.reproduce([name], {"n": "2"}, RESOURCES)
 
 
 @pytest.mark.parametrize("fault", ["1 / 0", "raise SystemExit(0)"])
@@ -122,22 +162,83 @@ def test_plain_papermill_refuses_an_unknown_parameter(monkeypatch):
     assert "Unknown parameter 'drew'" in result.stderr
 
 
-def test_a_notebook_saved_with_other_values_leaves_the_committed_figures_alone(capsys):
-    for folder in ["vsgcore", "notebooks"]:
-        Path(folder).mkdir()
-    Path("vsgcore/cli.py").touch()  # this folder now passes for a checkout
-    shutil.copytree(runner.RESOURCES / "figures/parameters", "figures/parameters")
-    (path,) = runner.find(["dvsg_data"])
-    edited = path.read_text(encoding="utf-8").replace("draw: int = 0", "draw = 3")
-    for copy in [Path("notebooks", path.name), Path("renamed.ipynb")]:
-        copy.write_text(edited, encoding="utf-8")
+OWN = Path("notebooks/01_dvsg_data.ipynb")
+RECORD = Path("figures/parameters/dvsg_data.json")
+SAVE = """from vsgcore.jupyter.output import Output
+Output(out_dir, notebook="dvsg_data").save("n.txt", str(n).encode())"""
+
+
+@pytest.fixture
+def checkout():
+    """The working folder passes for a checkout, with one small notebook and its figures."""
+    for folder in ["vsgcore", "notebooks", "figures/parameters"]:
+        Path(folder).mkdir(parents=True)
+    Path("vsgcore/cli.py").touch()
+    Path(notebook(SAVE)).rename(OWN)
+    RECORD.write_text('{"parameters": {"n": 1}}')
+    Path("figures/n.txt").write_text("committed")
+
+
+def add_note(path):
+    edited = nbformat.read(path, 4)
+    edited.cells.append(new_markdown_cell("my note"))
+    nbformat.write(edited, path)
+
+
+def test_a_default_run_renews_the_figures_and_a_stale_record_and_keeps_notes(checkout):
+    RECORD.write_text('{"parameters": {"gone": 7}}')
+    add_note(OWN)
     assert main(["reproduce", "dvsg_data"]) == 0
-    record = json.loads(Path("runs/draw=3/figures/parameters/dvsg_data.json").read_text())
-    assert record["parameters"] == {"reading": "matched", "draw": 3, "figure_format": "png"}
-    assert record["version"] == version("vsgcore")
-    assert main(["reproduce", "renamed.ipynb"]) == 1
-    assert "(draw=3) would overwrite the committed figures" in capsys.readouterr().err
-    assert not Path("figures/dvsg").exists()
+    assert Path("figures/n.txt").read_text() == "1"
+    expected = {"notebook": "dvsg_data", "version": version("vsgcore"), "parameters": {"n": 1}}
+    assert json.loads(RECORD.read_text()) == expected
+    cells = nbformat.read(OWN, 4).cells
+    assert (cells[0].execution_count, cells[-1].source) == (1, "my note")
+
+
+def test_a_notebook_saved_with_other_values_leaves_the_committed_figures_alone(checkout, capsys):
+    OWN.write_text(OWN.read_text().replace("n: int = 1", "n: int = 3"))
+    assert main(["reproduce", "dvsg_data"]) == 0
+    assert "01_dvsg_data: n = 3 (default 1)" in capsys.readouterr().out
+    assert json.loads(Path("runs/n=3", RECORD).read_text())["parameters"] == {"n": 3}
+    assert main(["reproduce", "dvsg_data", "--out", "."]) == 1
+    assert Path("figures/n.txt").read_text() == "committed"
+
+
+def test_a_value_set_in_a_later_cell_leaves_them_alone_too(checkout, capsys):
+    Path(notebook("n = 3", SAVE)).replace(OWN)
+    assert main(["reproduce", "dvsg_data"]) == 1
+    assert "sets n outside its parameters cell" in capsys.readouterr().err
+    assert Path("figures/n.txt").read_text() == "committed"
+
+
+def test_a_copy_is_not_one_of_the_projects_notebooks(checkout):
+    copy = OWN.with_stem("01_dvsg_data_mine")
+    copy.write_bytes(OWN.read_bytes())
+    assert copy not in catalog.find(["dvsg"], Path("notebooks"))
+    assert main(["reproduce", str(copy)]) == 0
+    assert Path("runs/01_dvsg_data_mine/figures/n.txt").read_text() == "1"
+    assert main(["reproduce", str(copy), "--out", "."]) == 1
+    assert main(["reproduce", "dvsg_data", "--out", "figures/more"]) == 1
+    assert Path("figures/n.txt").read_text() == "committed"
+
+
+def test_notes_in_an_executed_notebook_stay():
+    name = notebook(WRITE)
+    assert main(["reproduce", name]) == 0
+    add_note(Path("executed", name))
+    assert main(["reproduce", name]) == 0
+    assert "my note" in Path("executed", name).read_text()
+    assert Path("executed/mine-2.ipynb").is_file()
+
+
+def test_a_notebook_that_is_saved_while_it_runs_stays(checkout):
+    Path(notebook(SAVE)).rename("noted.ipynb")
+    add_note("noted.ipynb")
+    Path(notebook(SAVE, f"import shutil; shutil.copy('noted.ipynb', '{OWN}')")).replace(OWN)
+    assert main(["reproduce", "dvsg_data"]) == 0
+    assert OWN.read_bytes() == Path("noted.ipynb").read_bytes()
+    assert Path("executed", OWN.name).is_file()
 
 
 def test_a_kernel_is_not_interrupted_on_its_way_out(monkeypatch):

@@ -12,9 +12,9 @@ from typing import Any
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from vsgcore.apps.folder import Folder
 from vsgcore.apps.options import Options
 from vsgcore.files import PACKAGE
+from vsgcore.jupyter.folder import Folder
 from vsgcore.jupyter.output import capture_output
 from vsgcore.jupyter.tidy import as_bytes, tidy
 

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 
 from vsgcore.apps import page
 from vsgcore.apps.errors import plain_errors, without_flags
-from vsgcore.apps.folder import Folder
 from vsgcore.apps.options import Options
+from vsgcore.jupyter.folder import Folder
 from vsgcore.jupyter.output import Output, as_html, has_kernel, show_html
 from vsgcore.plots.style import render
 from vsgcore.wording import format_number, join_with_and

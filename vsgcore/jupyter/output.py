@@ -13,8 +13,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from vsgcore.checks import check_choice
-from vsgcore.files import write_whole
-from vsgcore.jupyter import parameters, record
+from vsgcore.files import check_outside_figures, check_writable, write_whole
+from vsgcore.jupyter import history, parameters, record
 from vsgcore.plots.style import SCREEN_DPI, render
 
 MimeBundle = dict[str, str]  # one output of a cell: its content, by MIME type
@@ -29,7 +29,8 @@ class Output:
     """Shows figures, and saves figures and tables under `folder` unless that is empty.
 
     Make it in the cell after the parameters: it also refuses unknown or ill-typed ones. With each
-    file it saves their record, under the name `notebook`.
+    file it saves their record, under the name `notebook`. It never writes to a checkout's
+    committed figures.
     """
 
     def __init__(self, folder: str = "", figure_format: str = "png", notebook: str = "run") -> None:
@@ -37,11 +38,9 @@ class Output:
         self.folder = folder
         self.figure_format = figure_format
         self.notebook = notebook
-        variables = _kernel_variables()
-        history = variables.get("In", [])  # IPython's list of the cells run so far
-        self._parameter_names = parameters.checked_names(history, variables)
+        self._parameters = history.checked_parameters(_cells_run(), _kernel_variables())
         if folder:  # refuse before the work, and not only on saving its results
-            record.guard(Path(folder), notebook, self._parameter_values())
+            check_writable(Path(folder))
 
     def figure(self, figure: Figure, name: str = "") -> None:
         """Show the figure and, given a name, save it at print resolution."""
@@ -66,16 +65,21 @@ class Output:
         """Write a file below the folder, with the record of the parameters that made it."""
         if not self.folder:
             return
+        history.check_up_to_date(_cells_run(), self._parameters)
+        made_by = record.as_bytes(self.notebook, self._parameter_values())
         folder = Path(self.folder)
-        values = self._parameter_values()
-        record.guard(folder, self.notebook, values)
-        record_path = folder / record.path_of(self.notebook)
-        write_whole({folder / name: data, record_path: record.as_bytes(self.notebook, values)})
+        contents = {folder / name: data, folder / record.path_of(self.notebook): made_by}
+        for path in contents:  # a name, too, can lead into the committed figures
+            check_outside_figures(path)
+        write_whole(contents)
 
     def _parameter_values(self) -> dict[str, object]:
         """The parameters as they stand: their cell may have been run again."""
         variables = _kernel_variables()
-        return {name: variables[name] for name in self._parameter_names}
+        return {
+            name: parameters.empty_as_none(variables[name], parameter)
+            for name, parameter in self._parameters.items()
+        }
 
 
 def say(text: str) -> None:
@@ -157,6 +161,11 @@ def scroll_to_running_cell() -> None:
 def has_kernel() -> bool:
     """Whether what is shown goes to a running notebook."""
     return bool(_kernel_variables()) and _CAPTURED.get() is None
+
+
+def _cells_run() -> list[str]:
+    """IPython's list of the cells run so far. The last is the running one."""
+    return _kernel_variables().get("In", [])
 
 
 def _kernel_variables() -> dict[str, Any]:

@@ -5,31 +5,38 @@ papermill itself accepts any name and any value.
 
 import ast
 import contextlib
-import json
-import re
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+import operator
+from collections.abc import Mapping
+from functools import reduce
+from types import NoneType, UnionType
+from typing import NamedTuple, get_args
 
 from vsgcore.checks import check_choice
 
 Values = Mapping[str, object]  # by the name of the parameter or variable
 
-TYPES = {"int": int, "float": float, "str": str, "bool": bool}
+TYPES = {"int": int, "float": float, "str": str, "bool": bool, "None": NoneType}
 PLUMBING = {"out_dir", "n_jobs", "scheduler", "recompute"}  # these change no result
 FIGURE_FORMATS = ("png", "pdf", "svg")
 INJECTED_HEADER = "# Parameters"  # the first line of the cell in which papermill sets its values
-_DECLARATION = re.compile(r"^\w+: (int|float|str|bool) =", re.MULTILINE)
+_BOOLEANS = {"true": True, "false": False}  # `bool("false")` would be True
 
 
 class Parameter(NamedTuple):
-    kind: type
+    kind: type | UnionType
     default: object
+
+    @property
+    def types(self) -> tuple[type, ...]:
+        """Each member of a union, or else the one type."""
+        return (self.kind,) if isinstance(self.kind, type) else get_args(self.kind)
 
 
 def parse_cell(source: str) -> dict[str, Parameter]:
-    """Read the lines `name: type = value` of a parameters cell. The type may be left out.
+    """Read the lines `name: type = value` of a parameters cell.
 
-    papermill's own `inspect_notebook` drops any default that contains `=`.
+    The type may be a union, as `int | str | None`, or be left out. papermill's own
+    `inspect_notebook` drops unions, and any default that contains `=`.
     """
     declared = {}
     for statement in ast.parse(source).body:
@@ -40,57 +47,44 @@ def parse_cell(source: str) -> dict[str, Parameter]:
         elif isinstance(statement, ast.AnnAssign) and statement.value:
             name = ast.unparse(statement.target)
             default = _literal_or_source(statement.value)
-            kind = TYPES.get(ast.unparse(statement.annotation), type(default))
+            kind = _kind(statement.annotation, default)
             declared[name] = Parameter(kind, default)
     return declared
+
+
+def _kind(annotation: ast.expr, default: object) -> type | UnionType:
+    """The annotated type or, if a word cannot stand for one of that, the type of the default."""
+    names = ast.unparse(annotation).split(" | ")
+    if not all(name in TYPES for name in names):
+        return type(default)
+    return reduce(operator.or_, [TYPES[name] for name in names])
 
 
 def _literal_or_source(expression: ast.expr) -> object:
     try:
         return ast.literal_eval(expression)
-    except ValueError:  # a calculation, which only the kernel can do
+    except (ValueError, TypeError):  # a calculation, which only the kernel can do
         return ast.unparse(expression)
-
-
-def checked_names(history: Sequence[str], variables: Values) -> list[str]:
-    """The names of a running notebook's parameters, given the cells run so far and its variables.
-
-    A kernel cannot see tags, so they are those of every cell with a line `name: type = value`.
-    What papermill injected after those is checked against them.
-    """
-    cells = [cell for cell in history if _is_injected(cell) or _DECLARATION.search(cell)]
-    declared: dict[str, Parameter] = {}
-    for cell in cells:
-        if not _is_injected(cell):
-            declared |= _parse_if_valid(cell)
-
-    if declared and _is_injected(cells[-1]):
-        injected = {name: variables[name] for name in _parse_if_valid(cells[-1])}
-        check(injected, declared)
-    return [name for name in declared if name in variables]
-
-
-def _is_injected(cell: str) -> bool:
-    return cell.startswith(INJECTED_HEADER + "\n")
-
-
-def _parse_if_valid(cell: str) -> dict[str, Parameter]:
-    """The history also holds cells with typos, which never ran and so declared nothing."""
-    with contextlib.suppress(SyntaxError):
-        return parse_cell(cell)
-    return {}
 
 
 def from_text(text: str, parameter: Parameter | None) -> object:
     """The value that a command-line word stands for. What is no value stays text, for `check`."""
-    if parameter is None or parameter.kind is str:
-        return text
-    try:
-        if parameter.kind is float:
-            return float(text)
-        return json.loads(text.lower())  # `bool("false")` would be True
-    except ValueError:
-        return text
+    types = parameter.types if parameter else ()
+    if NoneType in types and text in ("", "None"):  # not "none", which may name a choice
+        return None
+    if bool in types and text.lower() in _BOOLEANS:
+        return _BOOLEANS[text.lower()]
+    for number in (int, float):
+        if number in types:
+            with contextlib.suppress(ValueError):
+                return number(text)
+    return text
+
+
+def empty_as_none(value: object, parameter: Parameter) -> object:
+    """Where None is allowed, an empty text stands for it: papermill injects `-p x ""` as it is."""
+    is_empty = isinstance(value, str) and not value
+    return None if is_empty and NoneType in parameter.types else value
 
 
 def check(given: Values, declared: Mapping[str, Parameter]) -> None:
@@ -98,24 +92,28 @@ def check(given: Values, declared: Mapping[str, Parameter]) -> None:
     for name, value in given.items():
         if name not in declared:
             raise ValueError(f"Unknown parameter {name!r}. Choose from: {', '.join(declared)}.")
-        kind = declared[name].kind
-        if not _has_type(value, kind):
-            raise ValueError(f"Parameter {name!r} must be of type {kind.__name__}; got {value!r}.")
+        parameter = declared[name]
+        if not _has_type(empty_as_none(value, parameter), parameter.types):
+            allowed = " or ".join(map(_describe_type, parameter.types))
+            raise ValueError(f"Parameter {name!r} must be of type {allowed}; got {value!r}.")
         if name == "figure_format":
             check_choice(name, value, FIGURE_FORMATS)
 
 
-def _has_type(value: object, kind: type) -> bool:
+def _has_type(value: object, types: tuple[type, ...]) -> bool:
     """An int will do for a float. `isinstance` would also let True pass for an int."""
-    if kind is float:
-        return type(value) in (float, int)
-    return type(value) is kind
+    return type(value) in types or (type(value) is int and float in types)
+
+
+def _describe_type(kind: type) -> str:
+    special = {NoneType: "None", bool: "bool (True or False)"}  # papermill takes `false` for text
+    return special.get(kind, kind.__name__)
 
 
 def changes(given: Values, usual: Values) -> dict[str, object]:
-    """Those given values that can make the results differ from the usual ones."""
+    """Those given values that differ from a usual one, and can affect results."""
     return {
         name: value
         for name, value in given.items()
-        if name not in PLUMBING and value != usual.get(name)
+        if name in usual and name not in PLUMBING and value != usual[name]
     }

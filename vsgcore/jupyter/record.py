@@ -1,4 +1,4 @@
-"""The record of what made a run's figures. It also guards the committed ones.
+"""The record of what made a run's figures.
 
 Beside its figures, a notebook writes `parameters/NAME.json`: its name, the version of vsgcore, and
 every parameter that can affect results.
@@ -10,14 +10,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from vsgcore.files import is_checkout
 from vsgcore.jupyter import parameters
-
-FOLDER = "parameters"
 
 
 def path_of(notebook: str) -> Path:
-    return Path(FOLDER, f"{notebook}.json")
+    return Path("parameters", f"{notebook}.json")
 
 
 def as_bytes(notebook: str, values: Mapping[str, Any]) -> bytes:
@@ -26,36 +23,16 @@ def as_bytes(notebook: str, values: Mapping[str, Any]) -> bytes:
     return (json.dumps(record, indent=2, default=repr) + "\n").encode()
 
 
-def changes(figures: Path, notebook: str, values: Mapping[str, Any]) -> dict[str, Any]:
-    """How these parameters differ from the record in that folder, if it has one.
+def values_in(data: bytes) -> dict[str, Any]:
+    return json.loads(data)["parameters"]
 
-    A name that either side lacks is a difference, so a gap never switches the guard off.
-    """
+
+def read(figures: Path, notebook: str) -> dict[str, Any]:
+    """The values that made the notebook's files in this folder. Without a record, none."""
     path = figures / path_of(notebook)
-    if not path.is_file():
+    try:
+        return values_in(path.read_bytes())
+    except FileNotFoundError:
         return {}
-    recorded = json.loads(path.read_bytes())["parameters"]
-    return parameters.changes({**dict.fromkeys(recorded, "undeclared"), **values}, recorded)
-
-
-def refusal(changed: Mapping[str, Any]) -> str:
-    words = ", ".join(f"{name}={value!r}" for name, value in changed.items())
-    return (
-        f"Changed parameters ({words}) would overwrite the committed figures. Choose another "
-        f"folder. To replace them on purpose, first delete the record in figures/{FOLDER}."
-    )
-
-
-def guard(folder: Path, notebook: str, values: Mapping[str, Any]) -> None:
-    """Refuse to write among a checkout's figures with parameters that did not make them."""
-    for place in [folder.resolve(), *folder.resolve().parents]:
-        committed = place.name == "figures" and is_checkout(place.parent)
-        if committed and (changed := changes(place, notebook, values)):
-            raise ValueError(refusal(changed))
-
-
-def guard_files(contents: Mapping[Path, bytes]) -> None:
-    """The same for a finished run, by the records among its files."""
-    for path, data in contents.items():
-        if path.parent.name == FOLDER:
-            guard(path.parents[1], path.stem, json.loads(data)["parameters"])
+    except (ValueError, KeyError, TypeError):
+        raise ValueError(f"The record {path} is damaged. Restore it, or delete it.") from None

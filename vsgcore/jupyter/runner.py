@@ -1,4 +1,7 @@
-"""Run notebooks through papermill, tidy them, and put what they wrote in place."""
+"""Run notebooks through papermill, tidy them, and put what they wrote in place.
+
+Notebooks write to a scratch folder. Only this module writes a checkout's committed figures.
+"""
 
 import contextlib
 import logging
@@ -6,6 +9,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from pathlib import Path
 
 import nbformat
@@ -13,15 +17,21 @@ import papermill
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
-from vsgcore.files import RESOURCES, UNFINISHED, files_in, is_checkout, write_whole
+from vsgcore.files import (
+    UNFINISHED,
+    check_outside_figures,
+    check_writable,
+    files_in,
+    is_checkout,
+    write_whole,
+)
 from vsgcore.jupyter import parameters, record
+from vsgcore.jupyter.catalog import NOTEBOOKS, checkout_of, find, short_name
+from vsgcore.jupyter.folder import Folder
 from vsgcore.jupyter.kernel import Kernel
 from vsgcore.jupyter.parameters import Parameter, Values
 from vsgcore.jupyter.tidy import as_bytes, tidy
 
-NOTEBOOKS = RESOURCES / "notebooks"
-# The names that stand for several notebooks, and the pattern of their file names.
-GROUPS = {"dvsg": "*_dvsg_*", "committee": "*_committee_*", "claims": "*_claims_*", "all": "*"}
 _MAX_FOLDER_NAME = 120  # characters: file systems limit the length of a name
 
 
@@ -33,51 +43,34 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
     """Check the parameters, then run the notebooks. Returns the files written.
 
     `words` are the parameters as typed. Without `out`, files go to the working folder, or below
-    `runs` if a parameter changes the results.
+    `runs` if a parameter changes the results or if they would replace a checkout's figures with
+    those of someone's own notebook.
     """
     paths = find(names, Path("notebooks") if is_checkout(Path()) else NOTEBOOKS)
     values_by_notebook = _values_by_notebook(paths, words)
 
     changed: dict[str, object] = {}
     for path, values in values_by_notebook.items():
-        changed |= _changed_parameters(path, values)
+        differences = _differences(path, values)
+        for name, (value, default) in differences.items():
+            print(f"{path.stem}: {name} = {value!r} (default {default!r})", flush=True)
+            if name not in parameters.PLUMBING:
+                changed[name] = value
+
     if out is None:
-        out = Path("runs", _folder_name(changed)) if changed else Path()
-    if changed and is_checkout(out):
-        raise ValueError(record.refusal(changed))
+        out = _default_out(paths, changed)
+    is_official = not changed and all(checkout_of(path) == out.resolve() for path in paths)
+    if not is_official:
+        check_writable(out / "figures")
 
     written = []
     with contextlib.closing(Kernel()) as kernel:
         for path, values in values_by_notebook.items():
-            written += _execute_and_write(path, values, out, kernel)
+            written += _execute_and_write(path, values, out, kernel, is_official)
 
     if any(values.get("recompute") for values in values_by_notebook.values()):
         shutil.rmtree(UNFINISHED, ignore_errors=True)  # there is nothing left to resume
     return list(dict.fromkeys(written))  # each once, in order
-
-
-def find(names: Sequence[str], folder: Path = NOTEBOOKS) -> list[Path]:
-    """The notebooks meant by group names, notebook names (the number is optional) and paths."""
-    found = {path for name in names for path in _notebooks_named(name, folder)}
-    # The first notebook sums up the others, so it runs last.
-    return sorted(found, key=lambda path: (path.stem.endswith("start_here"), path))
-
-
-def _notebooks_named(name: str, folder: Path) -> list[Path]:
-    if name in GROUPS:
-        return list(folder.glob(f"{GROUPS[name]}.ipynb"))
-    if name.endswith(".ipynb") and Path(name).is_file():
-        return [Path(name)]
-    known = {_short_name(path): path for path in sorted(folder.glob("*.ipynb"))}
-    without_number = Path(name).stem.lstrip("0123456789_")
-    if without_number not in known:
-        raise ValueError(f"No notebook {name!r}. Choose from: {', '.join([*GROUPS, *known])}.")
-    return [known[without_number]]
-
-
-def _short_name(path: Path) -> str:
-    """As `dvsg_data`, for `01_dvsg_data.ipynb`."""
-    return path.stem[len("01_") :]
 
 
 def parameters_of(path: Path) -> dict[str, Parameter]:
@@ -109,42 +102,90 @@ def _values_by_notebook(paths: Sequence[Path], words: Mapping[str, str]) -> dict
     }
 
 
-def _changed_parameters(path: Path, values: Values) -> dict[str, object]:
-    """The parameters with which this run would not give the notebook's usual results."""
-    defaults = _defaults_of(path)
-    changed = parameters.changes(values, defaults)
-    if is_checkout(Path()):  # a notebook that was saved with other values has changed too
-        changed |= record.changes(Path("figures"), _short_name(path), {**defaults, **values})
-    return changed
+def _committed_values(path: Path) -> dict[str, object]:
+    """The parameters that made the committed figures of one of the project's own notebooks."""
+    checkout = checkout_of(path)
+    return record.read(checkout / "figures", short_name(path)) if checkout else {}
 
 
-def _folder_name(changed: Values) -> str:
+def _differences(path: Path, values: Values) -> dict[str, tuple[object, object]]:
+    """The value and the default of each parameter in which the two differ.
+
+    A notebook may have been saved with other values, so its committed record has a say in what
+    the defaults are. A name that only one of the two has is no difference.
+    """
+    saved = _defaults_of(path)
+    if "recompute" in saved:
+        saved["recompute"] = True  # this command's default
+    used = {**saved, **values}
+    return {
+        name: (value, defaults[name])
+        for defaults in [saved, _committed_values(path)]
+        for name, value in used.items()
+        if name in defaults and value != defaults[name]
+    }
+
+
+def _default_out(paths: Sequence[Path], changed: Values) -> Path:
+    if changed:
+        settings = [f"{name}={value}" for name, value in sorted(changed.items())]
+        return Path("runs", _folder_name(settings))
+    others = [path.stem for path in paths if checkout_of(path) != Path.cwd()]
+    if others and is_checkout(Path()):
+        return Path("runs", _folder_name(others))
+    return Path()
+
+
+def _folder_name(parts: Sequence[str]) -> str:
     """As `draw=3,reading=textbook`, in characters that every file system takes."""
-    text = ",".join(f"{name}={value}" for name, value in sorted(changed.items()))
+    text = ",".join(parts)
     safe = "".join(char if char.isalnum() or char in ",=.-" else "_" for char in text)
-    return safe[:_MAX_FOLDER_NAME]
+    if len(safe) <= _MAX_FOLDER_NAME:
+        return safe
+    digest = sha256(text.encode()).hexdigest()[:8]  # keeps a sweep's runs apart
+    return f"{safe[:_MAX_FOLDER_NAME]},{digest}"
 
 
-def _execute_and_write(path: Path, values: Values, out: Path, kernel: Kernel) -> list[Path]:
-    """Run one notebook, and put it and its files below `out`. Returns their paths."""
+def _execute_and_write(
+    path: Path, values: Values, out: Path, kernel: Kernel, is_official: bool
+) -> list[Path]:
+    """Run one notebook, and put it and its files below `out`. Returns their paths.
+
+    An official run is that of a checkout's own notebooks, with their defaults, into the checkout.
+    """
+    source = path.read_bytes()
     files, notebook = execute(path, values, kernel)
 
     figures = out / "figures"
     if "_your_" in path.stem:  # reports share their file names, so each has a folder
-        figures /= _short_name(path)
+        figures /= short_name(path)
     contents = {figures / name: data for name, data in files.items()}
-    record.guard_files(contents)
+    if is_official:
+        _check_made_with_defaults(path, files)
+    else:
+        for file in contents:
+            check_outside_figures(file)
 
-    contents[_path_of_executed(path, out)] = as_bytes(notebook)
+    # The executed notebook has every cell of its source, unless that was saved during the run.
+    if is_official and path.read_bytes() == source:
+        contents[out / "notebooks" / path.name] = as_bytes(notebook)
+        write_whole(contents)
+        return list(contents)
     write_whole(contents)
-    return list(contents)
+    executed = Folder(out / "executed", writer=path.name, sources=[str(path)])
+    return [*contents, *executed.write({path.name: as_bytes(notebook)})]
 
 
-def _path_of_executed(path: Path, out: Path) -> Path:
-    """A checkout's own notebook is replaced by the executed one. Any other gets a copy."""
-    if is_checkout(out) and path.resolve().parent == out.resolve() / "notebooks":
-        return out / "notebooks" / path.name
-    return out / "executed" / path.name
+def _check_made_with_defaults(path: Path, files: Mapping[Path, bytes]) -> None:
+    """A cell other than the parameters cell can set a parameter too, as the run's record shows."""
+    data = files.get(record.path_of(short_name(path)))
+    used = record.values_in(data) if data else {}
+    changed = parameters.changes(used, _committed_values(path))
+    if changed:
+        raise ValueError(
+            f"{path.name} sets {', '.join(changed)} outside its parameters cell, so the committed "
+            "figures were left as they are. Use -p, or choose another folder with --out."
+        )
 
 
 def execute(path: Path, values: Values, kernel: Kernel) -> tuple[dict[Path, bytes], NotebookNode]:

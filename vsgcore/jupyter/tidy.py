@@ -1,10 +1,6 @@
-"""An executed notebook in a form that is the same on every run, and that JupyterLab keeps.
-
-This module is also a Jupyter server extension, which the package switches on.
-"""
+"""An executed notebook in a form that is the same on every run, and that JupyterLab keeps."""
 
 import copy
-from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -15,7 +11,6 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
-    "vsgcore": {},  # marks it for `before_saving`
 }
 
 
@@ -69,23 +64,3 @@ def _set_execution_count(cell: NotebookNode, count: int) -> None:
 def as_bytes(notebook: NotebookNode) -> bytes:
     """The notebook's file, with the final newline that JupyterLab also writes."""
     return (nbformat.writes(notebook) + "\n").encode()
-
-
-def before_saving(model: Any, **_: Any) -> None:
-    """In one of our notebooks: leave out widgets, and the details of this Python."""
-    if model["type"] != "notebook" or "vsgcore" not in model["content"]["metadata"]:
-        return
-    metadata = model["content"]["metadata"]
-    if metadata.get("kernelspec", {}).get("name") == "python3":  # another is the user's choice
-        metadata |= METADATA
-    for cell in model["content"]["cells"]:
-        if "outputs" in cell:
-            cell["outputs"] = [x for x in cell["outputs"] if WIDGET not in x.get("data", {})]
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
-
-
-def _load_jupyter_server_extension(server: Any) -> None:
-    server.contents_manager.register_pre_save_hook(before_saving)
