@@ -121,8 +121,11 @@ def _summarise(
         for name, value in at_prediction.items():
             setattr(fit.model, name, value)
         errors.append(scorer.errors(fit.model))
-    summary = {name: np.mean([run[name] for run in errors]) for name in scorer.parts}
-    summary["variance"] = np.var([run["mse"] for run in errors], ddof=1) if errors[1:] else np.nan
+    summary: dict[str, Any] = {}
+    for name in scorer.parts:
+        summary[name] = np.mean([run[name] for run in errors])
+    if len(errors) > 1:
+        summary["variance"] = np.var([run["mse"] for run in errors], ddof=1)
     summary["work"] = np.mean([rows_trained(fit.model, len(y)) for fit in fits])
     summary["seconds"] = np.median([fit.seconds for fit in fits])
     return summary

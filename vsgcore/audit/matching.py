@@ -22,7 +22,7 @@ from vsgcore.studies.readings import PAPERS, CommitteeReading, DVSGReading
 
 # The choices that the search leaves alone. No baseline depends on those of the new methods, and
 # the DVSG paper's section 4 says that each data set has its own hidden units.
-NOT_SEARCHED = {
+NOT_SEARCHED: dict[str, dict[str, Any]] = {
     "DVSG": {"hidden": "sample", "noise": 0.1, "spread": 0.5, "k": "smallest"},
     "committee": {"added_rows": "enough", "rank_on": "own"},
 }

@@ -80,7 +80,7 @@ def generation(
     side = figure.add_axes((0.58, 0.02, 0.41, 0.91))
 
     years = task.times[task.test]
-    test_mse = task.errors(prediction)["mse"]
+    test_mse = task.test_mse(prediction)
     top.plot(years, task.y[task.test], color="black", label="Series")
     top.plot(years, prediction[task.test], "--", color=BLUE, label="Committee")
     top.set(xlabel="Year", ylabel="Sunspots, scaled", ylim=(-0.1, 1.3), yticks=[0, 0.5, 1])

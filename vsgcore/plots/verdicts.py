@@ -187,7 +187,7 @@ def sensitivity(changes: pd.DataFrame, claims: pd.DataFrame) -> Figure:
     for cell in cells.itertuples():
         x = columns.index(cell.change)
         y = rows.index(cell.claim)
-        frame = {"edgecolor": "black", "linewidth": 1.4 if cell.turns else 0}
+        frame: Style = {"edgecolor": "black", "linewidth": 1.4 if cell.turns else 0}
         ax.add_patch(Rectangle((x - 0.46, y - 0.44), 0.92, 0.88, **_FILLS[cell.verdict], **frame))
         ax.text(x, y, f"{cell.effect:.2f}", size=7, ha="center", va="center")
     ax.set_xticks(range(len(columns)), columns, rotation=45, ha="right", size=8)
