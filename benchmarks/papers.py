@@ -1,11 +1,13 @@
 """Accuracy on the papers' own problems."""
 
-import numpy as np
 import pandas as pd
 
 from benchmarks.measure import report
 from vsgcore import BayesianEnsembleRegressor, DVSGRegressor, EvolvedCommitteeRegressor
-from vsgcore.studies import committee, dvsg, variants
+from vsgcore.datasets.curves import HIGH_NOISE, LOW_NOISE
+from vsgcore.studies import committee, dvsg
+from vsgcore.studies.dvsg_methods import paper_methods
+from vsgcore.studies.effects import against
 
 
 def main():
@@ -14,18 +16,19 @@ def main():
         (committee.mackey_glass_task(), 50),
     ]:
         arms = committee.paper_arms(n_generations) | {"Defaults": EvolvedCommitteeRegressor()}
-        scores = committee.repeat_runs(task, arms).scores
+        scores = committee.scores(task, committee.repeat_runs(task, arms))
         report(scores.filter(regex="method|mse").groupby("method", sort=False).mean())
 
     default = DVSGRegressor()
-    errors = dvsg.fresh_draws({"DVSG": default}, {1: default.n_hidden}, n_draws=20).mse
+    errors = dvsg.fresh_draws({"DVSG": default}, n_draws=20, data_sets=[1]).mse
     report([{"DVSGRegressor() on Data 1, mean MSE of 20 draws": errors.mean()}])
 
-    methods = {"DVSG": dvsg.paper_methods()["DVSG"], "Bayesian": BayesianEnsembleRegressor()}
-    chosen = dvsg.choose_hidden(dvsg.hidden_unit_errors(redraw=True))
-    for hidden in [chosen, {data: 7 if data <= 3 else 5 for data in chosen}]:
-        print("DVSG's hidden units:", *hidden.values())
-        results = dvsg.fresh_draws(methods, hidden)
-        means = results.pivot_table("mse", np.where(results.data <= 3, 0, 1), "method")
+    methods = {"DVSG": paper_methods()["DVSG"], "Bayesian": BayesianEnsembleRegressor()}
+    for low_noise, high_noise in [(None, None), (7, 5)]:
+        print("DVSG's hidden units:", low_noise or "the audit's", high_noise or "")
+        low = dvsg.fresh_draws(methods, n_hidden=low_noise, data_sets=LOW_NOISE)
+        high = dvsg.fresh_draws(methods, n_hidden=high_noise, data_sets=HIGH_NOISE)
+        results = pd.concat([low.assign(problems="Data 1-3"), high.assign(problems="Data 4-6")])
+        means = results.pivot_table("mse", "problems", "method")
         arithmetic = pd.Series(means.Bayesian / means.DVSG, name="ratio of mean MSEs")
-        report(variants.by_noise(results, "DVSG").join(arithmetic))
+        report(against(results, "DVSG", by="problems").join(arithmetic, on="problems"))

@@ -20,7 +20,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # What each part may import. The papers' side never imports that for a user's data.
 SHARED = {"arrays", "checks", "wording", "files", "base", "scaling"}
-PAPERS = {"compiled", "datasets", "networks", "committee", "studies", "plots"}
+PAPERS = {"compiled", "datasets", "networks", "committee", "studies", "audit", "plots"}
 MAY_IMPORT = {
     **{name: set() for name in SHARED},
     "compiled": set(),
@@ -28,6 +28,7 @@ MAY_IMPORT = {
     "networks": {"compiled"},
     "committee": {"compiled"},
     "studies": {"datasets", "networks", "committee"},
+    "audit": {"datasets", "networks", "committee", "studies"},
     "plots": PAPERS,
     "jupyter": {"plots"},
     "bayes": {"compiled", "networks"},

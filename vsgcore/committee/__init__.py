@@ -22,6 +22,6 @@ For using the result:
     tree                 one fitted tree, which predicts and prints as a formula
     lags                 a series as a table, as in section 3
 
-The experiments, with equations 9 to 13, are in `vsgcore.studies.committee`. The tests that
-docstrings name are in tests/committee.
+The experiments, with equations 9 to 13, are in `vsgcore.studies`. The tests that docstrings
+name are in tests/committee.
 """

@@ -39,6 +39,7 @@ def compare_methods(
     n_draws: int = 100,
     n_hidden: int | None = None,
     reading: ReadingLike = None,
+    seed: int = 0,
     **how: Any,
 ) -> pd.DataFrame:
     """Run your methods on fresh draws of the six problems, and judge each against the baseline.
@@ -48,7 +49,7 @@ def compare_methods(
     """
     if baseline not in methods:
         raise ValueError(f"baseline must be one of the methods; got {baseline!r}.")
-    results = fresh_draws(methods, n_draws, n_hidden, reading=reading, **how)
+    results = fresh_draws(methods, n_draws, n_hidden, seed, reading, **how)
     problems = np.where(results["data"].isin(LOW_NOISE), "Data 1-3", "Data 4-6")
     return against(results.assign(problems=problems), baseline, by="problems")
 
