@@ -14,6 +14,7 @@ from pandas.testing import assert_frame_equal
 
 from vsgcore.files import write_whole
 from vsgcore.studies import committee, dvsg
+from vsgcore.studies.dvsg_methods import paper_methods
 
 PATIENCE = 5  # seconds; the work that is cut short would take hours
 
@@ -100,9 +101,9 @@ def test_a_full_disk_leaves_the_old_files_whole(tmp_path, monkeypatch):
 
 
 def studies(**how):
-    networks = dvsg.fresh_draws(dvsg.paper_methods(), {3: 7}, 4, **how)
+    networks = dvsg.fresh_draws(paper_methods(), 4, 7, data_sets=[3], **how)
     trees = committee.repeat_runs(committee.sunspot_task(), committee.paper_arms(3), 2, **how)
-    return [table.drop(columns="seconds") for table in (networks, trees.scores)]
+    return [networks, committee.scores(committee.sunspot_task(), trees)]
 
 
 def test_processes_and_a_dask_cluster_give_identical_numbers():

@@ -10,7 +10,13 @@ from pandas.testing import assert_frame_equal
 
 from vsgcore.files import PACKAGE, RESOURCES
 
-TABLES = ["dvsg/table1.csv", "committee/table1.csv", "committee/table2.csv", "claims.csv"]
+TABLES = [
+    "dvsg/table1.csv",
+    "committee/table1.csv",
+    "committee/table2.csv",
+    "claims.csv",
+    "agreement.csv",
+]
 
 
 def test_notebooks_01_to_08_run_without_bayes_table_and_apps(tmp_path):

@@ -161,6 +161,20 @@ def test_a_perfect_or_useless_first_learner_stands_alone(monkeypatch, miss, reas
     assert_allclose(model.predict(X), y + miss)
 
 
+@pytest.mark.parametrize("start_from", ["new", "last"])
+def test_a_boosted_network_starts_from_new_weights_or_the_last_ones(monkeypatch, start_from):
+    starts = []
+
+    def record(weights, *data):
+        starts.append(weights[0].copy())
+        training.train(weights, *data)
+
+    monkeypatch.setattr(mlp, "train", record)
+    model = BoostedNetRegressor(n_members=3, start_from=start_from, random_state=0)
+    model.fit(*datasets.synthetic(1))
+    assert np.array_equal(starts[1:], model.weights_[:2]) == (start_from == "last")
+
+
 def test_boosting_by_weighted_mean():
     X, y = datasets.synthetic(2)
     model = BoostedNetRegressor(combine="mean", random_state=0).fit(X, y)

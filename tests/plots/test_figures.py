@@ -8,11 +8,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from vsgcore import BayesianEnsembleRegressor, datasets
 from vsgcore.committee.lags import baselines
 from vsgcore.files import RESOURCES
+from vsgcore.plots import agreement as agreement_plots
 from vsgcore.plots import committee as committee_plots
 from vsgcore.plots import dvsg as dvsg_plots
 from vsgcore.plots import verdicts
 from vsgcore.plots.style import render
-from vsgcore.studies import committee, dvsg, experiments, readings, variants
+from vsgcore.studies import committee, committee_dynamics, dvsg, readings, variants
+from vsgcore.studies.dvsg_methods import fit_method, paper_methods
+from vsgcore.studies.hidden_units import choose_hidden
 
 FIGURES = RESOURCES / "figures"
 
@@ -37,13 +40,13 @@ def test_figures_3_to_8_show_the_papers_recipe(number):
 
 def test_table_1_and_figure_9_come_from_the_same_fits():
     reading, (X, y) = readings.named("DVSG", "matched"), datasets.synthetic(5)
-    methods, hidden = dvsg.methods_of(reading), {5: experiments.hidden_units(reading, 5, 0)}
+    methods, hidden = paper_methods(reading), {5: choose_hidden(5, 0, reading)}
     runs = dvsg.repeat_runs(methods, hidden, reading=reading, n_jobs=1)
     saved = pd.read_csv(FIGURES / "dvsg/table1.csv").query("data == 5")
     assert_allclose(dvsg.table1(runs)[["amse", "vmse"]], saved[["amse", "vmse"]], rtol=1e-4)
     styles = {"Bagging": ":", "Boosting": "-.", "VSG": "--", "DVSG": "-"}
     figure = dvsg_plots.fits(
-        X, y, {m: dvsg.fitted(methods[m], X, y, hidden[5], 0) for m in styles}, "", reading
+        X, y, {m: fit_method(methods[m], X, y, hidden[5], 0) for m in styles}, "", reading
     )
     assert [line.get_linestyle() for line in figure.axes[0].lines[2:]] == list(styles.values())
     for name in styles:
@@ -60,7 +63,7 @@ def test_table_1_and_figure_9_come_from_the_same_fits():
     ],
 )
 def test_baselines_have_their_reference_errors(task, expected):
-    errors = [task.errors(p)["mse"] for p in baselines(*task.train, task.X).values()]
+    errors = [task.test_mse(p) for p in baselines(*task.train, task.X).values()]
     assert_allclose(errors, expected, rtol=1e-5)
 
 
@@ -72,20 +75,35 @@ def glass():
 
 def test_figures_4_and_6_and_the_tables_agree_with_the_runs(glass):
     task, runs = glass
-    figure = committee_plots.predictions(task, runs.predictions["Active selection"], "", "")
+    figure = committee_plots.predictions(task, runs.predictions("Active selection"), "", "")
     (times, truth), (_, fit) = drawn(figure, "Series"), drawn(figure, "Committee")
     assert_array_equal(truth, datasets.mackey_glass()[times.astype(int)])
-    scores = runs.scores.query("method == 'Active selection'").mse
+    scores = committee.scores(task, runs).query("method == 'Active selection'").mse
     assert np.mean((fit - truth)[times >= 110] ** 2) == pytest.approx(scores.iloc[0])
     table = committee.table1(task, runs).set_index("method").loc["Active selection"]
     assert table.gem_bias + table.gem_var == pytest.approx(scores.mean())
+    assert table.gem_mse == pytest.approx(scores.mean())
     assert scores.mean() < 5e-5
+    plain_means = [run.members.mean(axis=0) for run in runs.by_arm["Active selection"]]
+    assert table.plain_mse == pytest.approx(np.mean([task.test_mse(p) for p in plain_means]))
+    assert table.e_bias + table.e_var + table.e_cov == pytest.approx(table.plain_mse)
+
+
+def test_the_last_generations_terms_are_those_of_its_own_committee(glass):
+    task, runs = glass
+    errors = []
+    for seed in range(4):
+        model = committee.paper_arms(50, random_state=seed)["All data"].fit(*task.train)
+        *_, last = model.staged_predict(task.X)
+        errors.append(task.test_mse(last))
+    table = committee.table1(task, runs, last_generation=True).set_index("method")
+    assert table.gem_mse["All data"] == pytest.approx(np.mean(errors))
 
 
 def test_figures_7_and_8_show_the_best_so_far_against_its_cost(glass):
-    curves = committee.learning_curves(glass[1])
+    curves = committee_dynamics.learning_curves(*glass)
     generation, fitness = drawn(committee_plots.fitness_by_generation(curves), "All data")
-    history = glass[1].history.query("method == 'All data'")
+    history = curves.query("method == 'All data'")
     assert_array_equal(generation, np.arange(1, 51))
     assert (np.diff(fitness) <= 0).all()
     assert fitness[-1] == history.groupby("run").committee_mse.min().median()
@@ -97,7 +115,9 @@ def test_figures_7_and_8_show_the_best_so_far_against_its_cost(glass):
 
 def test_figure_2_is_equations_1_and_2():
     arm = committee.paper_arms(3, added_rows=2)["Active selection"]
-    example = committee.row_roles(*committee.two_siblings(committee.mackey_glass_task(), arm, 0))
+    example = committee_dynamics.row_roles(
+        committee_dynamics.two_siblings(committee.mackey_glass_task(), arm, 0)
+    )
     parts = dict(list(example.groupby(["stage", "individual"])))
     for me, sibling in ["ij", "ji"]:
         easy, hard = (
@@ -111,7 +131,7 @@ def test_figure_2_is_equations_1_and_2():
 def test_a_generation_that_crosses_no_data_is_refused_with_the_reason():
     arm = committee.paper_arms(9, added_rows=20)["Active selection"]
     with pytest.raises(ValueError, match="shown_generation is 3, but only the first 2 generations"):
-        committee.two_siblings(committee.mackey_glass_task(), arm, 0, 3)
+        committee_dynamics.two_siblings(committee.mackey_glass_task(), arm, 0, 3)
 
 
 def test_the_scoreboard_draws_both_readings_with_our_own_questions_apart():
@@ -129,15 +149,35 @@ def test_the_scoreboard_draws_both_readings_with_our_own_questions_apart():
             assert_allclose(ax.lines[0].get_xdata(), rows.paper_effect / rows.bound)
 
 
-def test_the_bars_over_readings_are_the_saved_shares():
-    shares = pd.read_csv(FIGURES / "claims/readings.csv").query("paper == 'DVSG'")
-    bars = verdicts.over_readings(shares, 100).axes[0].containers
-    assert_allclose([bar.get_x() for bar in bars[1]], shares.supported.fillna(0), atol=1e-4)
+@pytest.mark.parametrize("paper", ["DVSG", "committee"])
+def test_the_grid_of_changes_shows_each_ratio_and_frames_the_turns(paper):
+    changes = pd.read_csv(FIGURES / "claims/sensitivity.csv").query("paper == @paper")
+    (ax,) = verdicts.sensitivity(changes, pd.read_csv(FIGURES / "claims.csv")).axes
+    columns = [label.get_text() for label in ax.get_xticklabels()]
+    rows = [label.get_text() for label in ax.get_yticklabels()]
+    cells = {}
+    for text, patch in zip(ax.texts, ax.patches, strict=True):
+        x, y = text.get_position()
+        cells[rows[y], columns[x]] = text.get_text(), patch.get_linewidth() > 0
+    for row in changes.itertuples():
+        assert cells[row.claim, row.change] == (f"{row.effect:.2f}", row.turns)
+
+
+def test_the_picture_of_agreement_has_each_p_value_and_count_on_its_own_line():
+    agreement = pd.read_csv(FIGURES / "agreement.csv")
+    axes = agreement_plots.joint_tests(agreement).axes
+    for ax, (_, rows) in zip(axes, agreement.groupby(["paper", "table"], sort=False), strict=True):
+        names = [label.get_text() for label in ax.get_yticklabels()]
+        for line, is_control in zip(ax.lines, [False, True], strict=True):
+            expected = rows[rows.is_control == is_control].set_index("implementation").p
+            assert {names[int(y)]: x for x, y in line.get_xydata()} == expected.to_dict()
+        counts = [label.get_text().split()[0] for label in ax.child_axes[0].get_yticklabels()]
+        assert counts == rows.n_inside.astype(str).tolist()
 
 
 def test_every_published_number_is_drawn_once_and_marked_if_outside():
     numbers = pd.read_csv(FIGURES / "published.csv")
-    lines = [line for ax in verdicts.published(numbers).axes for line in ax.lines]
+    lines = [line for ax in agreement_plots.published(numbers).axes for line in ax.lines]
     inside = (numbers.low <= numbers.published) & (numbers.published <= numbers.high)
     for marker, expected in [("D", numbers.published[inside]), ("X", numbers.published[~inside])]:
         shown = [x for line in lines if line.get_marker() == marker for x in line.get_xdata()]
@@ -145,7 +185,7 @@ def test_every_published_number_is_drawn_once_and_marked_if_outside():
 
 
 def test_relatives_make_a_worse_committee_than_strangers():
-    kin = committee.kinship(
+    kin = committee_dynamics.kinship(
         committee.mackey_glass_task(), committee.paper_arms(50)["All data"], range(10)
     )
     early, late = kin.head(5).median(), kin.tail(5).median()
@@ -157,8 +197,7 @@ def test_relatives_make_a_worse_committee_than_strangers():
 def test_the_sampled_variants_stay_near_their_saved_effects():
     named = variants.named_variants() | {"Bayesian": BayesianEnsembleRegressor()}
     methods = {name: named[name] for name in ["Bagging", "Gaussian process", "Bayesian"]}
-    hidden = dvsg.choose_hidden(dvsg.hidden_unit_errors(redraw=True))  # as when saved
-    found = variants.by_noise(dvsg.fresh_draws(methods, hidden, 8, n_jobs=1), "Bagging")
+    found = variants.compare_methods(methods, "Bagging", 8, n_jobs=1)
     both = found.merge(pd.read_csv(FIGURES / "future/variants.csv"), on=["problems", "method"])
     assert len(both) == 4
     assert both.effect_y.between(both.low_x, both.high_x).all()
@@ -179,6 +218,6 @@ def test_the_tables_take_the_papers_layout():
     assert_allclose(
         printed["Paper"].loc[5], [[207.5, 133.9, 335.5, 137.5, 128], [13.9, 1.5, 429.9, 1.1, 1.9]]
     )
-    printed = committee.as_printed(pd.read_csv(FIGURES / "committee/table2.csv"))
+    printed = committee.table2_as_printed(pd.read_csv(FIGURES / "committee/table2.csv"))
     assert list(printed["Ours"]) == ["mean", "sd", "min", "max"]
     assert_allclose(printed["Paper"].loc["Best tree"], [0.0252, 0.0088, 0.0113, 0.0359])

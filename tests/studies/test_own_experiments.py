@@ -4,18 +4,43 @@ from functools import partial
 
 import numpy as np
 import pytest
+from pandas.testing import assert_frame_equal
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.pipeline import make_pipeline
 
 from vsgcore import EvolvedCommitteeRegressor, VSGRegressor, datasets
 from vsgcore.networks import samplers
-from vsgcore.studies import committee, dvsg, variants
+from vsgcore.studies import committee, variants
+from vsgcore.studies.dvsg_methods import fit_method
+from vsgcore.studies.readings import DVSGReading
 
 
 def test_a_methods_own_hidden_units_are_kept():
     methods = {"3": variants.vsg_with(n_hidden=3), "20": variants.vsg_with(n_hidden=20)}
     assert variants.compare_methods(methods, "3", n_draws=3, n_jobs=1).effect[0] < 0.5
     X, y = datasets.synthetic(1)
-    assert dvsg.fitted(variants.vsg_with(), X, y, 5, 0).n_hidden == 5
-    assert dvsg.fitted(variants.vsg_with(n_hidden=8), X, y, 5, 0).n_hidden == 8
+    assert fit_method(variants.vsg_with(), X, y, 5, 0).n_hidden == 5
+    assert fit_method(variants.vsg_with(n_hidden=8), X, y, 5, 0).n_hidden == 8
+
+
+def test_a_pipeline_gets_the_seed_the_hidden_units_and_the_reading():
+    methods = {
+        "VSG": variants.vsg_with(),
+        "The same": make_pipeline(variants.vsg_with()),
+        "Trees": make_pipeline(ExtraTreesRegressor(2)),
+    }
+    first, second = (
+        variants.compare_methods(methods, "VSG", 2, 5, "matched", n_jobs=1) for _ in "12"
+    )
+    assert_frame_equal(first, second)
+    assert (first.effect[first.method == "The same"] == 1).all()
+
+
+def test_the_readings_noise_reaches_a_sampler_that_takes_any():
+    X, y = datasets.synthetic(1)
+    wide = DVSGReading(noise=0.3)
+    for sampler, noise in [(samplers.density_noise, 0.3), (samplers.mega_trend, None)]:
+        assert fit_method(variants.vsg_with(sampler=sampler), X, y, 5, 0, wide).noise == noise
 
 
 def test_noise_reaches_the_sampler_or_is_refused():

@@ -1,83 +1,158 @@
-"""Selecting the matched reading, and the share of all readings in which a claim holds."""
+"""A reading is one object, and all of it reaches every study."""
+
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
 
-from vsgcore.studies import experiments, matching, published, readings, shares
-from vsgcore.studies.audit import Audit
-from vsgcore.studies.saved import Results
+from vsgcore import datasets
+from vsgcore.files import RESOURCES
+from vsgcore.jupyter import catalog, runner
+from vsgcore.studies import committee, dvsg, hidden_units, readings, variants
+from vsgcore.studies.dvsg_methods import fit_method, paper_methods
+from vsgcore.studies.readings import PAPERS, CommitteeReading, DVSGReading, describe
 
-TRIED = readings.sample("DVSG", 200, 0)
+
+def other_options(kind):
+    return [(name, options[-1]) for name, options in kind.options.items()]
 
 
-def test_misfit_is_the_density_of_students_t():
-    logs = np.random.default_rng(0).normal([1, -2], [0.5, 3], (50_000, 2))
-    expected = stats.multivariate_t.logpdf([2, 0], [1, -2], np.diag([0.25, 9]), df=5)
-    assert matching.misfit(np.exp(logs), np.exp([2, 0])) == pytest.approx(-expected, abs=0.03)
+@pytest.mark.parametrize("kind", PAPERS.values())
+def test_every_choice_has_options_and_the_first_is_the_textbooks(kind):
+    assert kind().choices() == {name: options[0] for name, options in kind.options.items()}
 
 
 @pytest.mark.parametrize(
-    ("paper", "planted", "rivals", "n_seeds"),
-    [
-        ("DVSG", {"combine": "mean"}, {"combine": "median"}, 6),
-        ("committee", {"unit": 190.2}, {"unit": 100.0}, 15),
-        ("committee", {"bias_of": "committee"}, {"bias_of": "members"}, 15),
-    ],
+    ("group", "kind"), [("dvsg", DVSGReading), ("committee", CommitteeReading)]
 )
-def test_a_planted_reading_is_found_from_its_baselines_alone(
-    paper, planted, rivals, n_seeds, monkeypatch
-):
-    usual = {**readings.candidates(paper).iloc[0], "n_steps": 1}
-    both = pd.DataFrame([usual | rivals, usual | planted], dtype=object).rename_axis("reading")
-    draw = experiments.repeat(paper, both.tail(1), 1, 10, 5, n_jobs=1)
-    as_if_published = draw[draw.method.isin(published.BASELINES)].drop(columns=["reading", "draw"])
-    monkeypatch.setattr(published, "as_results", lambda _: as_if_published)
-    assert matching.rank(paper, both, n_seeds, 10, 100, n_jobs=1).reading.tolist() == [1, 0]
+def test_every_choice_is_an_empty_parameter_of_each_notebook_and_is_in_the_docs(group, kind):
+    paths = catalog.find([group])
+    assert len(paths) == 3
+    for path in paths:
+        parameters = runner.parameters_of(path)
+        assert [parameters[name].default for name in kind.options] == [None] * len(kind.options)
+    page = (RESOURCES / "docs/readings.md").read_text(encoding="utf-8")
+    for name, value in kind.named("matched").choices().items():
+        assert re.search(rf"\| `{name}` \|.*\*\*`{value}`\*\*", page), name
 
 
-def test_the_saved_misfit_of_the_matched_committee_is_what_the_code_gives():
-    audit = Audit(results=Results(n_jobs="never run"))
-    saved = audit.ranking("committee").iloc[0]
-    best = readings.candidates("committee").loc[[saved.reading]]
-    fresh = matching.rank("committee", best, 60, 30, audit.first_seed("matching"), n_jobs=1)
-    assert fresh.misfit[0] == pytest.approx(saved.misfit, abs=0.01)
+@pytest.fixture(scope="module")
+def dvsg_errors():
+    def errors(reading):
+        runs = dvsg.fresh_draws(paper_methods(), 2, reading=reading, data_sets=[3, 5], n_jobs=1)
+        return runs.mse.to_numpy()
+
+    return errors, errors(DVSGReading(hidden="sample"))
 
 
-def noisy(truth, sd):
-    return truth.repeat(2) + np.random.default_rng(1).normal(0, sd, 2 * len(truth))
+@pytest.mark.parametrize(
+    ("name", "value"), [("hidden", "problem"), *other_options(DVSGReading)[1:]]
+)
+def test_every_choice_of_the_dvsg_paper_changes_its_results(dvsg_errors, name, value):
+    errors, usual = dvsg_errors
+    assert not np.array_equal(errors(DVSGReading(hidden="sample").changed(**{name: value})), usual)
 
 
-def test_shares_allow_for_each_readings_noise():
-    truth = pd.Series(np.where(TRIED.loss == "square", 0.3, -0.2), TRIED.index)
-    seen = noisy(truth, 0.3)
-    found = shares.shares(seen, 1.0, TRIED)
-    true_share, counted = (truth < 0).mean(), (seen.groupby("reading").mean() < -0.05).mean()
-    assert abs(found["supported"] - true_share) < 0.05 < true_share - counted
-    assert (found["choice"], found["worst"]) == ("boosting's loss", "square")
+def committee_numbers(reading):
+    task = committee.sunspot_task()
+    runs = committee.repeat_runs(task, committee.paper_arms(8), 2, reading=reading, n_jobs=1)
+    terms = committee.printed_terms(committee.table1(task, runs), runs.reading)
+    return [*committee.table2(task, runs)["mean"], *terms.e_bias]
 
 
-def test_shares_allow_for_what_stays_unknown_about_each_reading():
-    """Readings that differ on their own cannot borrow from others, so their means shrink."""
-    misses, errors = [], []
-    for rng in np.random.default_rng(0).spawn(12):
-        truth = pd.Series(rng.normal(-0.3, 0.3, 200), TRIED.index)
-        seen = truth.repeat(2) + rng.normal(0, 0.45, 400)
-        true = shares.denoised(seen, TRIED)
-        errors += [*(truth - true["mean"]) / true["sd"]]
-        found = shares.shares(seen, 1.0, TRIED)["contradicted"]
-        misses.append(found - (truth > np.log(1.05)).mean())
-    assert 0.85 < np.std(errors) < 1.15
-    assert abs(np.mean(misses)) < 0.025
+@pytest.mark.parametrize(("name", "value"), other_options(CommitteeReading))
+def test_every_choice_of_the_committee_paper_changes_its_results(name, value):
+    usual = CommitteeReading(n_steps=1)
+    assert committee_numbers(usual.changed(**{name: value})) != committee_numbers(usual)
 
 
-def test_a_share_follows_the_verdicts_rule():
-    slight = pd.Series(-0.02, TRIED.index)
-    assert shares.shares(noisy(slight, 0.03), 1.0, TRIED)["negligible"] > 0.95
-    assert shares.shares(noisy(slight, 0.03), 1.25, TRIED)["supported"] > 0.95
+def test_a_reading_given_to_any_part_of_a_committee_study_holds_for_all_of_it():
+    def table(on_task=None, on_arms=None, on_runs=None):
+        task = committee.series_task(datasets.sunspots().loc[1850:], 6, 30, reading=on_task)
+        arms = committee.paper_arms(8, on_arms) | {}  # as when a user adds an arm
+        return committee.table2(task, committee.repeat_runs(task, arms, 3, 0, on_runs, n_jobs=1))
+
+    whole = table("matched", "matched", "matched")
+    for part in ["on_task", "on_arms", "on_runs"]:
+        assert_frame_equal(table(**{part: readings.named("committee", "matched")}), whole)
+    assert not table().equals(whole)
+    with pytest.raises(ValueError, match=r"different readings: `n_steps = 3` \(in place of 20\)"):
+        table(on_task="matched", on_arms="textbook")
 
 
-def test_there_is_no_share_where_noise_hides_the_readings():
-    found = shares.shares(noisy(pd.Series(-0.1, TRIED.index), 0.5), 1.0, TRIED)
-    assert np.isnan(list(found.values())).all()
+def test_a_reading_given_to_any_part_of_a_comparison_holds_for_all_of_it():
+    def effects(on_method=None, on_study=None):
+        methods = {"a": variants.vsg_with(), "b": variants.vsg_with(on_method, n_virtual=9)}
+        return variants.compare_methods(methods, "a", 2, 5, reading=on_study, n_jobs=1)
+
+    whole = effects("matched", "matched")
+    assert_frame_equal(effects(on_method="matched"), whole)
+    assert_frame_equal(effects(on_study="matched"), whole)
+    assert not effects().equals(whole)
+    with pytest.raises(ValueError, match="different readings"):
+        effects("matched", "textbook")
+
+
+def test_an_arms_own_setting_outlasts_the_reading():
+    arms = committee.paper_arms(2, n_members=4)
+    runs = committee.repeat_runs(committee.mackey_glass_task("matched"), arms, 2, n_jobs=1)
+    history = runs.by_arm["All data"][0].history
+    assert history.rows_evaluated[0] == (100 * (3 + 1) + 4) * 100  # 3 steps, and 4 members
+
+
+def test_a_parameter_that_is_left_empty_follows_the_reading():
+    given = {"reading": "matched", "n_steps": 0, "scaling": "", "unit": None, "seed": 4}
+    assert CommitteeReading.from_parameters(given) == readings.named(
+        "committee", "matched", n_steps=0
+    )
+
+
+def test_a_run_says_its_reading_and_each_override():
+    plain = describe(DVSGReading.named("textbook"), n_epochs=(10, 10))
+    assert plain.startswith(
+        "This run follows the **textbook** reading. Its choices are `hidden = problem`"
+    )
+    changed = describe(readings.named("DVSG", "matched", noise=0.2), n_epochs=(50, 10))
+    assert changed.startswith(
+        "This run follows the **matched** reading, **except for** `noise = 0.2` (in place of 0.1) "
+        "and `n_epochs = 50` (in place of 10)."
+    )
+
+
+@pytest.mark.parametrize("kind", PAPERS.values())
+def test_a_bad_choice_is_refused_by_name(kind):
+    for name in kind.options:
+        for bad in [-1, "other"]:
+            with pytest.raises(ValueError, match=f"^{name} must"):
+                kind().changed(**{name: bad})
+    with pytest.raises(ValueError, match="got 'colour'"):
+        kind().changed(colour=1)
+    with pytest.raises(ValueError, match="must be a name or a DVSGReading"):
+        readings.resolve(DVSGReading, CommitteeReading())
+
+
+def test_the_pilot_runs_choose_the_size_with_the_least_error():
+    reading = DVSGReading(hidden="sample", n_pilot_runs=2, test="inputs")
+    X, y = datasets.synthetic(5, 3)
+    x = np.linspace(X.min(), X.max(), 201)
+    errors = {}
+    for size in range(2, 13):
+        fits = [
+            fit_method(paper_methods()["MLP"], X, y, size, 10**9 + 15_000 + run) for run in (0, 1)
+        ]
+        errors[size] = np.mean([(fit.predict(x[:, None]) - datasets.curve(x)) ** 2 for fit in fits])
+    assert_allclose(hidden_units.pilot_errors(5, 3, reading), list(errors.values()))
+    assert hidden_units.choose_hidden(5, 3, reading) == pd.Series(errors).idxmin()
+
+
+def test_the_sunspot_unit_rescales_the_error_and_not_the_raw_one():
+    tables = []
+    for unit in [154.4, 77.2]:
+        task = committee.sunspot_task(CommitteeReading(unit=unit))
+        runs = committee.repeat_runs(task, committee.paper_arms(2), 2, n_jobs=1)
+        tables.append(committee.table2(task, runs))
+    assert_allclose(tables[1]["mean"], 4 * tables[0]["mean"])
+    assert_allclose(tables[1].raw_mean, tables[0].raw_mean)

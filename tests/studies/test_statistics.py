@@ -4,8 +4,10 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from vsgcore import datasets
 from vsgcore.studies import dvsg, effects
-from vsgcore.studies.committee import error_terms
+from vsgcore.studies.bias_variance import error_terms
+from vsgcore.studies.dvsg_methods import paper_methods
 from vsgcore.studies.effects import Effect, overlapping_ratio, paired_ratio
 
 
@@ -33,9 +35,13 @@ def test_verdicts_need_the_whole_interval(low, high, verdict):
 
 def test_identical_methods_differ_at_the_stated_rate():
     """Real fits of one method under two seeds; random signs then give many audits of them."""
-    single = {"MLP": dvsg.paper_methods()["MLP"]}
-    runs = dvsg.fresh_draws(single, {2: 7, 5: 5}, n_draws=100, n_repeats=2, n_jobs=1)
-    logs = np.log(runs.mse.to_numpy().reshape(2, 100, 2))
+    single = {"MLP": paper_methods()["MLP"]}
+    logs = np.empty((2, 100, 2))
+    for k, draw, run in np.ndindex(logs.shape):
+        data, n_hidden = [(2, 7), (5, 5)][k]
+        X, y = datasets.synthetic(data, draw + 1)
+        (errors,) = dvsg.score(single, X, y, n_hidden, dvsg.seed_for(data, draw + 1, run))
+        logs[k, draw, run] = np.log(errors["mse"])
     ratios, rng = (logs[:, :, 0] - logs[:, :, 1]).mean(axis=0), np.random.default_rng(0)
     assert paired_ratio(ratios).helps() == effects.CANNOT_TELL
 
@@ -62,11 +68,13 @@ def test_overlapping_folds_by_hand():
 def test_against_pairs_by_draw():
     luck = np.exp(np.random.default_rng(0).normal(0, 3, 20))
     rows = [
-        ("g", m, i, r * x) for m, r in [("a", 1), ("b", 0.9), ("c", 2)] for i, x in enumerate(luck)
+        ("g", m, i, r * x)
+        for m, r in [("a", 1), ("b", 0.9), ("c", 2), ("d", 0.98)]
+        for i, x in enumerate(luck)
     ]
     found = effects.against(pd.DataFrame(rows, columns=["g", "method", "draw", "mse"]), "a", "g")
-    assert_allclose(found.effect, [0.9, 2])
-    assert list(found.verdict) == ["helps", "hurts"]
+    assert_allclose(found.effect, [0.9, 2, 0.98])
+    assert list(found.verdict) == ["helps", "hurts", "negligible"]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -75,7 +83,7 @@ def test_error_terms_match_their_definitions_and_sum_to_the_mse(seed):
     members, y = rng.normal(size=(7, 4, 9)) + rng.normal(size=(7, 1, 9)), rng.normal(size=9)
     terms = error_terms(members, y)
     covariance = np.mean([np.cov(row, bias=True) for row in members.T], axis=0) / 4**2
-    assert terms["e_var"] == pytest.approx(covariance.trace())
-    assert terms["e_cov"] == pytest.approx(covariance.sum() - covariance.trace())
-    assert sum(terms.values()) == pytest.approx(np.mean((members.mean(axis=1) - y) ** 2))
-    assert terms["e_cov"] <= 3 * terms["e_var"]
+    assert terms.variance == pytest.approx(covariance.trace())
+    assert terms.covariance == pytest.approx(covariance.sum() - covariance.trace())
+    assert sum(terms) == pytest.approx(np.mean((members.mean(axis=1) - y) ** 2))
+    assert terms.covariance <= 3 * terms.variance

@@ -17,9 +17,9 @@ from vsgcore.files import UNFINISHED
 from vsgcore.jupyter import runner
 
 ONE_READING = """
-readings.CHOICES["DVSG"] = {k: v[:1] for k, v in readings.CHOICES["DVSG"].items()}
-readings.CHOICES["DVSG"] |= {"hidden": ["sample"]}
-audit.main("DVSG")
+from vsgcore.studies.readings import DVSGReading
+DVSGReading.options = {name: options[:1] for name, options in DVSGReading.options.items()}
+audit.shared("DVSG", "matched")
 """
 COMMAND = ["reproduce", "short.ipynb", "--out", ".", "-p", "n_draws", "2", "-p", "n_repeats", "2"]
 
@@ -30,7 +30,7 @@ def short_audit(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     notebook = nbformat.read(runner.find(["claims_audit"])[0], 4)
     del notebook.cells[3:]
-    notebook.cells[2].source = notebook.cells[2].source.split("board, numbers")[0] + ONE_READING
+    notebook.cells[2].source = notebook.cells[2].source.split("board = ")[0] + ONE_READING
     nbformat.write(notebook, "short.ipynb")
 
 
