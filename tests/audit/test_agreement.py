@@ -24,30 +24,37 @@ def test_leave_one_out_distances_match_scipy():
     assert_allclose(agreement.leave_one_out_distances(points), np.square(expected))
 
 
+WITHOUT_LUCK = np.broadcast_to(np.array([2.0, 1, 2, 1, 1])[:, None], (6, 5, 2))
+
+
 def experiments(count, rng, pattern=(2, 1, 2, 1, 1)):
     """Tables in which a sample's luck moves all five methods together, by far more than noise."""
     luck = rng.normal(0, 1, (count, 6, 1, 1))
     return np.exp(luck + rng.normal(0, 0.1, (count, 6, 5, 2))) * np.array(pattern)[:, None]
 
 
-def test_a_true_table_is_rejected_at_the_stated_rate():
+@pytest.mark.parametrize("has_unknown_unit", [False, True])
+def test_a_true_table_is_rejected_at_the_stated_rate(has_unknown_unit):
     rng = np.random.default_rng(0)
-    p = [agreement.joint_p_value(experiments(39, rng), experiments(1, rng)[0]) for _ in range(600)]
+    p = [
+        agreement.joint_p_value(experiments(39, rng), experiments(1, rng)[0], has_unknown_unit)
+        for _ in range(600)
+    ]
     assert np.mean(np.less_equal(p, 0.05)) == pytest.approx(0.05, abs=0.025)
     assert np.mean(p) == pytest.approx(0.51, abs=0.04)
 
 
 def test_a_wrong_pattern_is_rejected_though_its_numbers_are_inside_the_ranges():
     rng = np.random.default_rng(1)
-    ours = experiments(99, rng, pattern=(1.3, 1, 2, 1, 1))
-    printed = np.median(experiments(9, rng), axis=0)
+    ours = experiments(99, rng, pattern=(1.2, 1, 2, 1, 1))
+    printed = WITHOUT_LUCK
     assert tables.count_inside(ours, printed) == 60
     assert agreement.joint_p_value(ours, printed) == 0.01
 
 
 def test_an_unknown_unit_changes_nothing():
     rng = np.random.default_rng(2)
-    ours, printed = experiments(50, rng), experiments(1, rng)[0]
+    ours, printed = experiments(50, rng), WITHOUT_LUCK
     same = [agreement.joint_p_value(ours, unit * printed, True) for unit in (1, 1e4)]
     assert same[0] == same[1] > 0.05 > agreement.joint_p_value(ours, 1e4 * printed)
 

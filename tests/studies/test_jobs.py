@@ -3,9 +3,9 @@ import os
 import pytest
 from threadpoolctl import threadpool_info
 
-from vsgcore import datasets
-from vsgcore.studies import dvsg
+from vsgcore.audit.dvsg_experiments import SHARED_SEEDS, on_sample
 from vsgcore.studies.jobs import run_jobs
+from vsgcore.studies.readings import DVSGReading
 
 
 @pytest.mark.parametrize("n_jobs", [None, -2, 1, 2])
@@ -40,7 +40,7 @@ def test_in_jupyterlab_progress_is_text_that_wipes_itself(monkeypatch, capsys):
 
 def test_fits_are_timed_even_if_the_thread_clock_is_coarse_as_on_windows(monkeypatch):
     monkeypatch.setattr("time.thread_time", lambda: 0.0)
-    records = dvsg.score(dvsg.paper_methods(), *datasets.synthetic(4), n_hidden=2, seed=0)
+    records = on_sample({0: DVSGReading(n_pilot_runs=1)}, SHARED_SEEDS, 4, 1, 2).to_dict("records")
     assert all(record["seconds"] > 0 for record in records)
 
 
