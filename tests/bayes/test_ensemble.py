@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from vsgcore import BayesianEnsembleRegressor
+from vsgcore import BayesianEnsembleRegressor, datasets
 from vsgcore.bayes.estimator import centre
 from vsgcore.studies.rivals import PriorGPRegressor
 
@@ -40,6 +40,19 @@ def test_intervals_cover_new_measurements_and_agree_with_the_std():
     assert (np.diff([low, inner[:, 0], prediction, inner[:, 1], high], axis=0) > 0).all()
     with pytest.raises(ValueError, match="coverage"):
         model.predict_interval(X, coverage=90)
+
+
+def test_on_a_few_noisy_rows_of_a_wavy_curve_it_is_nearly_as_good_as_a_plain_process():
+    grid, truth = datasets.curve_grid()
+
+    def log_error(model, draw):
+        X, y = datasets.synthetic(4, draw)
+        return np.log(np.mean((model.fit(X, y).predict(grid) - truth) ** 2))
+
+    draws = range(2000, 2030)  # not used in tuning
+    ours = [log_error(BayesianEnsembleRegressor(random_state=draw), draw) for draw in draws]
+    plain = [log_error(PriorGPRegressor(random_state=draw), draw) for draw in draws]
+    assert np.exp(np.mean(ours) - np.mean(plain)) < 1.25
 
 
 def test_noise_is_recovered_and_uncertainty_grows_away_from_the_data():

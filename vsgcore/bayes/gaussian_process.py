@@ -26,6 +26,12 @@ from vsgcore.bayes.basis import NOISE, SMOOTH, Basis, make_basis
 LENGTH_MEDIAN = 3.0
 LENGTH_LOG_SD = 0.9
 
+# The median for a free process with one input. Even a few rows along one input can show bends,
+# which a long median takes for noise. By trial of 0.5, 0.7, 1 and 3: shorter is better on Data 4
+# to 6 (draws 1000 to 1089), real tables hardly differ, and 0.5 begins to cost on simulated
+# one-factor designs. A response surface keeps the long median: its terms supply the bends.
+ONE_INPUT_LENGTH_MEDIAN = 0.7
+
 # The prior of a slope of ln(noise variance): its standard deviation, and the log odds against
 # having it at all. By trial.
 NOISE_SLOPE_SD = 1.5
@@ -80,13 +86,14 @@ class Hyperprior(NamedTuple):
     noisy_inputs: np.ndarray
     mean: Floats
     sd: Floats
+    length_median: float
 
     def unpack(self, theta: Floats) -> Hyperparameters:
         basis = self.basis
         d = len(self.noisy_inputs)
         first_slope = d + len(basis.priors)
         log_stretch = theta[:d]
-        lengths = LENGTH_MEDIAN * d**0.5 * np.exp(log_stretch)
+        lengths = self.length_median * np.exp(log_stretch)
         variances = np.exp(theta[d:first_slope])
         # Automatic relevance determination: an input with a long length has small terms too.
         relevance = np.exp(-2 * basis.uses_input @ log_stretch)
@@ -106,7 +113,9 @@ def make_hyperprior(basis: Basis, noisy_inputs: np.ndarray) -> Hyperprior:
     medians, log_sds = np.transpose(list(basis.priors.values()))
     mean = np.concatenate([np.zeros(d), np.log(medians), np.zeros(n_slopes)])
     sd = np.concatenate([np.full(d, LENGTH_LOG_SD), log_sds, np.full(n_slopes, NOISE_SLOPE_SD)])
-    return Hyperprior(basis, noisy_inputs, mean, sd)
+    is_free_curve = d == 1 and not basis.is_response_surface
+    length_median = ONE_INPUT_LENGTH_MEDIAN if is_free_curve else LENGTH_MEDIAN * d**0.5
+    return Hyperprior(basis, noisy_inputs, mean, sd, length_median)
 
 
 def _training_covariance(
