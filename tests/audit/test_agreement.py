@@ -61,7 +61,7 @@ def test_an_unknown_unit_changes_nothing():
 
 def test_too_few_draws_give_no_p_value():
     rng = np.random.default_rng(3)
-    assert np.isnan(agreement.joint_p_value(experiments(8, rng), experiments(1, rng)[0]))
+    assert np.isnan(agreement.joint_p_value(experiments(19, rng), experiments(1, rng)[0]))
 
 
 def around_the_published_table(spare_bagging):

@@ -107,3 +107,14 @@ def test_only_a_conclusive_other_verdict_turns_a_claim():
     ]
     assert verdicts.turned_by(changes).tolist() == ["reverses (contradicted)"]
     assert claims.N_CLAIMS == 46
+
+
+def test_a_wider_interval_alone_turns_no_verdict():
+    def draws(scatter, reading):
+        ratios = 0.965 * np.exp(scatter * np.resize([1, -1], 30))
+        table = as_the_dvsg_paper_says().assign(reading=reading, mse=1.0)
+        return table.assign(mse=np.where(table.method == "DVSG", ratios[table.draw], 1))
+
+    changes = verdicts.sensitivity("DVSG", draws(0.001, "matched"), draws(0.04, "noisier"))
+    row = changes.set_index("claim").loc["DVSG beats VSG"]
+    assert (row.verdict, row.turns) == ("supported", False)  # the matched reading's is negligible

@@ -107,7 +107,10 @@ def test_the_notebooks_readings_are_those_that_the_audit_ran(audit, paper):
     for name, chosen in audit.readings(paper).items():
         assert readings.named(paper, name) == chosen
     ranking = audit.ranking(paper).set_index("reading").sort_index().drop(columns="nll")
-    candidates = pd.DataFrame(reading.choices() for reading in matching.candidates(paper).values())
+    candidates = pd.DataFrame(
+        reading.choices()
+        for reading in matching.candidates(paper, matching.searched_options(paper)).values()
+    )
     assert ranking.to_numpy().tolist() == candidates.to_numpy().tolist()
 
 

@@ -59,7 +59,7 @@ def test_each_published_data_set_is_scored_on_draws_of_its_own_problem():
 
 def test_the_search_leaves_the_new_methods_choices_at_the_textbooks():
     for paper, count in [("DVSG", 1152), ("committee", 1600)]:
-        readings = list(matching.candidates(paper).values())
+        readings = list(matching.candidates(paper, matching.searched_options(paper)).values())
         assert len(set(readings)) == count
         textbook = type(readings[0])().choices()
         for name in {"noise", "spread", "k", "added_rows", "rank_on"} & set(textbook):

@@ -57,7 +57,8 @@ def joint_p_value(ours: Floats, printed: Floats, has_unknown_unit: bool = False)
 
     `ours` has shape (draws, problems, methods, measures). An experiment's oddness is its distance
     from the others in logarithms, summed over the problems. If the paper ran what we run, its rank
-    is uniform, so the test is exact and assumes no distribution. NaN means too few draws.
+    is uniform, so the test assumes no distribution. It is lenient to a reading that was fitted to
+    the same table. NaN means too few draws to reject anything.
     """
     ours = ours[
         (ours > 0).all(axis=(1, 2, 3))
@@ -66,7 +67,7 @@ def joint_p_value(ours: Floats, printed: Floats, has_unknown_unit: bool = False)
     logs = logs.reshape(*logs.shape[:2], -1)  # (experiments, problems, numbers)
     if has_unknown_unit:
         logs = logs[:, :, 1:] - logs[:, :, :1]  # the unit cancels in ratios to the first number
-    if len(logs) < logs.shape[2] + 3:
+    if 1 / len(logs) >= ALPHA:  # the least p-value that a rank can give
         return np.nan
     distances = sum(leave_one_out_distances(logs[:, problem]) for problem in range(logs.shape[1]))
     return float(np.mean(distances >= distances[0]))  # type: ignore[index]

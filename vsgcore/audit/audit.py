@@ -1,7 +1,6 @@
 """The audit's stages: matching a reading, the main experiments, and one choice at a time."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -66,14 +65,17 @@ class Audit:
         n_seeds = max(self.n_draws // 4, 3) if paper == "DVSG" else max(self.n_runs // 10, 15)
         return self.results.get(
             f"audit/{paper.lower()}_matching",
-            partial(matching.rank, paper, matching.candidates(paper)),
+            matching.search,
+            paper=paper,
+            options=matching.searched_options(paper),
             seeds=self.draws("matching", n_seeds),
             n_runs=self.n_repeats,
         )
 
     def readings(self, paper: str) -> dict[str, Any]:
         """The matched reading and the textbook one."""
-        best = matching.candidates(paper)[self.ranking(paper)["reading"].iloc[0]]
+        candidates = matching.candidates(paper, matching.searched_options(paper))
+        best = candidates[self.ranking(paper)["reading"].iloc[0]]
         return {"matched": replace(best, based_on="matched"), "textbook": PAPERS[paper]()}
 
     # 2. Repeat the papers' experiments under both readings.

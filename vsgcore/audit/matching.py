@@ -1,9 +1,10 @@
 """Ranking every candidate reading by how likely it makes the published baselines.
 
-No new method is fitted here. All candidates share their seeds, so luck favours none.
+No new method is fitted here. All candidates share their samples and seeds. The winner among so
+many is still partly lucky, so every later result comes from other draws.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -31,15 +32,25 @@ N_RESAMPLES = 1000  # sets of ten that are drawn from a committee's runs
 T_DEGREES = 5  # of freedom: tails so heavy that one stray value cannot decide the ranking
 
 
-def candidates(paper: str) -> dict[int, Any]:
-    """Every combination of the options that a baseline depends on, numbered."""
-    kind = PAPERS[paper]
-    fixed = NOT_SEARCHED[paper]
-    searched = {name: options for name, options in kind.options.items() if name not in fixed}
+def searched_options(paper: str) -> dict[str, Sequence[Any]]:
+    """For each choice, the options that the search tries."""
+    fixed = {name: [value] for name, value in NOT_SEARCHED[paper].items()}
+    return {**PAPERS[paper].options, **fixed}
+
+
+def candidates(paper: str, options: Mapping[str, Sequence[Any]]) -> dict[int, Any]:
+    """A reading for every combination of these options, numbered."""
     readings = []
-    for values in product(*searched.values()):
-        readings.append(kind().changed(**dict(zip(searched, values, strict=True)), **fixed))
+    for values in product(*options.values()):
+        readings.append(PAPERS[paper]().changed(**dict(zip(options, values, strict=True))))
     return dict(enumerate(readings))
+
+
+def search(
+    paper: str, options: Mapping[str, Sequence[Any]], seeds: range, n_runs: int, **how: Any
+) -> pd.DataFrame:
+    """`rank` every combination of these options."""
+    return rank(paper, candidates(paper, options), seeds, n_runs, **how)
 
 
 def rank(
@@ -63,14 +74,15 @@ def negative_log_likelihood(experiments: Floats, printed: Floats) -> float:
     mean = logs.mean(axis=0)
     sd = logs.std(axis=0)
     correlations, _ = oas((logs - mean) / sd)
-    covariance = correlations * np.outer(sd, sd)
-    return -multivariate_t.logpdf(np.log(printed), mean, covariance, T_DEGREES)
+    shape = correlations * np.outer(sd, sd)
+    return -multivariate_t.logpdf(np.log(printed), mean, shape, T_DEGREES)
 
 
 def _dvsg_nlls(
     readings: Mapping[int, DVSGReading], draws: range, n_runs: int, **how: Any
 ) -> list[float]:
     """Summed over the six data sets, which count as independent."""
+    # These three use their random numbers for different things, so one stream serves them all.
     columns = {name: dvsg_experiments.Column(name) for name in DVSG_BASELINES.methods}
     results = dvsg_experiments.repeat(readings, columns, draws, n_runs, [1, 2, 3, 4], **how)
     # Data 4 to 6 are three samples of one problem, so our draws of Data 4 serve for all three.

@@ -1,6 +1,6 @@
 """What the committee paper hopes for in its last section: very large data, and changing data.
 
-Every arm may evaluate as many rows as active selection does.
+Every arm may evaluate as many rows as active selection does, but always gets one generation.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

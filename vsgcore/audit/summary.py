@@ -4,7 +4,7 @@ import pandas as pd
 
 from vsgcore.audit.agreement import SHUFFLED
 from vsgcore.audit.claims import OURS
-from vsgcore.audit.matching import best_by_option
+from vsgcore.audit.matching import NOT_SEARCHED, best_by_option
 from vsgcore.audit.verdicts import DEPENDS, NOT_SUPPORTED
 from vsgcore.studies.effects import (
     ALPHA,
@@ -107,11 +107,13 @@ def of_matching(ranking: pd.DataFrame, matched: Reading) -> str:
     is_likely = best_by_option(ranking)["nll"] < RULED_OUT
     n_likely = is_likely.groupby("choice", sort=False).sum()
     settled = [f"`{choice}`" for choice in n_likely.index[n_likely == 1]]
+    imposed = {name: changes.pop(name) for name in NOT_SEARCHED[matched.paper] if name in changes}
+    as_paper_says = f" It has {format_choices(imposed)} since the paper says so." if imposed else ""
     still_open = [f"`{choice}`" for choice in n_likely.index[n_likely > 1]]
     return (
         f"**The {matched.paper} paper.** Of {len(ranking):,} readings, the best match differs from "
-        f"the textbook one in {format_choices(changes)}. The published baselines leave one likely "
-        f"option for {join_with_and(settled, 'no choice')}, and several for "
+        f"the textbook one in {format_choices(changes)}.{as_paper_says} The published baselines "
+        f"leave one likely option for {join_with_and(settled, 'no choice')}, and several for "
         f"{join_with_and(still_open, 'no choice')}."
     )
 

@@ -1,6 +1,7 @@
 """The verdict on each claim under both readings, and the single choices that would turn it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ NOT_SUPPORTED = "not supported"
 BY_READING = ["effect", "low", "high", "verdict", "single_low", "single_high"]
 
 
-def judge(claim: Claim, draws: pd.DataFrame) -> dict[str, float | str]:
+def judge(claim: Claim, draws: pd.DataFrame) -> dict[str, Any]:
     """The effect in these draws, its interval, and the verdict. Every verdict comes from here."""
     log_ratios = claim.log_ratios(draws)
     effect = paired_ratio(log_ratios, n_comparisons=N_CLAIMS)
@@ -91,21 +92,22 @@ def sensitivity(paper: str, matched: pd.DataFrame, varied: pd.DataFrame) -> pd.D
     """A row for each of the paper's own claims, and each change that has any effect on it.
 
     `varied` repeats the first draws of `matched` with one choice changed. A change `turns` the
-    verdict if it gives another one. Fewer draws give wider intervals, so "inconclusive" does not
-    count.
+    verdict if it gives another one. Fewer draws give wider intervals, which alone must turn none.
+    So "inconclusive" does not count, nor does an interval that holds the matched reading's ratio.
     """
     by_change: Mapping[str, pd.DataFrame] = dict(list(varied.groupby("reading", sort=False)))
     records = []
     for claim in CLAIMS[paper]:
         if claim.source == OURS or claim.timed:
             continue
-        usual_verdict = judge(claim, matched)["verdict"]
+        usual = judge(claim, matched)
         usual_ratios = claim.log_ratios(matched)
         for change, draws in by_change.items():
             if _is_unchanged(claim.log_ratios(draws), usual_ratios):
                 continue
             result = judge(claim, draws)
-            turns = result["verdict"] not in (usual_verdict, INCONCLUSIVE)
+            has_moved = not result["low"] <= usual["effect"] <= result["high"]
+            turns = has_moved and result["verdict"] not in (usual["verdict"], INCONCLUSIVE)
             labels = {"paper": paper, "claim": claim.text, "change": change}
             records.append({**labels, **result, "turns": turns})
     return pd.DataFrame(records)

@@ -30,7 +30,7 @@ def pilot_errors(
     """
     reading = resolve(DVSGReading, reading)
     single = PaperMethod("MLP", {"n_epochs": n_epochs})
-    # Each fresh sample has its own seeds, or one lucky start would set the size on all of them.
+    # The seeds change with the draw, or one lucky start would set the size on all samples.
     first_seed = FIRST_PILOT_SEED + 1000 * data * (draw or 0)
     errors = np.empty((reading.n_pilot_runs, len(SIZES)))
     for run in range(reading.n_pilot_runs):

@@ -91,6 +91,7 @@ class DVSGReading(Reading):
         "hidden": "sample",
         "test": "inputs",
         "start_width": 2,
+        "scaling": "none",
         "data3": "fairly dense at two extrema",
         "combine": "mean",
         "loss": "square",

@@ -26,13 +26,13 @@ class Results:
         self.recompute = recompute
         self.save = save
         self.how = how
-        self._tables: dict[str, pd.DataFrame] = {}
+        self._tables: dict[tuple[str, str], pd.DataFrame] = {}
 
     def get(self, name: str, run: Callable[..., pd.DataFrame], **design: Any) -> pd.DataFrame:
         """The table that `run(**design)` gives. NAME.csv holds it, and NAME.json its design."""
-        if name in self._tables:
-            return self._tables[name]
         label = json.dumps(design, default=_as_json) + "\n"
+        if (name, label) in self._tables:
+            return self._tables[name, label]
         saved_label = FIGURES / f"{name}.json"
         if not self.recompute and saved_label.exists() and saved_label.read_text() == label:
             data = (FIGURES / f"{name}.csv").read_bytes()
@@ -42,8 +42,8 @@ class Results:
             self.save(f"{name}.csv", data)
             self.save(f"{name}.json", label.encode())
         # Fresh results pass through their CSV form too, so that both give the same digits.
-        self._tables[name] = pd.read_csv(io.BytesIO(data))
-        return self._tables[name]
+        self._tables[name, label] = pd.read_csv(io.BytesIO(data))
+        return self._tables[name, label]
 
     def _run(self, run: Callable[..., pd.DataFrame], design: dict[str, Any]) -> bytes:
         # Finished jobs are reused only by the code that ran them.
