@@ -38,10 +38,24 @@
 }
 #let textbook(row) = effect(row, suffix: "_textbook")
 
-#let is-inside(row) = float(row.low) <= float(row.published) and float(row.published) <= float(row.high)
-#let tally(rows) = [#rows.filter(is-inside).len() of #rows.len()]
-#let of-problem(start, rows: numbers) = rows.filter(row => row.name.starts-with(start))
-#let predicted(rows) = rows.filter(row => row.matched_on == "False")
+#let agreement = table-of("agreement")
+#let test-of(paper, table, name) = {
+  agreement.find(row => (row.paper, row.table, row.implementation) == (paper, table, name))
+}
+#let is-rejected(row) = float(row.p) < 0.05
+#let p-value(row) = $p = #fixed(row.p, 2)$
+#let tally(row) = [#row.n_inside of #row.n_numbers]
+
+// The ratio of a claim after one change of the matched reading.
+#let changed(row, change) = {
+  table-of("claims/sensitivity").find(it => it.claim == row.claim and it.change == change)
+}
+#let turns(row, change) = changed(row, change).turns == "True"
+
+// Whether our figure shows what the paper describes.
+#let check(paper, statement) = table-of(paper + "/figure_checks").find(row => row.statement == statement)
+#let shown(row) = [#row.statement: *#if row.is_shown == "True" [yes] else [no]*, #row.evidence.]
+
 #let is-usual(row) = {
   float(row.single_low) <= float(row.paper_effect) and float(row.paper_effect) <= float(row.single_high)
 }
