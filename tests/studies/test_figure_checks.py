@@ -1,5 +1,7 @@
 """The sentences beside the figures, and the measures behind them."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,6 +58,18 @@ def test_the_peaks_are_those_of_the_three_solar_cycles():
     assert years.tolist() == [year + step for year in (1928, 1937, 1947) for step in (-1, 0, 1)]
     prediction = task.y + np.where(is_peak, 3, 1)
     assert committee_dynamics.errors_at_peaks(task, prediction[None]) == pytest.approx((9, 1))
+
+
+def test_figure_6_is_judged_by_the_run_that_it_shows():
+    task = committee.sunspot_task()
+    is_peak = committee_dynamics.near_peaks(task.y)
+    predictions = [task.y + np.where(is_peak, miss, 1) for miss in (0.5, 3, 3)]
+    runs = SimpleNamespace(predictions=lambda method: predictions)
+    (check,) = figure_checks.figure6(task, runs)
+    assert not check.is_shown
+    assert (
+        "is 0.25 times that in the other years; the statement holds in 2 of our 3" in check.evidence
+    )
 
 
 @pytest.mark.parametrize("rule", ["run", "committee"])

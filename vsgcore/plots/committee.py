@@ -129,7 +129,7 @@ def fitness_by_generation(curves: pd.DataFrame) -> Figure:
     """Figure 7 of the committee paper: each method's fitness against the generation."""
     figure, ax = one_panel(6.5, 3.8)
     _draw_learning_curves(ax, curves, "generation")
-    ax.set(xlabel="Generation", ylabel="Least training MSE so far")
+    ax.set(xlabel="Generation", ylabel="Training MSE of the model kept so far")
     _add_runs_legend(ax, curves)
     return figure
 
@@ -142,7 +142,7 @@ def fitness_by_cost(curves: pd.DataFrame) -> Figure:
     """
     figure, (left, right) = panels(1, 2, 9, 3.8, sharey=True)
     _draw_learning_curves(left, curves, "seconds")
-    left.set(xlabel="Seconds", ylabel="Least training MSE so far")
+    left.set(xlabel="Seconds", ylabel="Training MSE of the model kept so far")
     _draw_learning_curves(right, curves, "rows_evaluated", x_unit=1e6)
     right.set_xlabel("Rows evaluated (millions)")
     _add_runs_legend(right, curves)

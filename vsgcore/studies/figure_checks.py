@@ -6,6 +6,7 @@ A figure is one run or a few, so this is no test of a claim. `vsgcore.audit` has
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from vsgcore.arrays import Floats
@@ -16,6 +17,7 @@ from vsgcore.studies.committee_dynamics import (
     generations_to_converge,
 )
 from vsgcore.studies.effects import ratio_text
+from vsgcore.wording import join_with_and
 
 
 class Check(NamedTuple):
@@ -45,7 +47,7 @@ def figure9(runs: pd.DataFrame) -> list[Check]:
     train = errors["train_mse"].div(errors["train_mse"]["VSG"], axis=0)
 
     def check(statement: str, holds: pd.Series, first_run: str) -> Check:
-        usual = f"it holds in {holds.sum()} of our {len(holds)} runs"
+        usual = f"the statement holds in {holds.sum()} of our {len(holds)} runs"
         return Check("Figure 9", statement, bool(holds.iloc[0]), f"{first_run}; {usual}")
 
     def beside_vsg(method: str) -> str:
@@ -60,18 +62,21 @@ def figure9(runs: pd.DataFrame) -> list[Check]:
     return [
         check("Boosting overfits", overfits, beside_vsg("Boosting")),
         check("Bagging underfits", underfits, beside_vsg("Bagging")),
-        check("VSG and DVSG fit best", virtual_leads, f"from the best, {', '.join(order)}"),
+        check("VSG and DVSG fit best", virtual_leads, f"the order is {join_with_and(order)}"),
     ]
 
 
 def figure6(task: Task, runs: Runs) -> list[Check]:
     """For the first run with active selection on sunspots."""
-    at_peaks, elsewhere = errors_at_peaks(task, runs.predictions(ACTIVE)[:1])
-    ratio = ratio_text(at_peaks / elsewhere)
-    evidence = f"the test MSE near the peaks is {ratio} times that in the other years"
-    return [
-        Check("Figure 6", "The errors are largest at the peaks", at_peaks > elsewhere, evidence)
-    ]
+    ratios = []
+    for prediction in runs.predictions(ACTIVE):
+        at_peaks, elsewhere = errors_at_peaks(task, prediction[np.newaxis])
+        ratios.append(at_peaks / elsewhere)
+    evidence = (
+        f"the test MSE near the peaks is {ratio_text(ratios[0])} times that in the other years; "
+        f"the statement holds in {sum(ratio > 1 for ratio in ratios)} of our {len(ratios)} runs"
+    )
+    return [Check("Figure 6", "The errors are largest at the peaks", ratios[0] > 1, evidence)]
 
 
 def figure7(curves: pd.DataFrame) -> list[Check]:
