@@ -56,7 +56,10 @@
     *It replicates in part: the method processes fewer rows, but we find no lower error.*]
   In the matched reading it has #effect(active) of the error on sunspots. It processes #percent(work.effect) as many
   rows, yet takes #ratio(clock.effect) times as long in our code (#ratio(clock.effect_textbook) in the textbook reading).
-  SUNSPOT-ABSTRACT Its table of variances cannot be right as printed.
+  #holds(not is-rejected(sunspots("Matched reading")) and not is-rejected(sunspots("No active selection")))[
+    Its sunspot table rejects neither our implementation (#p-value(sunspots("Matched reading"))) nor one without the method
+    (#p-value(sunspots("No active selection"))).]
+  Its table of variances cannot be right as printed.
 ]
 
 = The two methods
@@ -162,7 +165,14 @@ It also rejects #shuffled.n_orders_rejected of the #shuffled.n_orders wrong orde
   But it cannot reject having no virtual samples (#p-value(networks("No virtual samples"))), nor even one network
   throughout (#p-value(networks("One network throughout"))), whose own tables scatter widely.
   *So the published table alone is no evidence that virtual samples do anything.*]
-SUNSPOT-BODY
+
+#let narrowly(name) = 0.05 <= float(sunspots(name).p) and float(sunspots(name).p) < 0.1
+#holds(("Matched reading", "No active selection", "Random subsets in its place").all(narrowly))[
+  The sunspot table only narrowly fails to reject the matched reading (#p-value(sunspots("Matched reading"))), and the
+  same goes for putting a second committee on all data, or random subsets, in the place of active selection. It is no
+  evidence for the method either.]
+#holds(("Textbook reading", "One tree throughout").map(sunspots).all(is-rejected))[
+  It rejects the textbook reading, and one tree throughout.]
 #holds(agreement.filter(row => row.paper == "committee" and row.table == "Table 1").all(is-rejected))[
   The Mackey-Glass table rejects everything that we ran,] as it must (@unexplained).
 @table1, @table2 and @fig9 show single experiments, with the first samples and seeds. None was picked.
@@ -314,7 +324,9 @@ it has #effect(control) of their error on sunspots, and #effect(glass-control) o
 #holds(linear.overall == "contradicted")[*On Mackey-Glass, linear autoregression beats the committee,*] which has
 #effect(linear) times its error. There the committee that is kept comes from generation #kept of 50 (the median),
 because GEM gains most from trees that are not yet related. Such a committee has seen little data selection, so we also
-tested the last generation's. LAST-GENERATION
+tested the last generation's. #holds(last.len() == 5 and last.all(never-supported))[In neither reading does active selection
+  lower its bias, variance, covariance or error, or make its members more diverse.]
+In the matched reading it has #effect(claim("Active selection lowers the error: last generation")) of the error on all data.
 
 The paper only hopes for gains on large and changing data, so those are our questions, and not its claims. At equal
 work on 10,000 rows, active selection has #effect(large) of the error of using all rows, and #effect(random) of that of

@@ -106,7 +106,9 @@ def test_regrouped_committee_draws_share_no_seed_but_the_best_trees():
     table = pd.DataFrame(
         [(k, m, k) for k in range(8) for m in methods], columns=["draw", "method", "source"]
     )
-    sources = with_independent_seeds(table).pivot_table("source", "draw", "method")
+    other = table.assign(problem="Large", draw=table.draw + 100)  # its draws are its own
+    regrouped = with_independent_seeds(pd.concat([table.assign(problem="Sunspots"), other]))
+    sources = regrouped.query("problem == 'Sunspots'").pivot_table("source", "draw", "method")
     assert sources["Best tree"].equals(sources["All data"])
     assert (sources.drop(columns="Best tree").nunique(axis=1) == 6).all()
     assert (sources.nunique() == 8).all()

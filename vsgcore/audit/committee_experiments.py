@@ -65,12 +65,13 @@ def with_independent_seeds(table: pd.DataFrame) -> pd.DataFrame:
 
     The data are the same in every draw, so a method's results can be taken from a later one.
     """
-    draws = np.sort(table["draw"].unique())
     parts = []
-    for name, (source, later) in _TAKEN_FROM.items():
-        rows = table[table["method"] == source]
-        new_draw = dict(zip(draws, np.roll(draws, later), strict=True))
-        parts.append(rows.assign(method=name, draw=rows["draw"].map(new_draw)))
+    for _, of_problem in table.groupby("problem", sort=False):
+        draws = np.sort(of_problem["draw"].unique())
+        for name, (source, later) in _TAKEN_FROM.items():
+            rows = of_problem[of_problem["method"] == source]
+            new_draw = dict(zip(draws, np.roll(draws, later), strict=True))
+            parts.append(rows.assign(method=name, draw=rows["draw"].map(new_draw)))
     # Convergence is measured against the other arm of the same seed, so it cannot be regrouped.
     return pd.concat(parts, ignore_index=True).assign(converged=np.nan)
 

@@ -27,6 +27,7 @@ class Table(NamedTuple):
 
     def numbers(self, draws: pd.DataFrame) -> Floats:
         """Its numbers in each draw, of shape (draws, problems, methods, measures)."""
+        draws = draws[draws["problem"].isin(self.problems)]
         wide = draws.set_index(["draw", "problem", "method"])[list(self.measures)]
         rows = list(product(draws["draw"].unique(), self.problems, self.methods))
         shape = (-1, len(self.problems), len(self.methods), len(self.measures))
