@@ -249,7 +249,7 @@ _negligible_ if its whole interval is within 5% of no effect. Otherwise it is _s
 interval lies on one side, and _inconclusive_ if not. Here the methods share their seeds. A verdict stands if both
 readings give it (@verdicts). Otherwise the claim _depends_ on the reading if one supports it, and is _not supported_ if
 neither does. We also changed one choice of the matched reading at a time, $Sigma$, $S$ and $lambda$ included, for
-#sizes.n_varied experiments each. A change _turns_ a verdict if it gives another conclusive one, and its interval excludes the
+#sizes.n_varied experiments each. A change _turns_ a verdict if it gives another one, and its interval excludes the
 matched reading's ratio.
 
 #let theirs = claims.filter(row => row.source != "")
@@ -285,7 +285,12 @@ matched reading's ratio.
 #let mechanism = claims.filter(row => row.source == "§3")
 *The DVSG paper.* #holds(dvsg.overall == "negligible" and mechanism.all(row => row.overall == "negligible"))[
   DVSG cannot be told from VSG, overall or where inputs are dense or sparse.]
-DVSG-TURNS
+#holds(is-usual(quiet))[Its published lead at low noise, #ratio(quiet.paper_effect), is ordinary luck:] our single
+experiments range from #singles(quiet).
+#holds(bagging.overall == "supported")[DVSG does beat bagging at low noise.] But
+#holds(turns(bagging, "noise = 0.03") and turns(bagging, "n_pilot_runs = 1"))[that leans on our $Sigma$, and on the
+  networks' size:] the ratio is #effect(changed(bagging, "noise = 0.03")) with $Sigma = 0.03^2$, and
+#effect(changed(bagging, "n_pilot_runs = 1")) if one pilot run chooses the size.
 #holds(single.overall == "supported")[The bagged methods beat one network.]
 #holds(boosting.verdict == "supported" and boosting.verdict_textbook == "contradicted")[
   They beat boosting only in the matched reading, whose boosting takes a weighted mean, and not the weighted median of
@@ -304,6 +309,12 @@ much faster than observational learning (OLA), which repeats it for several roun
   On sunspots it raises the error in the textbook reading, while the matched one cannot tell.]
 #holds(is-usual(active))[The published ratio of #ratio(active.paper_effect) is what ten runs can give by luck:]
 our single experiments range from #singles(active).
+#let whole = changed(active, "n_members = 100")
+#holds(whole.verdict == "supported" and float(options.find(row => row.option == "100" and row.choice == "n_members").nll) > 3)[
+  One change favours it: if the whole population is the committee, as the paper's Figure 1 can be read, the ratio is
+  #effect(whole).] But the committee on all data then has
+#ratio(changed(claim("A committee beats the best tree: sunspots"), "n_members = 100").effect) times the best tree's error, and the
+published baselines speak against that size (@choices).
 #holds(work.overall == "supported")[It processes fewer rows in both readings.] But children must also be tried on their
 parents' rows, so #holds(turns(work, "n_steps = 0"))[with little tuning of weights the saving turns into a cost]
 (#ratio(changed(work, "n_steps = 0").effect) with none). The paper's own evidence is by the clock, and there our code is
@@ -352,8 +363,9 @@ random subsets. On a series that changes, it has #effect(changing) of the error 
   one's weights does not match better (@choices). We may have the right numbers for the wrong reason.
 - *The published single network* #holds(not is-usual(single))[is worse, beside the bagged methods, than ours:]
   the ratio is #ratio(single.paper_effect), against our #singles(single). Choosing its size by one pilot run in
-  place of 30 moves our mean ratio from #ratio(single.effect) to #effect(changed(single, "n_pilot_runs = 1")), but fits the
-  baselines as a whole less well (@choices).
+  place of 30 would explain that: it moves our mean ratio from #ratio(single.effect) to
+  #effect(changed(single, "n_pilot_runs = 1")). But it fits the baselines as a whole a little less well (@choices), so the
+  search does not pick it.
 
 = Questions that only the authors can settle
 

@@ -88,7 +88,7 @@ def test_each_varied_reading_differs_in_the_one_choice_that_names_it(kind, count
         assert changes == [label]
 
 
-def test_only_a_conclusive_other_verdict_turns_a_claim():
+def test_only_another_verdict_from_another_ratio_turns_a_claim():
     matched = as_the_dvsg_paper_says()
     few = matched[matched.draw < 10]
     is_boosting = few.method == "Boosting"

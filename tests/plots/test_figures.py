@@ -15,6 +15,7 @@ from vsgcore.plots import verdicts
 from vsgcore.plots.style import render
 from vsgcore.studies import committee, committee_dynamics, dvsg, readings, variants
 from vsgcore.studies.dvsg_methods import fit_method, paper_methods
+from vsgcore.studies.effects import ratio_text
 from vsgcore.studies.hidden_units import choose_hidden
 
 FIGURES = RESOURCES / "figures"
@@ -160,7 +161,7 @@ def test_the_grid_of_changes_shows_each_ratio_and_frames_the_turns(paper):
         x, y = text.get_position()
         cells[rows[y], columns[x]] = text.get_text(), patch.get_linewidth() > 0
     for row in changes.itertuples():
-        assert cells[row.claim, row.change] == (f"{row.effect:.2f}", row.turns)
+        assert cells[row.claim, row.change] == (ratio_text(row.effect, edges=[]), row.turns)
 
 
 def test_the_picture_of_agreement_has_each_p_value_and_count_on_its_own_line():

@@ -8,7 +8,7 @@ import pandas as pd
 
 from vsgcore.audit import tables
 from vsgcore.audit.claims import CLAIMS, N_CLAIMS, OURS, Claim
-from vsgcore.studies.effects import INCONCLUSIVE, SUPPORTED, paired_ratio
+from vsgcore.studies.effects import SUPPORTED, paired_ratio
 from vsgcore.studies.readings import SomeReading
 
 # Overall verdicts, for when the two readings differ.
@@ -92,8 +92,8 @@ def sensitivity(paper: str, matched: pd.DataFrame, varied: pd.DataFrame) -> pd.D
     """A row for each of the paper's own claims, and each change that has any effect on it.
 
     `varied` repeats the first draws of `matched` with one choice changed. A change `turns` the
-    verdict if it gives another one. Fewer draws give wider intervals, which alone must turn none.
-    So "inconclusive" does not count, nor does an interval that holds the matched reading's ratio.
+    verdict if it gives another one. Fewer draws give wider intervals, which alone must turn none,
+    so the interval must also exclude the matched reading's ratio.
     """
     by_change: Mapping[str, pd.DataFrame] = dict(list(varied.groupby("reading", sort=False)))
     records = []
@@ -107,7 +107,7 @@ def sensitivity(paper: str, matched: pd.DataFrame, varied: pd.DataFrame) -> pd.D
                 continue
             result = judge(claim, draws)
             has_moved = not result["low"] <= usual["effect"] <= result["high"]
-            turns = has_moved and result["verdict"] not in (usual["verdict"], INCONCLUSIVE)
+            turns = has_moved and result["verdict"] != usual["verdict"]
             labels = {"paper": paper, "claim": claim.text, "change": change}
             records.append({**labels, **result, "turns": turns})
     return pd.DataFrame(records)

@@ -189,7 +189,7 @@ def sensitivity(changes: pd.DataFrame, claims: pd.DataFrame) -> Figure:
         y = rows.index(cell.claim)
         frame: Style = {"edgecolor": "black", "linewidth": 1.4 if cell.turns else 0}
         ax.add_patch(Rectangle((x - 0.46, y - 0.44), 0.92, 0.88, **_FILLS[cell.verdict], **frame))
-        ax.text(x, y, f"{cell.effect:.2f}", size=7, ha="center", va="center")
+        ax.text(x, y, effects.ratio_text(cell.effect, edges=[]), size=7, ha="center", va="center")
     ax.set_xticks(range(len(columns)), columns, rotation=45, ha="right", size=8)
     ax.set_yticks(range(len(rows)), rows, size=8)
     ax.set(xlim=(-0.55, len(columns) - 0.45), ylim=(len(rows) - 0.45, -0.55))
