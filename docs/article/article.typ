@@ -150,7 +150,7 @@ far out as the paper's. In the sunspot table only ratios count, so the unit canc
 baselines of these tables, so the test is lenient to it, and to the controls, which follow it.
 
 #figure(
-  image("/figures/agreement.png", width: 76%), placement: auto,
+  image("/figures/agreement.png", width: 82%), placement: auto,
   caption: [
     Which implementations each published table rejects. “Shuffled columns” is the median over all wrong orders of the
     methods. On the right is the count of published numbers inside each implementation's central 90%.
@@ -260,14 +260,18 @@ matched reading's ratio.
 }
 #let verdict-row(row) = (
   str(numbered(row.claim)),
-  [#row.claim#if row.matched_on == "True" [~†] \ #text(size: 7.5pt, fill: luma(80), row.ratio + turned-by(row))],
+  [#row.claim#if row.matched_on == "True" [~†] \ #text(size: 7pt, fill: luma(80), row.ratio + turned-by(row))],
   effect(row), short.at(row.verdict), textbook(row), short.at(row.verdict_textbook),
   if row.paper_effect == "" [] else { ratio(row.paper_effect) + if not is-usual(row) { "*" } },
   if row.overall in short { strong(row.overall) } else if row.overall == "not supported" [not supported] else [depends],
 )
+#show <verdicts>: it => {
+  show table: set text(size: 8pt) // so that it fits on one page
+  it
+}
 #figure(
   table(
-    columns: (auto, 1fr, auto, auto, auto, auto, auto, auto), align: (right, ..(left,) * 7),
+    columns: (auto, 1fr, auto, auto, auto, auto, auto, auto), align: (right, ..(left,) * 7), inset: (x: 2.5pt, y: 2pt),
     rule, ..head[][Claim][Matched][][Textbook][][Paper][Verdict], rule,
     ..theirs.filter(row => row.paper == "DVSG").map(verdict-row).flatten(), rule,
     ..theirs.filter(row => row.paper == "committee").map(verdict-row).flatten(), rule,
@@ -315,7 +319,7 @@ our single experiments range from #singles(active).
   #effect(whole).] But the committee on all data then has
 #ratio(changed(claim("A committee beats the best tree: sunspots"), "n_members = 100").effect) times the best tree's error, and the
 published baselines speak against that size (@choices).
-#holds(work.overall == "supported")[It processes fewer rows in both readings.] But children must also be tried on their
+#holds(work.overall == "supported")[Active selection processes fewer rows in both readings.] But children must also be tried on their
 parents' rows, so #holds(turns(work, "n_steps = 0"))[with little tuning of weights the saving turns into a cost]
 (#ratio(changed(work, "n_steps = 0").effect) with none). The paper's own evidence is by the clock, and there our code is
 #holds(clock.verdict == "contradicted")[slower in the matched reading].
