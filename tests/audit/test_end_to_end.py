@@ -17,8 +17,8 @@ from vsgcore.files import UNFINISHED
 from vsgcore.jupyter import runner
 
 ONE_READING = """
-from vsgcore.studies.readings import DVSGReading
-DVSGReading.options = {name: options[:1] for name, options in DVSGReading.options.items()}
+from vsgcore.audit import matching
+matching.searched_options = lambda paper: {"hidden": ["sample"]}
 audit.shared("DVSG", "matched")
 """
 COMMAND = ["reproduce", "short.ipynb", "--out", ".", "-p", "n_draws", "2", "-p", "n_repeats", "2"]

@@ -12,6 +12,7 @@ from vsgcore.committee.evolution import choose_parents, evolve, fitness, rank
 from vsgcore.committee.gem import gem
 from vsgcore.committee.nodes import outputs, tree_sizes
 from vsgcore.studies.committee import mackey_glass_task, paper_arms
+from vsgcore.studies.committee_dynamics import scaled_rows
 
 X = np.random.default_rng(0).uniform(-1, 1, (200, 3))
 y = X[:, 0] * X[:, 1] + X[:, 2]
@@ -112,7 +113,7 @@ def test_random_subsets_owe_nothing_to_the_last_generation():
 @pytest.mark.parametrize("arm", ["Active selection", "Random subsets"])
 @pytest.mark.parametrize(("first", "added"), [(40, 2), (1, 1), (5, 40), (7, 0), (500, 3)])
 def test_subsets_keep_their_size_and_hold_no_duplicates(arm, first, added):
-    X, y, _ = mackey_glass_task().scaled()
+    X, y, _ = scaled_rows(mackey_glass_task(), "range")
     model = paper_arms(12, n_trees=10, initial_rows=first, added_rows=added, n_steps=1)[arm]
     rng = np.random.default_rng(first)
     for g, generation in enumerate(evolve(X[:100], y, model.plan(100, rng), rng)):
@@ -134,7 +135,7 @@ def test_the_committee_is_the_fittest_trees_weighted_on_all_rows(rank_on, on):
 
 
 def test_ranking_on_all_rows_puts_the_best_tree_on_all_rows_first():
-    X, y, _ = mackey_glass_task().scaled()
+    X, y, _ = scaled_rows(mackey_glass_task(), "range")
     found = {}
     for rank_on in ["own", "mixed", "all"]:
         arm = paper_arms(6, initial_rows=4, added_rows=0, rank_on=rank_on)["Random subsets"]
