@@ -46,11 +46,14 @@ def test_an_interrupted_audit_resumes_without_repeating_a_job():
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 130
     assert not Path("figures").exists()
-    marked = next(path for path in done if "work" in pickle.loads(path.read_bytes()))
+    marked = next(path for path in done if b"textbook" in path.read_bytes())  # not one of matching
     marked.write_bytes(pickle.dumps(pickle.loads(marked.read_bytes()).assign(work=-1)))
     assert main([*COMMAND, "-p", "n_jobs", "1"]) == 0
     found = results()
-    assert (len(found), (found.work == -1).sum()) == (2 * 2 * 6 * 6, 6)
+    assert (len(found), (found.work == -1).sum()) == (
+        2 * 2 * 6 * 6,
+        2 * 6,
+    )  # a job has both readings
     assert not UNFINISHED.exists()
 
 
