@@ -21,6 +21,12 @@ from vsgcore.wording import format_exact, format_rows, join_with_and
 MIN_ROWS = 5
 SORTED = 0.995  # a rank correlation that only sorting gives
 EMPTY = "(empty)"
+# The usual names of a design's levels, from the lowest up. Others are sorted by the alphabet.
+ORDERED_LEVELS = [
+    ["lo", "low", "mid", "med", "medium", "middle", "hi", "high"],
+    ["-", "0", "+"],
+    ["off", "on"],
+]
 
 
 def _labels(values: pd.Series) -> pd.Series:
@@ -171,6 +177,14 @@ class TableData:
         return text.str.removesuffix("; ")
 
 
+def _in_order(levels: set[str]) -> list[str]:
+    """An effect runs from the first level to the last, so `low` must come before `high`."""
+    for order in ORDERED_LEVELS:
+        if all(level.casefold() in order for level in levels):
+            return sorted(levels, key=lambda level: (order.index(level.casefold()), level))
+    return sorted(levels)
+
+
 def inputs_in(rows: pd.DataFrame, categories: Sequence[str]) -> dict[str, Number | list[str]]:
     """The columns that vary."""
     inputs: dict[str, Number | list[str]] = {}
@@ -178,7 +192,7 @@ def inputs_in(rows: pd.DataFrame, categories: Sequence[str]) -> dict[str, Number
         if is_numeric_dtype(values) and name not in categories:
             if values.nunique() > 1:
                 inputs[name] = Number(values.median(), values.min(), values.max())
-        elif len(levels := sorted(set(_labels(values)))) > 1:
+        elif len(levels := _in_order(set(_labels(values)))) > 1:
             inputs[name] = levels
     return inputs
 

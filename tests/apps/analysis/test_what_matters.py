@@ -48,7 +48,7 @@ def test_a_composite_design_gets_the_textbooks_terms_inside_its_corners():
     assert line.startswith("a × c: changing a from -1 to 1 lowers y")
     book = ols("y ~ a * c + I(b * b) + I(c * c)", effects.data.table).fit()
     found = effects.table.set_index("term")[["low", "high"]]
-    assert_allclose(found.loc["a × c"], 4 * book.conf_int(0.1).loc["a:c"])
+    assert_allclose(found.loc["a × c"], 2 * book.conf_int(0.1).loc["a:c"])
     assert_allclose(found.loc["c"], 2 * 1.68 * book.conf_int(0.1).loc["c"])
 
 
@@ -140,7 +140,7 @@ def test_an_effect_that_reverses_is_never_given_as_an_average_alone():
         f"and raises it by {there:.0f} when b is 1."
     ]
     (pair,) = explanations.clear_pairs(effects)
-    assert effects.pairs.low[0] < 36 < effects.pairs.high[0]
+    assert effects.pairs.low[0] < 18 < effects.pairs.high[0]
     figure, _ = plots.interaction(effects, pair)
     slopes = [np.diff(line.get_ydata())[0] for line in figure.axes[0].lines[1:]]
     assert_allclose(slopes, [here, there])

@@ -94,7 +94,7 @@ class Effects:
         return pd.DataFrame(found | {"low": low, "high": high, "span": np.ptp(mean)})
 
     def _size(self, term: Term) -> Floats:
-        """A change from end to end, a gap to the straight line, or a change in a change."""
+        """A change from end to end, a gap to the straight line, or half a change in a change."""
         fit, name = self.terms.fit(self.terms.model(term)), term.names[0]
         if term not in fit.owners:
             return np.full(3, np.nan)
@@ -105,7 +105,9 @@ class Effects:
         elif term.kind == PAIR:
             a, b = self.corners(term)
             X = self.terms.design(fit, pd.DataFrame(product(a, b), columns=list(term.names)))
-            options = np.kron(_steps(len(a)), _steps(len(b))) @ X
+            # Half the difference between two differences: the textbook's interaction effect, which
+            # is on the scale of a main effect.
+            options = np.kron(_steps(len(a)), _steps(len(b))) @ X / 2
         else:
             values = self.values(name)
             X = self.terms.design(fit, pd.DataFrame({name: values}))

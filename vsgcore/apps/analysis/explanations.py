@@ -94,7 +94,7 @@ def interaction(effects: Effects, pair: Term) -> str:
     place = np.unravel_index(changes.argmax(), changes.shape)
     (start, end), at = sorted(place[:2]), sorted(place[2:])
     a, b = (list(map(format_exact, values)) for values in levels)
-    here, there = (_change(steps[end, start, j], abs(size)) for j in at)
+    here, there = (_change(steps[end, start, j], changes.max()) for j in at)
     first, second = pair.names
     return (
         f"{pair}: changing {first} from {a[start]} to {a[end]} {here.format(target)} when {second} "
@@ -139,8 +139,9 @@ def cautions(effects: Effects) -> list[str]:
 
 ABOUT_TERMS = (
     "has every term, with a 90% interval. A main effect is the change from one end to the other, a "
-    "bend the largest gap to a straight line, and a pair how much one effect changes with the "
-    "other. Among many terms, a few intervals miss zero by chance: the sure ones allow for that."
+    "bend the largest gap to a straight line, and a pair half of how much one effect changes with "
+    "the other. Among many terms, a few intervals miss zero by chance: the sure ones allow for "
+    "that."
 )
 ABOUT_PANELS = (
     "Each panel varies one input, with the others at their average, and has a 90% band. Ticks mark "

@@ -56,13 +56,14 @@ def assumptions(data: TableData, model: Any) -> list[str]:
     return lines
 
 
-def how_compared(data: TableData, result: Comparison) -> str:
-    together = f"the same {data.groups}" if data.groups else "the same or nearly the same inputs"
+def how_compared(data: TableData, result: Comparison, by_run: bool) -> str:
+    alike = f"the same {data.groups}" if data.groups else "the same or nearly the same inputs"
+    related = "Each repeat counted as a run." if by_run else f"Rows with {alike} stayed together."
     n = len(result.predictions)
     sample = f" To save time, this used {n:,} of the rows, at random." if n < len(data.y) else ""
     return (
         f"The rows were split into {result.n_folds} parts, and each part was predicted "
-        f"from the others. Rows with {together} stayed together.{sample} R² is 1 for perfect "
+        f"from the others. {related}{sample} R² is 1 for perfect "
         "predictions, and 0 or less for useless ones."
     )
 
@@ -70,7 +71,7 @@ def how_compared(data: TableData, result: Comparison) -> str:
 def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
     rmse, r2 = result.scores.loc["Bayesian", ["rmse", "r2"]]
     text = (
-        f"At settings that it has not seen, the model's typical error in {data.target} is "
+        f"On rows that it has not seen, the model's typical error in {data.target} is "
         f"{format_number(rmse)} (R² = {r2:.2f}), against "
         f"{format_number(result.scores.loc['Mean', 'rmse'])} for "
         "guessing the average."
@@ -85,11 +86,13 @@ def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
     return f"{text} That is no sure gain."
 
 
-def trust(result: Comparison) -> str:
+def trust(result: Comparison, matter: bool) -> str:
+    """How the intervals did. A test that `accuracy` calls too hard is no ground for advice."""
     text = f"The 90% intervals held {result.coverage:.0%} of the measurements that it had not seen."
-    return (
-        f"{text} That is too few: take them as too narrow." if result.coverage < TOO_FEW else text
-    )
+    is_too_hard = matter and result.skill.helps() != HELPS
+    if result.coverage < TOO_FEW and not is_too_hard:
+        return f"{text} That is too few: take them as too narrow."
+    return text
 
 
 def with_suspects(result: Comparison, odd: pd.DataFrame) -> list[str]:

@@ -36,13 +36,23 @@ def suspects(data: TableData, model: Any) -> pd.DataFrame:
     return predicted(data, model, rows).assign(measured=rows[data.target])
 
 
-def validated(data: TableData, model: Any) -> Comparison:
-    """The model, with half the samples, cross-validated against guessing the mean."""
+def validated(data: TableData, model: Any, by_run: bool = False) -> Comparison:
+    """The model, with half the samples, cross-validated against guessing the mean.
+
+    Related rows are left out together. With `by_run`, each row stands alone: leaving out all the
+    repeats of a design's setting would ask about a level that the model has never seen.
+    """
     quick = clone(model).set_params(n_iterations=model.n_iterations // 2)
-    methods = {"Mean": DummyRegressor(), "Bayesian": quick}
-    rows = data.X, data.measured, data.group_labels
-    k = 5 if len(data.y) > FEW_ROWS else 10
-    return compare(*rows, model.random_state, methods=methods, keep=data.kept, n_folds=k, n_jobs=1)
+    return compare(
+        data.X,
+        data.measured,
+        groups=np.arange(len(data.y)) if by_run else data.group_labels,
+        random_state=model.random_state,
+        methods={"Mean": DummyRegressor(), "Bayesian": quick},
+        keep=data.kept,
+        n_folds=5 if len(data.y) > FEW_ROWS else 10,
+        n_jobs=1,
+    )
 
 
 def out_of_fold(data: TableData, comparison: Comparison, odd: pd.DataFrame) -> pd.DataFrame:

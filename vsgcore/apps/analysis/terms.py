@@ -72,7 +72,8 @@ class Terms:
         self.y = (table[data.target].to_numpy(float) - data.y.mean()) / self.unit
         self.inputs = [name for name in data.inputs if name not in data.blocks]
         self.parts = {name: mix for mix in data.mixtures for name in mix.names}
-        self.is_planned = all(self.rows[k].nunique() <= PLANNED for k in self.inputs)
+        numbers = [name for name in self.inputs if isinstance(data.inputs[name], Number)]
+        self.is_planned = all(self.rows[name].nunique() <= PLANNED for name in numbers)
         self.columns = self._candidates(table)
         self.copies = near_replicate_groups(data.encode(self.rows))
         self.ones, self.most_spare = np.ones(len(table)), dict[Term, int]()
@@ -89,6 +90,12 @@ class Terms:
     @property
     def matter(self) -> bool:
         return any(term.kind != DRIFT for term in self.sure)
+
+    @property
+    def repeats_are_runs(self) -> bool:
+        """Whether the table repeats settings, and each of those rows is a run of its own."""
+        has_repeats = len(set(self.copies)) < len(self.rows)
+        return has_repeats and not self.data.groups and len(self.trials) == len(self.rows)
 
     def basis(self, kind: str, name: str, values: Any) -> Floats:
         """The columns of an input's main effect or bend, at these values. They average zero."""
