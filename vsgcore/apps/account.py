@@ -50,8 +50,7 @@ def in_short(data: TableData) -> list[str]:
     if guessed := [name for name, role in data.roles.items() if role.is_guess]:
         text += (
             f" Taken as results, since they stand right of one: {join_with_and(guessed)}. "
-            "If you set "
-            "one, name it in --settings."
+            "If you set one, name it in --settings."
         )
     return [text, *data.about["alerts"]]
 
@@ -63,8 +62,7 @@ def suspects(data: TableData, model: Any) -> dict[int, str]:
         found[data.table.index[k]] = (
             f"its {data.target} is {format_exact(data.y[k])}, where about "
             f"{format_number(model.predict(data.X[[k]])[0], model.noise_)} was expected. "
-            "It does not bend "
-            "the fit, but the intervals near it allow for it."
+            "It does not bend the fit, but the intervals near it allow for it."
         )
     return found
 
@@ -86,6 +84,5 @@ def floor(data: TableData, model: Any, rows: pd.DataFrame) -> list[str]:
         return []
     return [
         f"A guess decides some predictions: that {data.target} cannot be below "
-        f"{format_exact(low)}, since "
-        "no row is. If it can, set --bounds to none."
+        f"{format_exact(low)}, since no row is. If it can, set --bounds to none."
     ]

@@ -125,8 +125,7 @@ def _results(table: pd.DataFrame, said: Said) -> list[str]:
     if doubtful := [name for name in table.loc[:, : found[0]].columns[:-1] if name in doubtful]:
         raise ValueError(
             f"Cannot tell whether you set {join_with_and(map(repr, doubtful))} before a "
-            "trial, or measure "
-            "afterwards. Name each in --settings or in --results."
+            "trial, or measure afterwards. Name each in --settings or in --results."
         )
     return found
 

@@ -60,9 +60,8 @@ def joint_p_value(ours: Floats, printed: Floats, has_unknown_unit: bool = False)
     is uniform, so the test assumes no distribution. It is lenient to a reading that was fitted to
     the same table. NaN means too few draws to reject anything.
     """
-    ours = ours[
-        (ours > 0).all(axis=(1, 2, 3))
-    ]  # a covariance that is not positive has no logarithm
+    # A covariance that is not positive has no logarithm.
+    ours = ours[(ours > 0).all(axis=(1, 2, 3))]
     logs = np.log([printed, *ours])
     logs = logs.reshape(*logs.shape[:2], -1)  # (experiments, problems, numbers)
     if has_unknown_unit:

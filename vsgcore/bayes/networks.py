@@ -76,7 +76,6 @@ def run_chains(
         settings.n_steps,
         rng,
     )
-    weights, noise_sd = map(
-        np.array, zip(*samples, strict=True)
-    )  # the sample first, the chain last
+    # In both arrays, the sample is the first axis and the chain the last.
+    weights, noise_sd = map(np.array, zip(*samples, strict=True))
     return [Networks(weights[..., chain], noise_sd[..., chain]) for chain in range(len(X))]

@@ -84,8 +84,7 @@ def interaction(effects: Effects, pair: Term) -> str:
         side = "higher" if size > 0 else "lower"
         return (
             f"{pair}: half way between them, {target} is {format_number(abs(size), size)} "
-            f"{side} than "
-            "plain blending would give."
+            f"{side} than plain blending would give."
         )
     levels = effects.corners(pair)
     grid = effects.grid(pair, levels)
@@ -122,8 +121,8 @@ def cautions(effects: Effects) -> list[str]:
             aliases = [other for other in aliases if other.kind != DRIFT]
             lines.append(
                 f"{target} drifts with {term.names[0]}, by {format_number(size, size)} "
-                "from first to "
-                "last. The effects allow for that. The predictions do not, so find its cause."
+                "from first to last. The effects allow for that. "
+                "The predictions do not, so find its cause."
             )
         if others := " or ".join(map(str, aliases[:MAX_ALIASES])):
             lines.append(f"These rows cannot tell {term} from {others}.")

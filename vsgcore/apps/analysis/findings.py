@@ -63,8 +63,8 @@ def how_compared(data: TableData, result: Comparison, by_run: bool) -> str:
     sample = f" To save time, this used {n:,} of the rows, at random." if n < len(data.y) else ""
     return (
         f"The rows were split into {result.n_folds} parts, and each part was predicted "
-        f"from the others. {related}{sample} R² is 1 for perfect "
-        "predictions, and 0 or less for useless ones."
+        f"from the others. {related}{sample} "
+        "R² is 1 for perfect predictions, and 0 or less for useless ones."
     )
 
 
@@ -73,8 +73,7 @@ def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
     text = (
         f"On rows that it has not seen, the model's typical error in {data.target} is "
         f"{format_number(rmse)} (R² = {r2:.2f}), against "
-        f"{format_number(result.scores.loc['Mean', 'rmse'])} for "
-        "guessing the average."
+        f"{format_number(result.scores.loc['Mean', 'rmse'])} for guessing the average."
     )
     if result.skill.helps() == HELPS:
         return text
@@ -105,8 +104,7 @@ def with_suspects(result: Comparison, odd: pd.DataFrame) -> list[str]:
     return [
         f"Those scores leave out {format_rows(odd.index)}. With every row, the typical error is "
         f"{format_number(squared**0.5)} (R² = {1 - squared / measured.var():.2f}), and "
-        "the intervals held "
-        f"{result.coverage * len(rows) / len(measured):.0%}."
+        f"the intervals held {result.coverage * len(rows) / len(measured):.0%}."
     ]
 
 

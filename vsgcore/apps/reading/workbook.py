@@ -38,8 +38,8 @@ def _chosen_sheet(book: Any, name: str, merges: bool, log: Log) -> tuple[Any, Ro
     if chosen[0] and not name and len(names) > 1:
         others = [repr(title) for title in names if title != chosen[0].name]
         log.alert(
-            f"Read the sheet {chosen[0].name!r}, not {join_first_few(others)}; --sheet "
-            "picks another."
+            f"Read the sheet {chosen[0].name!r}, not {join_first_few(others)}; "
+            "--sheet picks another."
         )
     for row in chosen[1].values():
         row[:] = [getattr(cell, "value", cell) for cell in row]  # an error such as #DIV/0!

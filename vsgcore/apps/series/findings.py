@@ -66,9 +66,8 @@ def floor(series: pd.Series, model: Forecaster, future: pd.Index) -> list[str]:
         return []
     return [
         f"A guessed floor of 0 decides this forecast, which would otherwise fall to "
-        f"{format_number(free.min())} by {_when(future, int(free.argmin()))}. If "
-        f"{series.name} can be "
-        "negative, set --bounds to none."
+        f"{format_number(free.min())} by {_when(future, int(free.argmin()))}. "
+        f"If {series.name} can be negative, set --bounds to none."
     ]
 
 

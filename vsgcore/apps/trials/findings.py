@@ -53,10 +53,9 @@ def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
     idle = [name for name in campaign.models if _is_idle(campaign, name)]
     if idle:
         lines.append(
-            f"These inputs show no sure effect on {join_with_and(idle)}, so take what "
-            "follows about "
-            f"{'it' if len(idle) == 1 else 'them'} as a guess. More rows, or other inputs, may "
-            "change that."
+            f"These inputs show no sure effect on {join_with_and(idle)}, "
+            f"so take what follows about {'it' if len(idle) == 1 else 'them'} as a guess. "
+            "More rows, or other inputs, may change that."
         )
     if not best.is_likely:
         lines.append(
@@ -71,9 +70,8 @@ def _failed(campaign: Start) -> list[str]:
         return []
     rows, words = format_rows(campaign.data.failures.index), campaign.data.failures.unique()
     return [
-        f"Taken as failed runs: {rows} ({join_first_few(list(map(repr, words)))}). The "
-        "next trials keep "
-        "away from them. If a result is only missing, leave its cell empty."
+        f"Taken as failed runs: {rows} ({join_first_few(list(map(repr, words)))}). "
+        "The next trials keep away from them. If a result is only missing, leave its cell empty."
     ]
 
 
@@ -100,8 +98,7 @@ def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
     return [
         f"The table has {done} for {start.data.target}, and a model needs {MIN_ROWS} that are not "
         f"all alike. So here is a first design: {format_count(len(trials), 'trial')}, "
-        "spread over the "
-        "allowed settings.",
+        "spread over the allowed settings.",
         "Run them in this order, which is random. Paste them into your table with their results, "
         "and run this again with the same limits. If a run fails, write a word in place of its "
         "result.",
