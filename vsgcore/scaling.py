@@ -39,11 +39,15 @@ class Scale(NamedTuple):
         """Leave each column as it is."""
         return cls(centre=np.zeros(values.shape[1:]), spread=np.ones(values.shape[1:]))
 
+    @property
+    def divisor(self) -> Floats:
+        """The spread, but infinite for a constant column, so that dividing by it gives 0."""
+        return np.where(self.spread > 0, self.spread, np.inf)
+
     def apply(self, values: Floats) -> Floats:
         """The scaled values, in the C order that kernels take."""
-        divisor = np.where(self.spread > 0, self.spread, np.inf)
         with np.errstate(over="ignore"):  # an infinity is clipped like any other huge value
-            scaled = (values - self.centre) / divisor
+            scaled = (values - self.centre) / self.divisor
         return np.ascontiguousarray(scaled.clip(-MAX_SCALED, MAX_SCALED))
 
     def undo(self, scaled: Floats) -> Floats:

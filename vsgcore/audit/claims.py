@@ -8,6 +8,7 @@ import pandas as pd
 
 from vsgcore.audit.committee_experiments import AUTOREGRESSION, LAST_GENERATION
 from vsgcore.audit.outlook import CHANGING, LARGE
+from vsgcore.datasets.curves import HIGH_NOISE, LOW_NOISE, PROBLEMS
 from vsgcore.studies.committee import ACTIVE, ALL_DATA, BEST_TREE, MACKEY_GLASS, RANDOM, SUNSPOTS
 
 OURS = ""  # the source of a question that neither paper asks
@@ -17,9 +18,9 @@ ALIKE = 3.0  # of "no difference" in variance: the least whole factor that Table
 # Names that stand for several methods, or for several problems.
 GROUPS = {
     "bagged": ["Bagging", "VSG", "DVSG"],
-    "Data 1-6": [f"Data {k}" for k in [1, 2, 3, 4, 5, 6]],
-    "Data 1-3": [f"Data {k}" for k in [1, 2, 3]],  # low noise
-    "Data 4-6": [f"Data {k}" for k in [4, 5, 6]],  # high noise
+    "Data 1-6": [f"Data {k}" for k in PROBLEMS],
+    "Data 1-3": [f"Data {k}" for k in LOW_NOISE],
+    "Data 4-6": [f"Data {k}" for k in HIGH_NOISE],
     "Data 2-6": [f"Data {k}" for k in [2, 3, 4, 5, 6]],  # uneven inputs
 }
 MEASURES = {

@@ -6,6 +6,7 @@ style       colours, fonts and empty panels; `render`, which turns a Figure into
 dvsg        the DVSG paper's Figures 3 to 9, and the steps of its Figures 1 and 2
 committee   the committee paper's Figures 2 to 8, and diagrams of trees
 verdicts    forest plots of the papers' claims, and of other ratios of errors
+agreement   how our experiments agree with the published tables
 live        the pictures under the explorer's sliders
 explorer    the sliders themselves
 

@@ -99,11 +99,12 @@ def report_panel(height: float) -> tuple[Figure, Axes]:
     figure, ax = one_panel(_REPORT_WIDTH, height)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(nbins=4, steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(_tick_label)
+        axis.set_major_formatter(tick_label)
     return figure, ax
 
 
-def _tick_label(value: float, _position: float) -> str:
+def tick_label(value: float, _position: float) -> str:
+    """A formatter for matplotlib, which writes a tick as a user would."""
     rounded = round(value, 12)  # a tick at 0.3 may arrive as 0.30000000000000004
     return format_exact(rounded + 0.0)  # adding zero turns -0.0 into 0.0
 

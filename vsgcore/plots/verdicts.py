@@ -70,6 +70,16 @@ def forest_plots(ratios: pd.DataFrame, by: str, label: str, baseline: str) -> Fi
 
 
 def _draw_forest(ax: Axes, rows: pd.DataFrame, label: str) -> None:
+    """`draw_intervals` over a grid, with an axis that suits their span."""
+    draw_intervals(ax, rows, label)
+    ax.grid(axis="y", color="#eeeeee")
+    span = rows["high"].max() / rows["low"].min()
+    log_axis(ax.xaxis, (1, 2, 5) if span > _WIDE_SPAN else (1, 1.25, 1.5, 2, 3, 4, 5, 6, 8))
+    if span < _NARROW_SPAN:
+        ax.set_xscale("linear")
+
+
+def draw_intervals(ax: Axes, rows: pd.DataFrame, label: str) -> None:
     """A line for each row's `effect`, `low`, `high` and `verdict`, named by the column `label`."""
     for line, row in enumerate(rows.itertuples()):
         mark = _MARKS[row.verdict]
@@ -78,12 +88,6 @@ def _draw_forest(ax: Axes, rows: pd.DataFrame, label: str) -> None:
     ax.axvline(1, color="black", linewidth=0.8, zorder=0)
     ax.set_yticks(range(len(rows)), rows[label].astype(str))
     ax.set_ylim(len(rows) - 0.4, -0.6)  # the first row at the top
-    ax.grid(axis="y", color="#eeeeee")
-
-    span = rows["high"].max() / rows["low"].min()
-    log_axis(ax.xaxis, (1, 2, 5) if span > _WIDE_SPAN else (1, 1.25, 1.5, 2, 3, 4, 5, 6, 8))
-    if span < _NARROW_SPAN:
-        ax.set_xscale("linear")
 
 
 def add_legend(figure: Figure, marks: dict[str, Style]) -> None:

@@ -35,7 +35,7 @@ class Effect(NamedTuple):
 
     def verdict(self, bound: float = 1) -> str:
         """On the claim that the ratio is below `bound`. The whole interval must agree."""
-        lower, _, upper = _edges(bound)
+        lower, upper = _negligible_zone(bound)
         if lower <= self.low and self.high <= upper:
             return NEGLIGIBLE
         if self.high < bound:
@@ -56,7 +56,7 @@ class Effect(NamedTuple):
 
     def text(self, bound: float = 1) -> str:
         """As "0.98 (0.951 to 1.005)": with the digits that the verdict turns on."""
-        lower, _, upper = _edges(bound)
+        lower, upper = _negligible_zone(bound)
         low = ratio_text(self.low, [lower, bound])
         high = ratio_text(self.high, [bound, upper])
         return f"{ratio_text(self.effect, [bound])} ({low} to {high})"
@@ -65,9 +65,9 @@ class Effect(NamedTuple):
         return f"{self.effect:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
 
 
-def _edges(bound: float) -> tuple[float, float, float]:
-    """The bound, between the ends of the zone in which a ratio is negligible."""
-    return bound * (1 - NEGLIGIBLE_SHARE), bound, bound * (1 + NEGLIGIBLE_SHARE)
+def _negligible_zone(bound: float) -> tuple[float, float]:
+    """The ratios between which the difference from this bound is negligible."""
+    return bound * (1 - NEGLIGIBLE_SHARE), bound * (1 + NEGLIGIBLE_SHARE)
 
 
 def ratio_text(value: float, edges: Sequence[float] = (1,)) -> str:

@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from vsgcore.plots.style import BLUE, GREY, ORANGE, SKY, log_axis, panels, styled
-from vsgcore.plots.verdicts import ANSWERS
+from vsgcore.plots.verdicts import draw_intervals
 from vsgcore.studies.effects import HELPS, HURTS, ratio_text
 from vsgcore.table import study
 
@@ -38,13 +38,7 @@ def against_tuned(verdicts: pd.DataFrame) -> Figure:
 
 def _forest_plot(ax: Axes, rows: pd.DataFrame) -> None:
     """Each method's ratio and interval, with its name on the left and its numbers on the right."""
-    for position, row in enumerate(rows.itertuples()):
-        style = ANSWERS[row.verdict]
-        ax.plot([row.low, row.high], [position, position], color=style["color"])
-        ax.plot(row.effect, position, **style)
-    ax.axvline(1, color="black", linewidth=0.8, zorder=0)
-    ax.set_yticks(range(len(rows)), rows["method"])
-    ax.set_ylim(len(rows) - 0.4, -0.6)  # the first row on top
+    draw_intervals(ax, rows, "method")
     right = ax.secondary_yaxis("right")
     right.set_yticks(range(len(rows)), [quoted(row) for row in rows.itertuples()])
     right.tick_params(length=0)

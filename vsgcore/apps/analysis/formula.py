@@ -39,11 +39,11 @@ def _weights(data: TableData, student: Student) -> list[list[Any]]:
         header = [*names, "slope", "for the terms in"]
         rows = [[*row, name] for row, name in zip(rows, names, strict=True)]
         return [header, list(levels), model.centre.tolist(), *rows]
-    (centre, spread), y_spread = model.x_scale_, model.y_scale_.spread
     units = model.weights_[0, :-1].reshape(-1, len(names) + 2)
-    slopes = units[:, :-2] / np.where(spread > 0, spread, np.inf)
-    rows = np.c_[slopes, units[:, -2], y_spread * units[:, -1]].tolist()
-    return [[*names, "bias", "output weight"], list(levels), centre.tolist(), *rows]
+    slopes = units[:, :-2] / model.x_scale_.divisor
+    rows = np.c_[slopes, units[:, -2], model.y_scale_.spread * units[:, -1]].tolist()
+    header = [*names, "bias", "output weight"]
+    return [header, list(levels), model.x_scale_.centre.tolist(), *rows]
 
 
 def _in_units(student: Student, z: str) -> Formula:

@@ -39,7 +39,7 @@ def fit_quadratic(X: Floats, y: Floats) -> Quadratic:
     coefficients = np.linalg.lstsq(design, y, rcond=RANK_TOLERANCE)[0]
 
     # Back to the inputs' own units. A constant input gets coefficients of zero.
-    spread = np.where(scale.spread > 0, scale.spread, np.inf)
+    spread = scale.divisor
     slopes = coefficients[1 : n_inputs + 1] / spread
     products = np.zeros((n_inputs, n_inputs))
     products[i, j] = coefficients[n_inputs + 1 :] / spread[i] / spread[j]

@@ -25,6 +25,7 @@ from vsgcore.plots.style import (
     log_axis,
     report_panel,
     styled,
+    tick_label,
 )
 from vsgcore.wording import format_exact
 
@@ -112,7 +113,7 @@ def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> t
     x, y, z = (np.ma.reshape(v, (N_POINTS, -1)) for v in (*rows[names].to_numpy(float).T, values))
     if z.count() and np.ma.ptp(z) > 0:
         shades = ax.contourf(x, y, z, 6, cmap=_SHADES)
-        figure.colorbar(shades, format=lambda value, _: format_exact(round(value, 12) + 0.0))
+        figure.colorbar(shades, format=tick_label)
         if crossed := sorted({end for end in limits if z.min() < end < z.max()}):
             ax.contour(x, y, z, crossed, colors=RED, linestyles="--")
     if campaign.failed.any():
