@@ -4,23 +4,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
-from sklearn.covariance import ledoit_wolf
 
 from vsgcore.arrays import Floats
 from vsgcore.scaling import Scale
 from vsgcore.table.mixtures import Mixture
-from vsgcore.table.replicates import MAX_PAIRWISE_ROWS, near_replicate_groups
 
 # Values that a program wrote have no precision of their own, so a step is at most this many
 # digits finer than the range. A convention.
 MAX_DIGITS = 6
 
-# When a new row counts as an extrapolation. No benchmark tuned these four.
-GAP_QUANTILE = 0.9  # the usual gap is this quantile of the distances between nearest neighbours
-FAR_GAPS = 1.5  # a row is far if it lies more than this many usual gaps from every measured row
-NEVER_FAR = 0.5  # and more than this many standard deviations
-MIN_VARIANCE = 1e-3  # so that a direction in which nothing varies does not make every row far
+# Added to the diagonal of X'X, so that leverage exists with aliased inputs, a constant sum, or more
+# inputs than rows. The inputs are standardized, so 1 is one row's worth. It was not tuned.
+RIDGE = 1.0
 
 
 def decimal_step(values: Floats, span: float) -> float:
@@ -50,27 +45,18 @@ def restore_sum(
 
 
 def is_extrapolation(X: Floats, new: Floats) -> np.ndarray:
-    """Whether each new row is much farther from every row of X than those are from each other.
+    """Whether each new row has more leverage than any row of X would have, if it were new.
 
-    The distance is Mahalanobis's, so an unseen combination of usual values counts as far.
+    This is Montgomery's check for hidden extrapolation, so an unseen combination of usual values
+    counts. The limit is the leave-one-out leverage, h / (1 - h), because a row pulls the fit
+    towards itself: with few rows, many ordinary new ones exceed the largest h.
     """
-    if X.shape[1] == 1:  # one input has no combinations
-        return np.zeros(len(new), dtype=bool)
-
-    # Replicates count once, or they would make the usual gap zero.
     scale = Scale.to_standard(X)
-    _, first_rows = np.unique(near_replicate_groups(X), return_index=True)
-    stride = 1 + len(first_rows) // MAX_PAIRWISE_ROWS
-    measured = scale.apply(X)[first_rows][::stride]
+    runs = scale.apply(X)
+    inverse = np.linalg.inv(runs.T @ runs + RIDGE * np.eye(X.shape[1]))
 
-    covariance, _ = ledoit_wolf(measured)  # shrunk, because the rows are few
-    variances, axes = np.linalg.eigh(covariance)
-    whitening = axes / np.sqrt(variances.clip(MIN_VARIANCE))
-    measured = measured @ whitening
-    new = scale.apply(new) @ whitening
+    def leverage(rows: Floats) -> Floats:
+        return 1 / len(X) + np.sum(rows @ inverse * rows, axis=1)  # 1 / n is the intercept's
 
-    gaps = np.sort(cdist(measured, measured))[:, 1]  # column 0 is each row's distance to itself
-    limit = max(FAR_GAPS * np.quantile(gaps, GAP_QUANTILE), NEVER_FAR)
-    batches = np.array_split(new, 1 + len(new) // MAX_PAIRWISE_ROWS)
-    distances = np.concatenate([cdist(batch, measured).min(axis=1) for batch in batches])
-    return distances > limit
+    largest = leverage(runs).max()
+    return leverage(scale.apply(new)) > largest / (1 - largest)

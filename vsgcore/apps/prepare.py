@@ -150,6 +150,16 @@ class TableData:
     def encode(self, filled: pd.DataFrame) -> Floats:
         return self.coding.encode(filled[list(self.inputs)])
 
+    def is_far(self, filled: pd.DataFrame) -> np.ndarray:
+        """Whether each row's settings lie beyond the measured ones. A block is no setting."""
+        is_setting = [name not in self.blocks for name, _ in self.features]
+        is_number = [isinstance(self.inputs[name], Number) for name, _ in self.features]
+        new = self.encode(filled)
+        in_settings = is_extrapolation(self.X[:, is_setting], new[:, is_setting])
+        # The numbers are also judged alone, since a rare category's leverage would hide any other.
+        in_numbers = is_extrapolation(self.X[:, is_number], new[:, is_number])
+        return in_settings | in_numbers
+
     def cautions(self, table: pd.DataFrame) -> pd.Series:
         """For each row: which inputs are empty, or unlike those of the training rows."""
         filled, text = self.filled(table), pd.Series("", table.index)
@@ -166,8 +176,7 @@ class TableData:
             text[mixture.is_violated(filled)] += (
                 f"{join_with_and(mixture.names)} do not sum to {total}; "
             )
-        is_far = is_extrapolation(self.X, self.encode(filled))
-        text[(text == "") & is_far] = "far from every measured row"
+        text[(text == "") & self.is_far(filled)] = "far from every measured row"
         return text.str.removesuffix("; ")
 
 

@@ -115,7 +115,9 @@ def test_the_window_is_wide_and_its_corners_meet_the_limits(rows):
 
 def test_the_search_ends_only_when_little_is_left_to_gain(rows):
     ending = "more trials are unlikely to improve y"
-    assert ending in report(rows, "--goal", "max y")
+    assert ending not in report(rows, "--goal", "max y")  # the best setting has not been run
+    top = pd.DataFrame({"a": [rows.a.max()], "b": [rows.b.max()]}).eval("y = 20 + (a + b) / 10")
+    assert ending in report(pd.concat([rows, top]), "--goal", "max y")
     rows["y"] = (50 - ((rows.a - 50) / 10) ** 2 + rows.y - rows.a / 10).round(1)
     wider = "--limit", "-200 <= a <= 300", "0 <= b <= 400"
     assert ending not in report(rows[:8], "--goal", "max y", *wider)

@@ -44,8 +44,7 @@ def as_given(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
 def explained(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
     """The settings, what to expect of each, and its reason."""
     found = campaign.described(trials).assign(reason=trials["reason"])
-    is_judged = campaign.candidates is not None and isinstance(campaign, Campaign)
-    if is_judged and (cautions := campaign.data.cautions(trials)).any():
+    if isinstance(campaign, Campaign) and (cautions := campaign.data.cautions(trials)).any():
         found["caution"] = cautions
     return as_given(campaign, trials).assign(**{name: found[name].to_numpy() for name in found})
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.geometry import is_extrapolation
 from vsgcore.apps.trials.campaign import LIKELY, Campaign
+from vsgcore.apps.trials.choice import APART
 from vsgcore.bayes.estimator import centre
 
 SURE = 0.95  # above this, one chance is as good as another
@@ -29,7 +29,7 @@ class Best:
         chance = campaign.chance(self.rows)
         worth = campaign.worth(samples)
         cautious = np.minimum(worth, centre(worth)[:, None]).mean(axis=1)  # no credit for luck
-        is_far = is_extrapolation(campaign.data.X, campaign.data.encode(self.rows))
+        is_far = campaign.data.is_far(self.rows)
         standing = chance.clip(max=LIKELY if campaign.directed else SURE).round(2)
         safety = campaign.safety(self.rows)
         order = np.lexsort([-cautious, is_far, -safety, -standing])
@@ -42,6 +42,14 @@ class Best:
     @property
     def is_likely(self) -> bool:
         return bool(round(self.chance[0], 2) >= LIKELY)
+
+    @property
+    def has_been_run(self) -> bool:
+        """Whether a finished run is as near to the best setting as counts for the same trial."""
+        campaign = self.campaign
+        finished = campaign.rows[~campaign.under_way & ~campaign.failed]
+        gaps = abs(campaign.space.unit(finished) - campaign.space.unit(self.rows[:1]))
+        return bool((gaps <= APART).all(axis=1).any())
 
     @property
     def is_settled(self) -> bool:

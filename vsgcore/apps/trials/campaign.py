@@ -88,7 +88,9 @@ class Campaign(Outlook):
             worths.append(self.worth(self.sampled(new), self._weights))
             worth, X, appeal = np.vstack(worths), space.unit(rows), self._appeal(rows)
             leaders = choice.by_improvement(worth, self._to_beat, X, X[:0], N_LEADERS, appeal)
-            leaders.append(int(np.lexsort([worth.mean(axis=1), self.safety(rows)])[-1]))
+            # The best setting is chosen among the runs, so the best so far there leads too.
+            is_near = ~self.data.is_far(rows)
+            leaders.append(int(np.lexsort([worth.mean(axis=1), is_near, self.safety(rows)])[-1]))
             new = space.near(rows.iloc[leaders], N_NEAR, reach, rng)
             rows = pd.concat([rows, new])
         return rows.drop_duplicates().reset_index(drop=True)

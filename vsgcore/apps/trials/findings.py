@@ -142,6 +142,20 @@ def _expected(campaign: Campaign, rows: pd.DataFrame) -> dict[str, list[str]]:
     }
 
 
+def _within_a_lot(campaign: Campaign, row: pd.DataFrame) -> str:
+    """What to expect without the doubt about a new lot's shift, which moves all settings alike."""
+    X = campaign.data.encode(row)
+    texts = []
+    for name, model in campaign.models.items():
+        if len(campaign.shifts[name]) > 1:
+            low, high = np.quantile(model.predict_measurements(X), [0.05, 0.95])
+            value, low, high = format_interval(model.predict(X)[0], low, high)
+            texts.append(f"{name} {value} ({low} to {high})")
+    if not texts:
+        return ""
+    return f" In an average {campaign.data.groups}, expect {join_with_and(texts)}."
+
+
 def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[str]:
     """For each row: its settings, what to expect there, and any caution."""
     expected, chances, lines = _expected(campaign, rows), campaign.chance(rows), []
@@ -157,6 +171,7 @@ def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[
             )
         if campaign.has_chance:
             line += f" Its chance to {_aim(campaign)} is {percent(chances[k])}."
+        line += _within_a_lot(campaign, rows.iloc[[k]])
         lines.append(f"{line} Caution: {cautions[k]}." if cautions[k] else line)
     return lines
 
@@ -229,10 +244,17 @@ def finish(best: Best, window: pd.DataFrame) -> list[str]:
         lines.append(f"There is no window yet: no setting has {aim}.")
     if best.is_settled and not _is_idle(campaign, campaign.directed[0]):
         name = campaign.directed[0]
-        lines.append(
-            f"Within what is allowed, more trials are unlikely to improve {name} by more than its "
-            f"noise, which is about {format_number(campaign.noise(name), campaign.noise(name))}."
-        )
+        noise = format_number(campaign.noise(name), campaign.noise(name))
+        if best.has_been_run:
+            lines.append(
+                f"Within what is allowed, more trials are unlikely to improve {name} by more than "
+                f"its noise, which is about {noise}."
+            )
+        else:
+            lines.append(
+                "Run the best setting before you end the search: the model sees little more to "
+                "gain, but no run so far is close to that setting."
+            )
     return lines
 
 
@@ -250,7 +272,8 @@ def about_trials(campaign: Campaign, trials: pd.DataFrame, asked: int) -> str:
     if campaign.directed:
         lines.append(
             "A trial may expect less than the best setting: it goes where the model is less sure, "
-            "since a gain could hide there."
+            "since a gain could hide there. It may expect more if it lies beyond your rows, where "
+            "only a run can confirm the gain."
         )
     if not campaign.has_aim:
         lines = ["With no goal to reach, these are the trials that would teach the model most."]
