@@ -34,7 +34,9 @@ def read_main(options: RoleOptions, may_be_empty: bool = False) -> pd.DataFrame:
 def said_in(options: RoleOptions, table: pd.DataFrame) -> Said:
     texts = options.results, options.settings, options.categories, options.ignore
     results, settings, categories, ignore = (find_columns(table, names) for names in texts)
-    groups = [find_column(table, options.groups)] if options.groups else []
+    groups = find_columns(table, options.groups)
+    if len(groups) > 1 and not isinstance(options, TableOptions):
+        raise ValueError(f"--groups takes one column in this command; got {options.groups!r}.")
     return Said(results, settings, categories, ignore, groups)
 
 

@@ -5,7 +5,7 @@ from dataclasses import Field, dataclass, field, fields
 from typing import Any, Self
 
 from vsgcore.apps.errors import plain_errors
-from vsgcore.checks import check_whole
+from vsgcore.checks import check_choice, check_whole
 
 MAX_TRIALS = 50  # in one batch
 
@@ -71,7 +71,7 @@ class RoleOptions(Options):
     results: str = option("", "COLUMNS", "columns that you measure afterwards")
     ignore: str = option("", "COLUMNS", "columns to leave out")
     categories: str = option("", "COLUMNS", "settings to take as categories, even if numbers")
-    groups: str = option("", "COLUMN", "a lot, batch or day: it matters, but nobody chooses it")
+    groups: str = option("", "COLUMNS", "a lot, batch or day: it matters, but nobody chooses it")
     keep: str = option("", "ROWS", "rows that are real, however they look, as in '7, 14'")
 
     @property
@@ -89,7 +89,13 @@ class TableOptions(RoleOptions):
     target: str = option("", "COLUMN", "the column to predict")
     predict: str = option("", "FILE", "a second table, of rows to predict")
     predict_sheet: str = option("", "NAME", "their sheet; without `predict`, in the same workbook")
+    model: str = option("", "NAME", "linear, interactions or quadratic; by default the fullest")
     compare: bool = option(False, "", "add the contest of methods, and test virtual samples")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.model:
+            check_choice("model", self.model, ["linear", "interactions", "quadratic"])
 
 
 @dataclass(frozen=True, kw_only=True)

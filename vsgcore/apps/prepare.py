@@ -11,7 +11,7 @@ from pandas.api.types import is_numeric_dtype
 
 from vsgcore.apps.geometry import is_extrapolation
 from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
-from vsgcore.apps.roles import BLOCK, RESULT, SETTING, Role, Said, roles_of
+from vsgcore.apps.roles import BLOCK, GROUP, RESULT, SETTING, Role, Said, roles_of
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
 from vsgcore.table.coding import Coding
@@ -118,6 +118,11 @@ class TableData:
     @property
     def blocks(self) -> list[str]:
         return [name for name, role in self.roles.items() if role == BLOCK]
+
+    @property
+    def blocking(self) -> list[str]:
+        """Every column that groups the rows: those that the user named, and any block."""
+        return [name for name, role in self.roles.items() if role in (GROUP, BLOCK)]
 
     @property
     def orders(self) -> pd.DataFrame:

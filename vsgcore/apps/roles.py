@@ -53,6 +53,7 @@ class Role(NamedTuple):
 
 
 BLOCK = Role(CIRCUMSTANCE, "it is a block")
+GROUP = Role(CIRCUMSTANCE, "it groups the rows")
 
 
 def _words(name: str) -> list[str]:
@@ -144,7 +145,7 @@ def roles_of(table: pd.DataFrame, said: Said) -> dict[str, Role]:
         if role := _set_aside(name, table[name]):
             roles[name] = role
     roles |= {k: Role(UNUSED, "as asked") for k in said.ignore if k not in asked}
-    roles |= dict.fromkeys(said.groups, Role(CIRCUMSTANCE, "it groups the rows"))
+    roles |= dict.fromkeys(said.groups, GROUP)
     rest = [name for name in table if name not in roles]
     varying = [name for name in rest if name in asked or table[name].nunique(dropna=False) != 1]
     results = _results(table[varying], said)

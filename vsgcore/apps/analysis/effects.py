@@ -1,151 +1,212 @@
-"""What the terms amount to, in the target's units, where there are rows. Constant sums are kept."""
+"""What the terms amount to in the target's units: sizes, curves, and differences between levels."""
 
-from itertools import product
+from dataclasses import dataclass
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
-from vsgcore.apps.analysis.terms import BEND, DRIFT, MAIN, PAIR, PLANNED, TINY, Fit, Term, Terms
-from vsgcore.apps.prepare import Number
+from vsgcore.apps.analysis import diagnostics
+from vsgcore.apps.analysis.anova import ALPHA, Anova, model_matrix
+from vsgcore.apps.analysis.terms import BLOCK, CURVATURE, DRIFT, INTERACTION, MAIN, Design, Term
 from vsgcore.arrays import Floats
 from vsgcore.base import one_thread
 
 N_POINTS = 15  # along a curve
-FEW_REPEATS = 12  # degrees of freedom, below which scatter is not judged
-UNEVEN = 0.01  # the risk of a false finding on scatter
-ENDS = ["size", "low", "high"]
+COVERAGE = 0.9  # of every interval
 
 
+@dataclass(frozen=True)
 class Effects:
-    """`curves` has each input's curve and `table` a row per term, with 90% intervals."""
+    anova: Anova
+    aliases: dict[Term, list[Term]]
+    sizes: dict[Term, Floats]  # each with the ends of its interval; the largest first
+    curves: pd.DataFrame  # each input's, the strongest first
 
-    @one_thread()
-    def __init__(self, terms: Terms) -> None:
-        self.terms, self.data, self.rows = terms, terms.data, terms.rows
-        self.curves = pd.concat(map(self._curve, terms.inputs))
-        self.curves = self.curves.sort_values("span", ascending=False, kind="stable")
-        self.aliases = {term: terms.aliases(term) for term in terms.all}
-        self.sizes = {term: self._size(term) for term in terms.all}
-        ranked = sorted(terms.all, key=lambda t: (t not in terms.sure, -abs(self.sizes[t][0])))
-        self.sure = ranked[: len(terms.sure)]
-        rows = [(str(t), *self.sizes[t], "; ".join(map(str, self.aliases[t]))) for t in ranked]
-        self.table = pd.DataFrame(rows, columns=["term", *ENDS, "aliases"])
-        pairs = [(*t.names, *_upward(*self.sizes[t])) for t in ranked if t.kind == PAIR]
-        self.pairs = pd.DataFrame(pairs, columns=["first", "second", *ENDS])
-        self.pairs = self.pairs.dropna().sort_values("size", ascending=False, ignore_index=True)
+    @property
+    def design(self) -> Design:
+        return self.anova.design
 
-    def values(self, name: str) -> list[Any]:
-        """Levels, points along a parabola, or measured values: a spline is unsure between those."""
-        kind, seen = self.data.inputs[name], np.unique(self.rows[name])
-        if not isinstance(kind, Number):
-            return kind
-        if 2 < len(seen) <= PLANNED:
-            return list(np.linspace(kind.low, kind.high, N_POINTS))
-        return list(np.unique(np.quantile(seen, np.linspace(0, 1, N_POINTS), method="nearest")))
+    @property
+    def significant(self) -> list[Term]:
+        """The largest first."""
+        return [term for term in self.sizes if term in self.anova.significant]
 
-    def corners(self, pair: Term) -> list[list[Any]]:
-        """Each input's levels: of a number, the widest two with rows at or beyond each corner."""
-        numbers = [name for name in pair.names if isinstance(self.data.inputs[name], Number)]
-        for share in np.arange(0, 0.5, 0.05):
-            seen = (np.unique(self.rows[name]) for name in numbers)
-            ends = [np.quantile(v, [share, 1 - share], method="nearest") for v in seen]
-            if share and any(low == high for low, high in ends):
-                break
-            box = dict(zip(numbers, map(list, ends), strict=True))
-            sides = [(self.rows[k] <= low, self.rows[k] >= high) for k, (low, high) in box.items()]
-            if all(np.all(corner, axis=0).any() for corner in product(*sides)):
-                break
-        return [box.get(name) or self.values(name) for name in pair.names]
+    @property
+    def probable(self) -> list[Term]:
+        probable = self.anova.probable
+        return [term for term in self.sizes if term in probable]
 
-    def is_blend(self, pair: Term) -> bool:
-        mixture = self.terms.parts.get(pair.names[0])
-        return mixture is not None and pair.names[1] in mixture.names
-
-    def trade(self, pair: Term, count: int) -> pd.DataFrame:
-        """Mixtures in which one part replaces another, over their widest range."""
-        first, second = pair.names
-        joint, a, b = self.rows[first] + self.rows[second], self.rows[first], self.rows[second]
-        least, most = (joint - b.max()).clip(a.min()), (joint - b.min()).clip(upper=a.max())
-        row = (most - least).idxmax()
-        amounts = np.linspace(least[row], most[row], count)
-        line = self.rows.loc[[row] * count, self.terms.parts[first].names]
-        return line.assign(**{first: amounts, second: joint[row] - amounts})
-
-    def _estimate(self, fit: Fit, X: Floats) -> Floats:
-        """Shape (rows, 3): the values, and their intervals."""
-        variance = np.max([np.sum(X @ c * X, axis=1) for c in fit.covariances], axis=0)
-        margins = np.outer(np.sqrt(variance.clip(0)), [0, -1, 1]) * stats.t.ppf(0.95, fit.spare)
-        return self.terms.unit * ((X @ fit.weights)[:, None] + margins)
-
-    def predict(self, term: Term, rows: pd.DataFrame) -> Floats:
-        fit = self.terms.fit(self.terms.model(term))
-        return self.data.y.mean() + self._estimate(fit, self.terms.design(fit, rows))
-
-    def grid(self, pair: Term, levels: list[list[Any]]) -> Floats:
-        rows = pd.DataFrame(product(*levels), columns=list(pair.names))
-        return self.predict(pair, rows)[:, 0].reshape(len(levels[0]), -1)
-
-    def _curve(self, name: str) -> pd.DataFrame:
-        values = self.values(name)
-        mean, low, high = self.predict(Term(MAIN, (name,)), pd.DataFrame({name: values})).T
-        found = {"input": name, "value": pd.Series(values, dtype=object), "mean": mean}
-        return pd.DataFrame(found | {"low": low, "high": high, "span": np.ptp(mean)})
-
-    def _size(self, term: Term) -> Floats:
-        """A change from end to end, a gap to the straight line, or half a change in a change."""
-        fit, name = self.terms.fit(self.terms.model(term)), term.names[0]
-        if term not in fit.owners:
-            return np.full(3, np.nan)
-        if term.kind == DRIFT:
-            return self._estimate(fit, self.terms.contrast(term, fit))[0]
-        if term.kind == PAIR and self.is_blend(term):
-            options = [[-0.5, 1, -0.5]] @ self.terms.design(fit, self.trade(term, 3))
-        elif term.kind == PAIR:
-            a, b = self.corners(term)
-            X = self.terms.design(fit, pd.DataFrame(product(a, b), columns=list(term.names)))
-            # Half the difference between two differences: the textbook's interaction effect, which
-            # is on the scale of a main effect.
-            options = np.kron(_steps(len(a)), _steps(len(b))) @ X / 2
-        else:
-            values = self.values(name)
-            X = self.terms.design(fit, pd.DataFrame({name: values}))
-            if term.kind == BEND:
-                along = np.interp(values, [values[0], values[-1]], [0, 1])
-                options = X - X[0] - np.outer(along, X[-1] - X[0])
-            elif isinstance(self.data.inputs[name], Number):
-                options = X[-1:] - X[:1]
-            else:
-                options = _steps(len(X)) @ X
-        return self._estimate(fit, options[[abs(options @ fit.weights).argmax()]])[0]
-
-    def scatter(self) -> dict[str, pd.Series]:
-        """For the inputs that change the noise: its size at each level, or in each half."""
-        repeats = self.data.table.loc[self.rows.index, self.data.target].groupby(self.terms.copies)
-        before = repeats.cumcount()  # each repeat against the mean of the earlier ones
-        gaps = repeats.obj - (repeats.cumsum() - repeats.obj) / before.where(before > 0)
-        noise = (gaps * np.sqrt(before / (before + 1))).dropna()
-        fit = self.terms.fit(self.terms.model())
-        if len(noise) < FEW_REPEATS <= fit.spare:
-            noise = pd.Series(self.terms.unit * fit.residuals, self.terms.trials)
-        found = {}
-        if len(noise) < FEW_REPEATS or noise.std() < self.terms.unit * TINY**0.5:
-            return {}
-        for name, values in self.rows.loc[noise.index, self.terms.inputs].items():
-            if isinstance(self.data.inputs[name], Number) and values.nunique() > PLANNED:
-                values = values.groupby(values > values.median()).transform("median")
-            sets = [np.sqrt(abs(group)) for _, group in noise.groupby(values) if len(group) > 2]
-            if len(sets) > 1 and stats.f_oneway(*sets).pvalue < UNEVEN / len(self.terms.inputs):
-                found[name] = np.sqrt((noise**2).groupby(values).mean())
-        return found
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each term: the significant ones, the probable ones, and then the others."""
+        tests = self.anova.tests
+        significant = self.significant
+        records = []
+        for term in dict.fromkeys([*significant, *self.probable, *self.sizes]):
+            size, low, high = self.sizes[term]
+            df, _, F, p = tests.get(term, [np.nan] * 4)
+            aliases = "; ".join(map(str, self.aliases[term]))
+            records.append((str(term), size, low, high, aliases, df, F, p, term in significant))
+        columns = ["term", "size", "low", "high", "aliases", "df", "F", "p", "significant"]
+        return pd.DataFrame(records, columns=columns)
 
 
-def _steps(count: int) -> Floats:
-    """Every later level less an earlier one."""
+@one_thread()
+def effects_of(anova: Anova) -> Effects:
+    aliases: dict[Term, list[Term]] = {}
+    for part in anova.parts:
+        aliases |= diagnostics.aliases(part)
+    sizes = {term: _size(anova, term) for term in aliases if term.kind != BLOCK}
+    largest_first = sorted(sizes, key=lambda term: -np.nan_to_num(abs(sizes[term][0])))
+    curves = pd.concat(_curve(anova, name, aliases) for name in anova.design.factors)
+    curves = curves.sort_values("span", ascending=False, kind="stable")
+    return Effects(anova, aliases, {term: sizes[term] for term in largest_first}, curves)
+
+
+def estimate(anova: Anova, term: Term, settings: pd.DataFrame, weights: Floats) -> Floats:
+    """Weighted sums of the fitted target at these settings, in a model that has this term.
+
+    `weights` has a row for each sum, and the answer has its value, and the ends of its interval.
+    """
+    design = anova.design
+    X = design.at(settings)
+    values = design.y.mean() * weights.sum(axis=1)
+    variances = np.zeros(len(weights))
+    for part in anova.parts:
+        fit = part.fit(term)
+        contrasts = weights @ model_matrix(design, fit, X)
+        if term not in part.stratum.columns:
+            contrasts[:, 0] = 0  # the intercept counts once
+        values += design.y.std() * contrasts @ fit.coefficients
+        by_covariance = [np.sum(contrasts @ c * contrasts, axis=1) for c in fit.covariances]
+        variances += design.y.var() * np.max(by_covariance, axis=0)
+        if term in part.stratum.columns:
+            residual_df = fit.residual_df
+    margins = special.stdtrit(residual_df, (1 + COVERAGE) / 2) * np.sqrt(variances.clip(min=0))
+    return np.column_stack([values, values - margins, values + margins])
+
+
+def fitted(anova: Anova, term: Term, settings: pd.DataFrame) -> Floats:
+    """The fitted target and its interval, at each of these settings."""
+    return estimate(anova, term, settings, np.eye(len(settings)))
+
+
+def grid(anova: Anova, pair: Term, levels: list[list[Any]]) -> Floats:
+    """The fitted target, with a row for each level of the pair's first input."""
+    settings = pd.DataFrame(product(*levels), columns=list(pair.names))
+    return fitted(anova, pair, settings)[:, 0].reshape(len(levels[0]), -1)
+
+
+def values_of(design: Design, name: str) -> list[Any]:
+    """Levels, points along a parabola, or measured values: a spline is unsure between those."""
+    if not design.factors[name].is_number:
+        return design.factors[name].levels
+    measured = np.unique(design.rows[name])
+    if len(measured) > 2 and design.is_planned:
+        return list(np.linspace(measured[0], measured[-1], N_POINTS))
+    return list(np.unique(np.quantile(measured, np.linspace(0, 1, N_POINTS), method="nearest")))
+
+
+def corners(design: Design, pair: Term) -> list[list[Any]]:
+    """Each input's levels: of a number, the widest two with rows at or beyond each corner."""
+    numbers = [name for name in pair.names if design.factors[name].is_number]
+    box: dict[str, list[Any]] = {}
+    for share in np.arange(0, 0.5, 0.05):
+        narrower = {}
+        for name in numbers:
+            measured = np.unique(design.rows[name])
+            narrower[name] = list(np.quantile(measured, [share, 1 - share], method="nearest"))
+        if box and any(low == high for low, high in narrower.values()):
+            break
+        box = narrower
+        sides = [(design.rows[k] <= low, design.rows[k] >= high) for k, (low, high) in box.items()]
+        if all(np.all(corner, axis=0).any() for corner in product(*sides)):
+            break
+    return [box.get(name) or design.factors[name].levels for name in pair.names]
+
+
+def is_blend(design: Design, pair: Term) -> bool:
+    """Whether both inputs are components of one mixture."""
+    first, second = pair.names
+    return first in design.mixtures and second in design.mixtures[first].names
+
+
+def blends(design: Design, pair: Term, count: int) -> pd.DataFrame:
+    """Mixtures in which one component replaces another, over their widest range."""
+    first, second = pair.names
+    a = design.rows[first]
+    b = design.rows[second]
+    least = (a + b - b.max()).clip(lower=a.min())
+    most = (a + b - b.min()).clip(upper=a.max())
+    row = (most - least).idxmax()
+    amounts = np.linspace(least[row], most[row], count)
+    line = design.rows.loc[[row] * count, design.mixtures[first].names].reset_index(drop=True)
+    return line.assign(**{first: amounts, second: a[row] + b[row] - amounts})
+
+
+def differing_levels(anova: Anova, name: str) -> list[tuple[str, str]]:
+    """The pairs of a category's levels whose means differ, by Tukey's method."""
+    from statsmodels.stats.libqsturng import qsturng  # only here: few tables need it
+
+    term = Term(MAIN, (name,))
+    levels = anova.design.factors[name].levels
+    differences = estimate(anova, term, pd.DataFrame({name: levels}), _differences(len(levels)))
+    residual_df = anova.part_of(term).fit(term).residual_df
+    t = special.stdtrit(residual_df, (1 + COVERAGE) / 2)
+    standard_errors = (differences[:, 2] - differences[:, 0]) / t
+    limits = qsturng(1 - ALPHA, len(levels), residual_df) / np.sqrt(2) * standard_errors
+    pairs = zip(combinations(levels, 2), abs(differences[:, 0]) > limits, strict=True)
+    return [pair for pair, differs in pairs if differs]
+
+
+def _curve(anova: Anova, name: str, aliases: dict[Term, list[Term]]) -> pd.DataFrame:
+    design = anova.design
+    values = values_of(design, name)
+    if any(other.kind == CURVATURE for other in aliases.get(Term(CURVATURE, (name,)), [])):
+        values = [values[0], values[-1]]  # the curvature between them may be another input's
+    mean, low, high = fitted(anova, Term(MAIN, (name,)), pd.DataFrame({name: values})).T
+    curve = {"input": name, "value": pd.Series(values, dtype=object), "mean": mean}
+    return pd.DataFrame(curve | {"low": low, "high": high, "span": np.ptp(mean)})
+
+
+def _size(anova: Anova, term: Term) -> Floats:
+    """The textbook's effect, with its interval. Where there are several, it is the largest."""
+    design = anova.design
+    fit = anova.part_of(term).fit(term)
+    if term not in fit.owners:
+        return np.full(3, np.nan)  # an alias has its place
+    if term.kind == DRIFT:
+        j = fit.owners.index(term)
+        error = np.sqrt(max(covariance[j, j] for covariance in fit.covariances))
+        margin = special.stdtrit(fit.residual_df, (1 + COVERAGE) / 2) * error
+        return design.y.std() * (fit.coefficients[j] + np.array([0, -margin, margin]))
+    options = estimate(anova, term, *_contrasts(design, term))
+    return options[abs(options[:, 0]).argmax()]
+
+
+def _contrasts(design: Design, term: Term) -> tuple[pd.DataFrame, Floats]:
+    """Settings, and the weighted sums of the target at them that can stand for this term."""
+    levels = [design.factors[name].levels for name in term.names]
+    if term.kind == MAIN:  # from the low level to the high
+        return pd.DataFrame({term.names[0]: levels[0]}), _differences(len(levels[0]))
+    if term.kind == INTERACTION and is_blend(design, term):  # the gap to plain blending
+        return blends(design, term, 3), np.array([[-0.5, 1, -0.5]])
+    if term.kind == INTERACTION:  # half of how much one effect changes with the other input
+        settings = pd.DataFrame(product(*levels), columns=list(term.names))
+        return settings, np.kron(_differences(len(levels[0])), _differences(len(levels[1]))) / 2
+    # Curvature: how far the straight line between the levels lies above the curve.
+    values = np.linspace(*levels[0], 3) if design.is_planned else values_of(design, term.names[0])
+    share = np.interp(values, [values[0], values[-1]], [0, 1])
+    weights = -np.eye(len(values))
+    weights[:, 0] += 1 - share
+    weights[:, -1] += share
+    return pd.DataFrame({term.names[0]: values}), weights
+
+
+def _differences(count: int) -> Floats:
+    """Weights for each later level less each earlier one."""
     earlier, later = np.triu_indices(count, 1)
     return np.eye(count)[later] - np.eye(count)[earlier]
-
-
-def _upward(size: float, low: float, high: float) -> tuple[float, float, float]:
-    return (size, low, high) if size >= 0 else (-size, -high, -low)

@@ -3,30 +3,122 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from vsgcore.apps.analysis.effects import Effects
+from vsgcore.apps.analysis import diagnostics
+from vsgcore.apps.analysis.anova import ALPHA, LENTH, STEPWISE, TYPE_II, Anova, lack_of_fit
+from vsgcore.apps.analysis.effects import Effects, corners, differing_levels, grid, is_blend
 from vsgcore.apps.analysis.plots import MAX_PANELS
-from vsgcore.apps.analysis.terms import BEND, DRIFT, MAIN, PAIR, Term
-from vsgcore.apps.prepare import Number
+from vsgcore.apps.analysis.terms import BLOCK, CURVATURE, DRIFT, INTERACTION, MAIN, Term
 from vsgcore.studies.effects import HELPS
 from vsgcore.table.scores import Comparison
 from vsgcore.wording import format_exact, format_number, join_first_few, join_with_and
 
-TURN = 0.1  # of a curve's span: a peak or a dip must stand this far beyond the band at its ends
-MAX_PAIRS, MAX_ALIASES = 3, 6
+# Conventions of wording.
+SLIGHT = 0.1  # of a curve's span: a smaller step "hardly changes" it, and a smaller turn is no peak
+MAX_INTERACTIONS = 3  # that get a sentence and a plot
+MAX_ALIASES = 6  # that a sentence names
+
+_METHODS = {
+    TYPE_II: "a type II analysis of variance of the fullest standard model that the rows allow",
+    LENTH: "Lenth's method, since too few rows are left over to measure the noise",
+    STEPWISE: (
+        "stepwise regression, as the rows follow no design that has room for all terms. The same "
+        "rows chose the terms, so the p-values are too small to take one by one"
+    ),
+}
+ABOUT_TERMS = (
+    "has every term, with a 90% interval. A main effect is the change from an input's low level to "
+    "its high one. An interaction is half of how much one effect changes with the other input. A "
+    "curvature is the gap between the curve and a straight line, and is negative for a peak."
+)
+ABOUT_PANELS = (
+    "Each panel varies one input, with the others at their average, and has a 90% band. Ticks mark "
+    "measured values. These are patterns, not proof of cause."
+)
 
 
-def verdict(effects: Effects, result: Comparison) -> str:
-    target = effects.data.target
-    if effects.terms.matter:
-        sure = [term for term in effects.sure if term.kind != DRIFT]
-        return f"Sure effects on {target}, largest first: {join_first_few(sure)}."
-    if result.skill.helps() == HELPS and result.scores.r2["Bayesian"] > 0:
-        return f"No one input has a sure effect, though the model predicts {target} beyond chance."
-    return (
-        f"These inputs show no sure effect on {target}, so do not rely on the predictions. More "
-        "rows, or other inputs, may change that."
-    )
+def verdict(effects: Effects, result: Comparison) -> list[str]:
+    """The significant terms, and the probable ones."""
+    target = effects.design.data.target
+    significant = [term for term in effects.significant if term.kind != DRIFT]
+    probable = join_first_few(effects.probable)
+    lines = []
+    if significant:
+        lines.append(
+            f"Significant effects on {target}, largest first: {join_first_few(significant)}."
+        )
+    elif probable:
+        lines.append(
+            f"No effect on {target} is significant after allowing for the number of terms."
+        )
+    elif result.skill.helps() == HELPS and result.scores.r2["Bayesian"] > 0:
+        lines.append(f"No one input has a significant effect, though the model predicts {target}.")
+    else:
+        lines.append(
+            f"These inputs show no significant effect on {target}, so do not rely on the "
+            "predictions. More rows, or other inputs, may change that."
+        )
+    if probable:
+        lines.append(
+            f"Probable effects: {probable}. Each has p < {ALPHA}, but among so many terms could "
+            "be chance."
+        )
+    return lines
+
+
+def shown_interactions(effects: Effects) -> list[Term]:
+    return [term for term in effects.significant if term.kind == INTERACTION][:MAX_INTERACTIONS]
+
+
+def shown_inputs(effects: Effects) -> list[str]:
+    """Those with a significant or a probable effect of their own, strongest first."""
+    terms = [*effects.significant, *effects.probable]
+    own = [term for term in terms if term.kind in (MAIN, CURVATURE)]
+    names = {term.names[0] for term in own if term.kind == MAIN or not effects.aliases[term]}
+    return [name for name in effects.curves["input"].unique() if name in names]
+
+
+def each_input(effects: Effects) -> list[str]:
+    """A sentence for each of `shown_inputs`, and one for the others."""
+    shown = shown_inputs(effects)
+    lines = []
+    for name in shown[:MAX_PANELS]:
+        terms = [term for term in effects.significant if name in term.names]
+        partners = [other for term in terms for other in term.names if other != name]
+        is_significant = any(term.kind != INTERACTION for term in terms)
+        grade = "" if is_significant else " (probable)"
+        but = f" on average, but this depends on {join_with_and(partners)}" if partners else ""
+        lines.append(f"{name}{grade}: {_shape(effects, name)}{but}.")
+    if len(shown) > MAX_PANELS:
+        lines.append(f"Smaller effects: {join_first_few(shown[MAX_PANELS:])}.")
+    others = [name for name in effects.design.factors if name not in shown]
+    if others:
+        lines.append(f"No clear average effect: {join_first_few(others)}.")
+    return lines
+
+
+def _shape(effects: Effects, name: str) -> str:
+    target = effects.design.data.target
+    band = effects.curves[effects.curves["input"] == name].set_index("value")
+    curve = band["mean"]
+    span = np.ptp(curve)
+    size = format_number(span, span)
+    if not effects.design.factors[name].is_number:
+        return f"{target} is {size} higher with {curve.idxmax()} than with {curve.idxmin()}"
+
+    width = curve.index[-1] - curve.index[0]
+    change = curve.iloc[-1] - curve.iloc[0]
+    ends = band.iloc[[0, -1]]
+    turn = max(curve.max() - ends["high"].max(), ends["low"].min() - curve.min())
+    if turn > SLIGHT * span or abs(change) < span / 2:
+        top = _value(curve.idxmax(), width)
+        return (
+            f"{target} is highest near {top}, and {size} lower near {_value(curve.idxmin(), width)}"
+        )
+    low = _value(curve.index[0], width)
+    high = _value(curve.index[-1], width)
+    return f"going from {low} to {high} {_change(change, abs(change), target)}"
 
 
 def _value(value: Any, within: float) -> str:
@@ -36,113 +128,119 @@ def _value(value: Any, within: float) -> str:
     return min(format_exact(value), format_number(value, within / 10), key=len)
 
 
-def clear_pairs(effects: Effects) -> list[Term]:
-    return [term for term in effects.sure if term.kind == PAIR][:MAX_PAIRS]
-
-
-def clear_inputs(effects: Effects) -> list[str]:
-    names = {term.names[0] for term in effects.sure if term.kind in (MAIN, BEND)}
-    return [name for name in effects.curves["input"].unique() if name in names]
-
-
-def _shape(effects: Effects, name: str) -> str:
-    kind, target = effects.data.inputs[name], effects.data.target
-    band = effects.curves[effects.curves["input"] == name].set_index("value")
-    curve, outer = band["mean"], band.iloc[[0, -1]]
-    span, change = np.ptp(curve), curve.iloc[-1] - curve.iloc[0]
-    if not isinstance(kind, Number):
-        size = format_number(span, span)
-        return f"{target} is {size} higher with {curve.idxmax()} than with {curve.idxmin()}"
-    places = kind.low, kind.high, curve.idxmax(), curve.idxmin()
-    low, high, top, bottom = (_value(v, kind.high - kind.low) for v in places)
-    turn = max(curve.max() - outer["high"].max(), outer["low"].min() - curve.min())
-    if turn > TURN * span or abs(change) < span / 2:
-        return (
-            f"{target} is highest near {top}, and {format_number(span, span)} lower near {bottom}"
-        )
-    return f"going from {low} to {high} {_change(change, abs(change)).format(target)}"
-
-
-def each_input(effects: Effects) -> list[str]:
-    """A sentence for each input with a sure effect, strongest first, and one for the others."""
-    clear, lines = clear_inputs(effects), []
-    for name in clear[:MAX_PANELS]:
-        pairs = [term.names for term in effects.sure if term.kind == PAIR and name in term.names]
-        partners = [other for pair in pairs for other in pair if other != name]
-        but = f" on average, but this depends on {join_with_and(partners)}" if partners else ""
-        lines.append(f"{name}: {_shape(effects, name)}{but}.")
-    if len(clear) > MAX_PANELS:
-        lines.append(f"Smaller effects: {join_first_few(clear[MAX_PANELS:])}.")
-    if unclear := [name for name in effects.terms.inputs if name not in clear]:
-        lines.append(f"No clear average effect: {join_first_few(unclear)}.")
-    return lines
-
-
-def interaction(effects: Effects, pair: Term) -> str:
-    target, size = effects.data.target, effects.sizes[pair][0]
-    if effects.is_blend(pair):
-        side = "higher" if size > 0 else "lower"
-        return (
-            f"{pair}: half way between them, {target} is {format_number(abs(size), size)} "
-            f"{side} than plain blending would give."
-        )
-    levels = effects.corners(pair)
-    grid = effects.grid(pair, levels)
-    steps = grid[:, None] - grid  # [to, from, level of the second]
-    changes = steps[..., None] - steps[:, :, None]
-    place = np.unravel_index(changes.argmax(), changes.shape)
-    (start, end), at = sorted(place[:2]), sorted(place[2:])
-    a, b = (list(map(format_exact, values)) for values in levels)
-    here, there = (_change(steps[end, start, j], changes.max()) for j in at)
-    first, second = pair.names
-    return (
-        f"{pair}: changing {first} from {a[start]} to {a[end]} {here.format(target)} when {second} "
-        f"is {b[at[0]]}, and {there.format('it')} when {second} is {b[at[1]]}."
-    )
-
-
-def _change(step: float, size: float) -> str:
-    """What a step does to `{}`."""
-    if abs(step) < TURN * size:
-        return "hardly changes {}"
-    return f"{'raises' if step > 0 else 'lowers'} {{}} by {format_number(abs(step), size)}"
+def _change(step: float, beside: float, what: str) -> str:
+    if abs(step) < SLIGHT * beside:
+        return f"hardly changes {what}"
+    return f"{'raises' if step > 0 else 'lowers'} {what} by {format_number(abs(step), beside)}"
 
 
 def interactions(effects: Effects) -> list[str]:
-    return [interaction(effects, pair) for pair in clear_pairs(effects)]
+    return [interaction(effects, pair) for pair in shown_interactions(effects)]
+
+
+def interaction(effects: Effects, pair: Term) -> str:
+    target = effects.design.data.target
+    if is_blend(effects.design, pair):
+        size = effects.sizes[pair][0]
+        gap = f"{format_number(abs(size), size)} {'higher' if size > 0 else 'lower'}"
+        return f"{pair}: half way between them, {target} is {gap} than plain blending would give."
+
+    # Find the step in the first input that differs most between two levels of the second.
+    levels = corners(effects.design, pair)
+    means = grid(effects.anova, pair, levels)
+    steps = means[:, np.newaxis] - means  # [to, from, level of the second]
+    changes = steps[..., np.newaxis] - steps[:, :, np.newaxis]
+    place = np.unravel_index(changes.argmax(), changes.shape)
+    start, end = sorted(place[:2])
+    here, there = sorted(place[2:])
+
+    first, second = pair.names
+    a, b = (list(map(format_exact, values)) for values in levels)
+    return (
+        f"{pair}: changing {first} from {a[start]} to {a[end]} "
+        f"{_change(steps[end, start, here], changes.max(), target)} when {second} is {b[here]}, "
+        f"and {_change(steps[end, start, there], changes.max(), 'it')} when {second} is {b[there]}."
+    )
+
+
+def level_means(effects: Effects) -> list[str]:
+    """For each shown category with over two levels: their means, and which of them differ."""
+    lines = []
+    for name in shown_inputs(effects)[:MAX_PANELS]:
+        factor = effects.design.factors[name]
+        if factor.is_number or len(factor.levels) == 2:
+            continue
+        curve = effects.curves[effects.curves["input"] == name].set_index("value")["mean"]
+        means = [f"{level} {format_number(mean, np.ptp(curve))}" for level, mean in curve.items()]
+        pairs = [f"{a} from {b}" for a, b in differing_levels(effects.anova, name)]
+        differ = f"these differ: {join_first_few(pairs)}" if pairs else "no two of them differ"
+        lines.append(f"Means by {name}: {', '.join(means)}. By Tukey's test, {differ}.")
+    return lines
 
 
 def cautions(effects: Effects) -> list[str]:
     """Drift, terms that cannot be told apart, and uneven scatter."""
-    target, lines = effects.data.target, []
-    for term in effects.sure:
-        size, aliases = effects.sizes[term][0], effects.aliases[term]
+    target = effects.design.data.target
+    lines = []
+    for term in [*effects.significant, *effects.probable]:
+        aliases = effects.aliases[term]
         if term.kind == DRIFT:
             aliases = [other for other in aliases if other.kind != DRIFT]
+            size = effects.sizes[term][0]
             lines.append(
-                f"{target} drifts with {term.names[0]}, by {format_number(size, size)} "
-                "from first to last. The effects allow for that. "
-                "The predictions do not, so find its cause."
+                f"{target} drifts with {term.names[0]}, by {format_number(size, size)} from first "
+                "to last. The effects allow for that. The predictions do not, so find its cause."
             )
-        if others := " or ".join(map(str, aliases[:MAX_ALIASES])):
-            lines.append(f"These rows cannot tell {term} from {others}.")
-    for name, noise in effects.scatter().items():
-        most, least = (_value(v, 0) for v in (noise.idxmax(), noise.idxmin()))
+        if aliases:
+            others = " or ".join(map(str, aliases[:MAX_ALIASES]))
+            either = " There is curvature in at least one." if term.kind == CURVATURE else ""
+            lines.append(f"These rows cannot tell {term} from {others}.{either}")
+    for name, noise in diagnostics.uneven_scatter(effects.anova).items():
+        most = f"{format_number(noise.max(), noise.max())} around {_value(noise.idxmax(), 0)}"
+        least = f"{format_number(noise.min(), noise.min())} around {_value(noise.idxmin(), 0)}"
         lines.append(
-            f"{name} changes the scatter of {target}: its standard deviation is about "
-            f"{format_number(noise.max(), noise.max())} around {most}, and "
-            f"{format_number(noise.min(), noise.min())} around {least}."
+            f"{name} changes the scatter of {target}: its standard deviation is about {most}, "
+            f"and {least}."
         )
     return lines
 
 
-ABOUT_TERMS = (
-    "has every term, with a 90% interval. A main effect is the change from one end to the other, a "
-    "bend the largest gap to a straight line, and a pair half of how much one effect changes with "
-    "the other. Among many terms, a few intervals miss zero by chance: the sure ones allow for "
-    "that."
-)
-ABOUT_PANELS = (
-    "Each panel varies one input, with the others at their average, and has a 90% band. Ticks mark "
-    "measured values. These are patterns, not proof of cause."
-)
+def method(anova: Anova) -> list[str]:
+    """How the terms were tested, and any lack of fit."""
+    first, *others = anova.parts
+    lines = [f"The terms were tested by {_METHODS[first.method]}."]
+    if blocks := [term.names[0] for term in first.model if term.kind == BLOCK]:
+        lines.append(f"Taken out as blocks: {join_with_and(blocks)}.")
+    for part in others:
+        lines.append(
+            f"{join_first_few(part.stratum.candidates)}: constant within each group, and so tested "
+            f"against the {len(part.stratum.y)} groups, as in a split plot, by {part.method}."
+        )
+    lines.append(
+        f"A significant term stands after Holm's correction for the number of terms. A probable "
+        f"one has p < {ALPHA} alone."
+    )
+    test = lack_of_fit(first.stratum, first.model, anova.replicates)
+    if not np.isnan(test.p):
+        finding = "misses part of the pattern" if test.p < ALPHA else "shows no lack of fit"
+        lines.append(
+            f"Beside the repeats, the model {finding} (F = {test.F:.3g} with {test.df} and "
+            f"{test.residual_df} degrees of freedom, p = {test.p:.2g})."
+        )
+    return lines
+
+
+def anova_table(effects: Effects) -> pd.DataFrame:
+    """For the page: the terms of the model, and the significant and the probable ones."""
+    tests = effects.anova.tests
+    significant = effects.significant
+    probable = effects.probable
+    in_model = {term for part in effects.anova.parts for term in part.model}
+    records = []
+    for term in dict.fromkeys([*significant, *probable, *tests]):
+        grade = "significant" if term in significant else "probable" if term in probable else ""
+        if grade or term in in_model:
+            df, residual_df, F, p = tests[term]
+            size = effects.sizes.get(term, [np.nan])[0]
+            records.append((str(term), size, f"{df}, {residual_df:.3g}", F, f"{p:.2g}", grade))
+    return pd.DataFrame(records, columns=["term", "size", "df", "F", "p", "grade"])

@@ -6,9 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from scipy import special
 
-from vsgcore.apps.analysis.effects import N_POINTS, Effects
-from vsgcore.apps.analysis.terms import Term
+from vsgcore.apps.analysis.anova import Anova
+from vsgcore.apps.analysis.effects import (
+    N_POINTS,
+    Effects,
+    blends,
+    corners,
+    fitted,
+    grid,
+    is_blend,
+    values_of,
+)
+from vsgcore.apps.analysis.equation import residuals
+from vsgcore.apps.analysis.terms import BLOCK, DRIFT, Term
 from vsgcore.apps.prepare import Number
 from vsgcore.plots.style import (
     BLUE,
@@ -44,11 +56,11 @@ def against_measurements(rows: pd.DataFrame, target: str) -> tuple[Figure, str]:
 
 def _axes_for(effects: Effects, name: str, n_keys: int = 0) -> tuple[Figure, Any, bool]:
     """An input runs along the bottom or, if it is a category, down the side."""
-    kind = effects.data.inputs[name]
+    kind = effects.design.data.inputs[name]
     is_number = isinstance(kind, Number)
     figure, ax = report_panel((2.2 if is_number else 0.9 + 0.25 * len(kind)) + 0.2 * n_keys)
     if isinstance(kind, Number):
-        seen = effects.data.table[name].dropna().unique()[:100]
+        seen = effects.design.data.table[name].dropna().unique()[:100]
         ax.plot(seen, [0.02] * len(seen), "|", color=GREY, transform=ax.get_xaxis_transform())
         ax.locator_params(axis="x", nbins=3 if len(format_exact(round(kind.high))) > 5 else 5)
     else:
@@ -86,18 +98,19 @@ def each_input(effects: Effects, names: list[str]) -> Iterator[tuple[Figure, str
 def interaction(effects: Effects, pair: Term) -> tuple[Figure, str]:
     """One input's curve at up to three levels of the other, or the line between two parts."""
     varied, held = pair.names
-    if effects.is_blend(pair):
-        rows = effects.trade(pair, N_POINTS)
-        amounts, curve = rows[varied].to_numpy(), effects.predict(pair, rows)[:, 0]
+    if is_blend(effects.design, pair):
+        rows = blends(effects.design, pair, N_POINTS)
+        amounts = rows[varied].to_numpy()
+        curve = fitted(effects.anova, pair, rows)[:, 0]
         figure, ax = report_panel(2.2)
         ax.plot(amounts, curve, color=BLUE)
         ax.plot(amounts[[0, -1]], curve[[0, -1]], "--", color=GREY)
         return figure, f"{varied} in place of {held}. Plain blending is the dashed line."
-    values, levels = effects.corners(pair)
-    if isinstance(effects.data.inputs[varied], Number):
+    values, levels = corners(effects.design, pair)
+    if isinstance(effects.design.data.inputs[varied], Number):
         low, high = values
-        values = [low, *(v for v in effects.values(varied) if low < v < high), high]
-    curves = effects.grid(pair, [values, levels]).T
+        values = [low, *(v for v in values_of(effects.design, varied) if low < v < high), high]
+    curves = grid(effects.anova, pair, [values, levels]).T
     if len(levels) > len(_LINES):  # keep the two that differ most
         apart = np.ptp(curves[:, None] - curves, axis=2)
         kept = sorted(np.unravel_index(apart.argmax(), apart.shape))
@@ -110,3 +123,48 @@ def interaction(effects: Effects, pair: Term) -> tuple[Figure, str]:
         handles += ax.plot(*points, color=colour)
     figure.legend(handles, labels, loc="outside upper left")
     return figure, f"{varied}, at each value of {held} in the key"
+
+
+@styled
+def residual_plot(anova: Anova) -> tuple[Figure, str]:
+    figure, ax = report_panel(2.4)
+    ax.plot(*residuals(anova), "o", color=BLUE, markersize=4)
+    ax.axhline(0, color="black", linewidth=0.8)
+    ax.set(xlabel="Fitted", ylabel="Residual")
+    return figure, "Residuals. A funnel or an arch would mean that the model misses something."
+
+
+@styled
+def half_normal(effects: Effects) -> tuple[Figure, str]:
+    """For a two-level design. Effects that are only noise lie on a line through the origin."""
+    sizes = {term: abs(size[0]) for term, size in effects.sizes.items() if np.isfinite(size[0])}
+    terms = sorted((t for t in sizes if t.kind not in (BLOCK, DRIFT)), key=sizes.__getitem__)
+    quantiles = special.ndtri(0.5 + (np.arange(len(terms)) + 0.5) / len(terms) / 2)
+    figure, ax = report_panel(2.8)
+    for term, quantile in zip(terms, quantiles, strict=True):
+        is_significant = term in effects.significant
+        ax.plot(sizes[term], quantile, "o", color=BLUE if is_significant else GREY, markersize=4)
+        if is_significant:
+            (label,) = distinct_labels([str(term)])
+            place = {
+                "xytext": (-5, 0),
+                "textcoords": "offset points",
+                "ha": "right",
+                "va": "center",
+            }
+            ax.annotate(label, (sizes[term], quantile), size=7, **place)
+    ax.set(
+        xlabel="Size of the effect", ylabel="Half-normal quantile", xlim=(0, None), ylim=(0, None)
+    )
+    return figure, "Half-normal plot. Effects that are only noise lie on a line from the origin."
+
+
+def diagnostic_plots(effects: Effects) -> Iterator[tuple[Figure, str]]:
+    """The residuals, if the model leaves any, and for two levels the half-normal plot."""
+    design = effects.design
+    part = effects.anova.parts[0]
+    if part.stratum.basis(part.model).shape[1] < len(part.stratum.y):
+        yield residual_plot(effects.anova)
+    n_levels = [design.rows[name].nunique() for name in design.factors]
+    if len(n_levels) > 2 and max(n_levels) == 2 and not design.mixtures:
+        yield half_normal(effects)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps import account
-from vsgcore.apps.analysis.terms import Terms
+from vsgcore.apps.analysis.anova import analyse
 from vsgcore.apps.prepare import MIN_ROWS
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import PROMISING, REPEAT, UNCERTAIN, Campaign
@@ -40,7 +40,7 @@ def _aim(campaign: Campaign) -> str:
 
 def _is_idle(campaign: Campaign, name: str) -> bool:
     own = campaign.levelled[name]
-    return not Terms(own.without(own.table.index[campaign.models[name].suspect_])).matter
+    return not analyse(own.without(own.table.index[campaign.models[name].suspect_])).matter
 
 
 def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
