@@ -4,9 +4,10 @@ What matters, by least squares
     terms         the factors in coded units, and the terms that a model can have
     regression    fitting some of those terms, and the tests of one
     stepwise      choosing terms where no standard model fits: stepwise regression
-    anova         the analysis of variance: which model, which rows, and which terms are significant
+    strata        what counts as one observation: a run, a whole plot, or the mean of repeats
+    anova         the analysis of variance: which model, which test, and what is significant
     effects       each term's size, each input's curve, and the means of a category's levels
-    diagnostics   aliases, lack of fit and uneven scatter
+    diagnostics   aliases, residuals, R² and uneven scatter
     equation      a design's fitted polynomial, in the user's units
     explanations  those results in sentences
 

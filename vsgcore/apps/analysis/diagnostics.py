@@ -1,12 +1,16 @@
-"""What qualifies an analysis of variance: aliased terms, and scatter that changes with an input."""
+"""Checks of an analysis of variance: aliases, the residuals, and uneven scatter."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from vsgcore.apps.analysis.anova import STEPWISE, Anova, Part
-from vsgcore.apps.analysis.regression import RANK_TOLERANCE, beyond
+from vsgcore.apps.analysis.regression import RANK_TOLERANCE, Test, beyond
+from vsgcore.apps.analysis.strata import lack_of_fit
 from vsgcore.apps.analysis.terms import MAX_LEVELS, Term
+from vsgcore.arrays import Floats
 
 # A term could take a selected one's place if they share this much variance, and it fits within so
 # many variances of the noise, which is two standard errors. Conventions.
@@ -32,7 +36,7 @@ def aliases(part: Part) -> dict[Term, list[Term]]:
     return found
 
 
-def _is_within(own: np.ndarray, other: np.ndarray) -> bool:
+def _is_within(own: Floats, other: Floats) -> bool:
     if other.shape[1] >= len(other) / 2:  # so wide a term holds almost anything
         return False
     return np.sum((own.T @ other) ** 2) / own.shape[1] > 1 - RANK_TOLERANCE
@@ -57,6 +61,38 @@ def _rivals(part: Part, term: Term, others: list[Term]) -> list[Term]:
     return rivals
 
 
+class Summary(NamedTuple):
+    """The figures that statistics programs print under a model, for its first stratum."""
+
+    fitted: Floats
+    residuals: Floats
+    residual_df: int
+    standard_deviation: float  # of the residuals. It is NaN if there are none
+    r2: float
+    predicted_r2: float  # leaving out one run at a time. It is NaN if some run cannot be spared
+    lack_of_fit: Test
+
+
+def summary_of(anova: Anova) -> Summary:
+    part = anova.parts[0]
+    stratum = part.stratum
+    fit = stratum.fit(part.model)
+    total = np.sum((stratum.y - stratum.y.mean()) ** 2) or np.nan
+    # Least squares needs no refit to leave a run out: its residual grows by 1 / (1 - leverage).
+    slack = np.where(fit.leverage < 1 - RANK_TOLERANCE, 1 - fit.leverage, np.nan)
+    press = np.sum((fit.residuals / slack) ** 2)
+    y = anova.design.y
+    return Summary(
+        fitted=y.mean() + y.std() * (stratum.y - fit.residuals),
+        residuals=y.std() * fit.residuals,
+        residual_df=int(fit.residual_df),
+        standard_deviation=y.std() * np.sqrt(fit.variance),
+        r2=1 - np.sum(fit.residuals**2) / total,
+        predicted_r2=1 - press / total,
+        lack_of_fit=lack_of_fit(stratum, part.model, anova.replicates),
+    )
+
+
 def uneven_scatter(anova: Anova) -> dict[str, pd.Series]:
     """For each input that changes the noise: its standard deviation by level, or in each half.
 
@@ -66,15 +102,14 @@ def uneven_scatter(anova: Anova) -> dict[str, pd.Series]:
     errors = _errors(anova)
     if len(errors) < MIN_SCATTER_DF or errors.std() < 1e-4 * design.y.std():
         return {}
+    threshold = SCATTER_ALPHA / len(design.factors)  # Bonferroni's
     found = {}
     for name, factor in design.factors.items():
         levels = design.rows.loc[errors.index, name]
         if factor.is_number and levels.nunique() > MAX_LEVELS:
             levels = levels.groupby(levels > levels.median()).transform("median")
         samples = [np.sqrt(abs(own)) for _, own in errors.groupby(levels) if len(own) > 2]
-        if len(samples) > 1 and stats.f_oneway(*samples).pvalue < SCATTER_ALPHA / len(
-            design.factors
-        ):
+        if len(samples) > 1 and stats.f_oneway(*samples).pvalue < threshold:
             found[name] = np.sqrt((errors**2).groupby(levels).mean())
     return found
 

@@ -72,17 +72,16 @@ def estimate(anova: Anova, term: Term, settings: pd.DataFrame, weights: Floats) 
     `weights` has a row for each sum, and the answer has its value, and the ends of its interval.
     """
     design = anova.design
-    X = design.at(settings)
+    places = design.at(settings)
     values = design.y.mean() * weights.sum(axis=1)
     variances = np.zeros(len(weights))
     for part in anova.parts:
         fit = part.fit(term)
-        contrasts = weights @ model_matrix(design, fit, X)
+        contrasts = weights @ model_matrix(design, fit, places)
         if term not in part.stratum.columns:
             contrasts[:, 0] = 0  # the intercept counts once
         values += design.y.std() * contrasts @ fit.coefficients
-        by_covariance = [np.sum(contrasts @ c * contrasts, axis=1) for c in fit.covariances]
-        variances += design.y.var() * np.max(by_covariance, axis=0)
+        variances += design.y.var() * np.sum(contrasts @ fit.covariance * contrasts, axis=1)
         if term in part.stratum.columns:
             residual_df = fit.residual_df
     margins = special.stdtrit(residual_df, (1 + COVERAGE) / 2) * np.sqrt(variances.clip(min=0))
@@ -180,7 +179,7 @@ def _size(anova: Anova, term: Term) -> Floats:
         return np.full(3, np.nan)  # an alias has its place
     if term.kind == DRIFT:
         j = fit.owners.index(term)
-        error = np.sqrt(max(covariance[j, j] for covariance in fit.covariances))
+        error = np.sqrt(fit.covariance[j, j])
         margin = special.stdtrit(fit.residual_df, (1 + COVERAGE) / 2) * error
         return design.y.std() * (fit.coefficients[j] + np.array([0, -margin, margin]))
     options = estimate(anova, term, *_contrasts(design, term))
@@ -198,7 +197,9 @@ def _contrasts(design: Design, term: Term) -> tuple[pd.DataFrame, Floats]:
         settings = pd.DataFrame(product(*levels), columns=list(term.names))
         return settings, np.kron(_differences(len(levels[0])), _differences(len(levels[1]))) / 2
     # Curvature: how far the straight line between the levels lies above the curve.
-    values = np.linspace(*levels[0], 3) if design.is_planned else values_of(design, term.names[0])
+    low, high = levels[0]
+    middle = (low + high) / 2
+    values = [low, middle, high] if design.is_planned else values_of(design, term.names[0])
     share = np.interp(values, [values[0], values[-1]], [0, 1])
     weights = -np.eye(len(values))
     weights[:, 0] += 1 - share

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps.analysis import diagnostics
-from vsgcore.apps.analysis.anova import ALPHA, LENTH, STEPWISE, TYPE_II, Anova, lack_of_fit
+from vsgcore.apps.analysis.anova import ALPHA, LENTH, STEPWISE, TYPE_II, Anova
 from vsgcore.apps.analysis.effects import Effects, corners, differing_levels, grid, is_blend
 from vsgcore.apps.analysis.plots import MAX_PANELS
 from vsgcore.apps.analysis.terms import BLOCK, CURVATURE, DRIFT, INTERACTION, MAIN, Term
 from vsgcore.studies.effects import HELPS
 from vsgcore.table.scores import Comparison
-from vsgcore.wording import format_exact, format_number, join_first_few, join_with_and
+from vsgcore.wording import format_count, format_exact, format_number, join_first_few, join_with_and
 
 # Conventions of wording.
 SLIGHT = 0.1  # of a curve's span: a smaller step "hardly changes" it, and a smaller turn is no peak
@@ -20,7 +20,7 @@ MAX_INTERACTIONS = 3  # that get a sentence and a plot
 MAX_ALIASES = 6  # that a sentence names
 
 _METHODS = {
-    TYPE_II: "a type II analysis of variance of the fullest standard model that the rows allow",
+    TYPE_II: "a type II analysis of variance of all the model's terms that the rows allow",
     LENTH: "Lenth's method, since too few rows are left over to measure the noise",
     STEPWISE: (
         "stepwise regression, as the rows follow no design that has room for all terms. The same "
@@ -33,7 +33,7 @@ ABOUT_TERMS = (
     "curvature is the gap between the curve and a straight line, and is negative for a peak."
 )
 ABOUT_PANELS = (
-    "Each panel varies one input, with the others at their average, and has a 90% band. Ticks mark "
+    "Each panel varies one input, averaged over the others, and has a 90% band. Ticks mark "
     "measured values. These are patterns, not proof of cause."
 )
 
@@ -60,15 +60,19 @@ def verdict(effects: Effects, result: Comparison) -> list[str]:
             "predictions. More rows, or other inputs, may change that."
         )
     if probable:
+        n_terms = len(effects.sizes)
         lines.append(
-            f"Probable effects: {probable}. Each has p < {ALPHA}, but among so many terms could "
-            "be chance."
+            f"Probable effects, with p < {ALPHA}: {probable}. Chance alone gives that to one term "
+            f"in {1 / ALPHA:.0f}, and {n_terms} were tried."
         )
     return lines
 
 
 def shown_interactions(effects: Effects) -> list[Term]:
-    return [term for term in effects.significant if term.kind == INTERACTION][:MAX_INTERACTIONS]
+    """The significant ones, and then any probable ones that the model has."""
+    probable = [term for term in effects.probable if term in effects.anova.part_of(term).model]
+    pairs = [term for term in [*effects.significant, *probable] if term.kind == INTERACTION]
+    return pairs[:MAX_INTERACTIONS]
 
 
 def shown_inputs(effects: Effects) -> list[str]:
@@ -140,10 +144,11 @@ def interactions(effects: Effects) -> list[str]:
 
 def interaction(effects: Effects, pair: Term) -> str:
     target = effects.design.data.target
+    name = f"{pair}" if pair in effects.significant else f"{pair} (probable)"
     if is_blend(effects.design, pair):
         size = effects.sizes[pair][0]
         gap = f"{format_number(abs(size), size)} {'higher' if size > 0 else 'lower'}"
-        return f"{pair}: half way between them, {target} is {gap} than plain blending would give."
+        return f"{name}: half way between them, {target} is {gap} than plain blending would give."
 
     # Find the step in the first input that differs most between two levels of the second.
     levels = corners(effects.design, pair)
@@ -157,7 +162,7 @@ def interaction(effects: Effects, pair: Term) -> str:
     first, second = pair.names
     a, b = (list(map(format_exact, values)) for values in levels)
     return (
-        f"{pair}: changing {first} from {a[start]} to {a[end]} "
+        f"{name}: changing {first} from {a[start]} to {a[end]} "
         f"{_change(steps[end, start, here], changes.max(), target)} when {second} is {b[here]}, "
         f"and {_change(steps[end, start, there], changes.max(), 'it')} when {second} is {b[there]}."
     )
@@ -206,28 +211,68 @@ def cautions(effects: Effects) -> list[str]:
 
 
 def method(anova: Anova) -> list[str]:
-    """How the terms were tested, and any lack of fit."""
+    """How the terms were tested."""
     first, *others = anova.parts
     lines = [f"The terms were tested by {_METHODS[first.method]}."]
-    if blocks := [term.names[0] for term in first.model if term.kind == BLOCK]:
+    blocks = [term.names[0] for term in first.model if term.kind == BLOCK]
+    if blocks:
         lines.append(f"Taken out as blocks: {join_with_and(blocks)}.")
+    if len(first.stratum.y) < len(anova.design.y):
+        lines.append(
+            f"The rows are not independent runs, so the tests use {len(first.stratum.y)} means of "
+            "the rows that belong together."
+        )
     for part in others:
         lines.append(
-            f"{join_first_few(part.stratum.candidates)}: constant within each group, and so tested "
-            f"against the {len(part.stratum.y)} groups, as in a split plot, by {part.method}."
+            f"These terms are constant within each group: {join_first_few(part.stratum.candidates)}"
+            f". As in a split plot, they were tested against the {len(part.stratum.y)} groups, by "
+            f"{part.method}."
         )
     lines.append(
-        f"A significant term stands after Holm's correction for the number of terms. A probable "
-        f"one has p < {ALPHA} alone."
+        "A term is significant if it stands after Holm's correction for the number of terms, and "
+        f"probable if it has p < {ALPHA} without that."
     )
-    test = lack_of_fit(first.stratum, first.model, anova.replicates)
-    if not np.isnan(test.p):
-        finding = "misses part of the pattern" if test.p < ALPHA else "shows no lack of fit"
+    return lines
+
+
+def goodness_of_fit(summary: diagnostics.Summary) -> list[str]:
+    if not summary.residual_df:
+        return []
+    noise = format_number(summary.standard_deviation, summary.standard_deviation / 10)
+    lines = [
+        f"The fit has R² = {summary.r2:.3f}. Its residuals have a standard deviation of {noise}, "
+        f"with {format_count(summary.residual_df, 'degree')} of freedom."
+    ]
+    if np.isfinite(summary.predicted_r2):
         lines.append(
-            f"Beside the repeats, the model {finding} (F = {test.F:.3g} with {test.df} and "
-            f"{test.residual_df} degrees of freedom, p = {test.p:.2g})."
+            f"Leaving out one run at a time, its predicted R² is {summary.predicted_r2:.2f}."
+        )
+    test = summary.lack_of_fit
+    if np.isfinite(test.p):
+        finding = "significant, so it misses part of the pattern"
+        lines.append(
+            f"Against the scatter of repeats, its lack of fit is "
+            f"{finding if test.p < ALPHA else 'not significant'} (F = {test.F:.3g} with {test.df} "
+            f"and {test.residual_df} degrees of freedom, p = {test.p:.2g})."
         )
     return lines
+
+
+def about_equation(effects: Effects) -> str:
+    """What the equation is, and which of its terms stand in for others."""
+    text = "This is the least-squares equation behind the tests, in your units"
+    design = effects.design
+    text += ", for an average block." if design.data.blocking else "."
+    if not all(factor.is_number for factor in design.factors.values()):
+        text += " A bracket is 1 where it holds, and otherwise 0."
+    fitted = [term for part in effects.anova.parts for term in part.model]
+    aliased = [term for term in fitted if term.kind != BLOCK and effects.aliases[term]]
+    if aliased:
+        text += (
+            f" The rows cannot tell {join_first_few(aliased)} from other terms, so the equation "
+            "could be wrong between or beyond the settings that were run."
+        )
+    return f"{text} The predictions above come from a more flexible model, and can differ."
 
 
 def anova_table(effects: Effects) -> pd.DataFrame:

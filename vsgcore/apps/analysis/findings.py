@@ -14,11 +14,6 @@ from vsgcore.wording import format_count, format_exact, format_number, format_ro
 
 TOO_FEW = 0.8  # coverage, below which the intervals are called too narrow
 MAIN_SCALE = 0.7  # the weight at which a curved scale is worth a mention
-ABOUT_EQUATION = (
-    "This is the least-squares equation behind the tests, in your units, for an average block. A "
-    "bracket such as [resin = A] is 1 if it holds, and otherwise 0. The predictions above come "
-    "from a more flexible model, and so differ a little."
-)
 _KINDS = {
     "Mean": "always the average: the score to beat",
     "Ridge": "a straight-line fit",
@@ -84,8 +79,8 @@ def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
         return text
     if matter:
         return (
-            f"{text} That test is too hard, or too small, to show a significant gain: leaving out a "
-            "setting can mean predicting beyond all the others. Confirm a new setting by a trial."
+            f"{text} That test is too hard, or too small, to show a significant gain: leaving out "
+            "a setting can mean predicting beyond all the others. Confirm a new setting by a trial."
         )
     return f"{text} That is no significant gain."
 

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy import special
 
-from vsgcore.apps.analysis.anova import Anova
+from vsgcore.apps.analysis.diagnostics import Summary
 from vsgcore.apps.analysis.effects import (
     N_POINTS,
     Effects,
@@ -19,7 +19,6 @@ from vsgcore.apps.analysis.effects import (
     is_blend,
     values_of,
 )
-from vsgcore.apps.analysis.equation import residuals
 from vsgcore.apps.analysis.terms import BLOCK, DRIFT, Term
 from vsgcore.apps.prepare import Number
 from vsgcore.plots.style import (
@@ -126,9 +125,9 @@ def interaction(effects: Effects, pair: Term) -> tuple[Figure, str]:
 
 
 @styled
-def residual_plot(anova: Anova) -> tuple[Figure, str]:
+def residual_plot(summary: Summary) -> tuple[Figure, str]:
     figure, ax = report_panel(2.4)
-    ax.plot(*residuals(anova), "o", color=BLUE, markersize=4)
+    ax.plot(summary.fitted, summary.residuals, "o", color=BLUE, markersize=4)
     ax.axhline(0, color="black", linewidth=0.8)
     ax.set(xlabel="Fitted", ylabel="Residual")
     return figure, "Residuals. A funnel or an arch would mean that the model misses something."
@@ -146,25 +145,19 @@ def half_normal(effects: Effects) -> tuple[Figure, str]:
         ax.plot(sizes[term], quantile, "o", color=BLUE if is_significant else GREY, markersize=4)
         if is_significant:
             (label,) = distinct_labels([str(term)])
-            place = {
-                "xytext": (-5, 0),
-                "textcoords": "offset points",
-                "ha": "right",
-                "va": "center",
-            }
-            ax.annotate(label, (sizes[term], quantile), size=7, **place)
+            point = (sizes[term], quantile)
+            ax.annotate(label, point, (-5, -2), textcoords="offset points", ha="right", size=7)
     ax.set(
         xlabel="Size of the effect", ylabel="Half-normal quantile", xlim=(0, None), ylim=(0, None)
     )
     return figure, "Half-normal plot. Effects that are only noise lie on a line from the origin."
 
 
-def diagnostic_plots(effects: Effects) -> Iterator[tuple[Figure, str]]:
+def diagnostic_plots(effects: Effects, summary: Summary) -> Iterator[tuple[Figure, str]]:
     """The residuals, if the model leaves any, and for two levels the half-normal plot."""
     design = effects.design
-    part = effects.anova.parts[0]
-    if part.stratum.basis(part.model).shape[1] < len(part.stratum.y):
-        yield residual_plot(effects.anova)
-    n_levels = [design.rows[name].nunique() for name in design.factors]
+    if summary.residual_df:
+        yield residual_plot(summary)
+    n_levels = design.n_levels.values()
     if len(n_levels) > 2 and max(n_levels) == 2 and not design.mixtures:
         yield half_normal(effects)

@@ -12,6 +12,7 @@ from vsgcore.apps.analysis.terms import CURVATURE, INTERACTION, MAIN, Term
 from vsgcore.arrays import Floats, Ints
 
 RANK_TOLERANCE = 1e-6  # coded columns are about 1 in size, so a smaller direction is rounding
+MIN_RESIDUAL_DF = 3  # with fewer, an F test has hardly any power, unless they come from repeats
 MIN_VARIANCE = 1e-12  # of the noise, as a share of the target's: an exact fit still gets a test
 
 
@@ -30,6 +31,19 @@ def f_test(sum_of_squares: float, df: int, variance: float, residual_df: float) 
     return Test(df, residual_df, F, float(special.fdtrc(df, residual_df, F)))
 
 
+def holm(tests: dict[Term, Test], alpha: float) -> list[Term]:
+    """The terms that stand after Holm's correction for their number.
+
+    statsmodels' `multipletests` gives the same, but collects garbage on each call, which is slow.
+    """
+    terms = [term for term, test in tests.items() if np.isfinite(test.p)]
+    terms.sort(key=lambda term: tests[term].p)
+    for rank, term in enumerate(terms):
+        if tests[term].p >= alpha / (len(terms) - rank):
+            return terms[:rank]
+    return terms
+
+
 def orthonormal_basis(columns: Floats) -> Floats:
     """Aliased columns count once."""
     axes, sizes, _ = np.linalg.svd(columns, full_matrices=False)
@@ -46,23 +60,23 @@ class Fit(NamedTuple):
 
     owners: list[Term | None]  # the term of each coefficient
     coefficients: Floats
-    covariances: list[Floats]  # the usual one and, where asked, one that allows for uneven noise
-    residual_df: int
+    covariance: Floats  # of the coefficients
+    variance: float  # of the noise. It is NaN if nothing is left to estimate it from
+    residual_df: float
     residuals: Floats
     leverage: Floats
 
-    @property
-    def variance(self) -> float:
-        return self.residuals @ self.residuals / self.residual_df if self.residual_df else np.nan
+    def places(self, term: Term) -> list[int]:
+        """Of its coefficients."""
+        return [j for j, owner in enumerate(self.owners) if owner == term]
 
-    def wald_test(self, contrasts: Floats) -> Test:
-        """That these combinations of coefficients are zero, by the more cautious covariance."""
-        estimate = contrasts @ self.coefficients
-        statistics = []
-        for covariance in self.covariances:
-            inverse = np.linalg.pinv(contrasts @ covariance @ contrasts.T, hermitian=True)
-            statistics.append(estimate @ inverse @ estimate)
-        return f_test(min(statistics), len(contrasts), 1.0, self.residual_df)
+    def test(self, contrast: Floats) -> Test:
+        """That this weighted sum of the coefficients is zero."""
+        estimate = contrast @ self.coefficients
+        variance = contrast @ self.covariance @ contrast
+        if not variance > 0:
+            return f_test(0, 0, np.nan, 0)
+        return f_test(float(estimate**2 / variance), 1, 1.0, self.residual_df)
 
 
 @dataclass(frozen=True)
@@ -72,7 +86,7 @@ class Stratum:
     y: Floats  # scaled to variance 1 over the whole table
     columns: dict[Term, Floats]  # of every term that belongs here, each with mean 0 over the table
     fixed: list[Term]  # in every model: blocks, and a mixture's components
-    is_robust: bool  # whether tests allow for uneven noise, as they should outside a design
+    is_planned: bool
     index: Ints  # the place in the table of each row, or of the first row behind it
 
     @property
@@ -85,8 +99,11 @@ class Stratum:
     def basis(self, terms: Iterable[Term]) -> Floats:
         return orthonormal_basis(self.matrix(terms))
 
+    def residual_df(self, terms: Iterable[Term]) -> int:
+        return len(self.y) - self.basis(terms).shape[1]
+
     def estimable(self, terms: Iterable[Term], min_residual_df: int = 0) -> list[Term]:
-        """The fixed terms, and in order each other that adds something and that there is room for."""
+        """The fixed terms and, in order, each other that is not aliased and has room."""
         kept = list(self.fixed)
         basis = self.basis(kept)
         for term in terms:
@@ -98,7 +115,7 @@ class Stratum:
 
     def hierarchical(self, terms: list[Term]) -> list[Term]:
         """These terms, and what an interaction or a curvature among them could be mistaken for."""
-        kinds = [MAIN, CURVATURE] if self.is_robust else [MAIN]
+        kinds = [MAIN] if self.is_planned else [MAIN, CURVATURE]
         parents = []
         for term in terms:
             if term.kind in (INTERACTION, CURVATURE):
@@ -120,15 +137,11 @@ class Stratum:
         leverage = (basis**2).sum(axis=1)
         if variance is None:
             variance = result.ssr / residual_df if residual_df else np.nan
-        row_variances = [np.full(len(X), max(variance, MIN_VARIANCE))]
-        if self.is_robust:  # the sandwich estimator HC2
-            row_variances.append(result.resid**2 / (1 - leverage).clip(1e-9) + MIN_VARIANCE)
-        solver = to_coefficients @ basis.T
-        covariances = [(solver * variances) @ solver.T for variances in row_variances]
+        covariance = max(variance, MIN_VARIANCE) * to_coefficients @ to_coefficients.T
 
         owners = [None, *(term for term in terms for _ in self.columns[term].T)]
         coefficients = to_coefficients @ result.params
-        return Fit(owners, coefficients, covariances, residual_df, result.resid, leverage)
+        return Fit(owners, coefficients, covariance, variance, residual_df, result.resid, leverage)
 
     def type2_test(self, term: Term, model: list[Term], fit: Fit) -> Test:
         """What a term adds to all others of the model that do not contain it."""
@@ -141,11 +154,7 @@ class Stratum:
         larger = self.hierarchical([*model, term])
         if term not in larger:
             return f_test(0, 0, np.nan, 0)
-        fit = self.fit(larger)
-        if not self.is_robust:
-            return self.type2_test(term, larger, fit)
-        is_own = [owner == term for owner in fit.owners]
-        return fit.wald_test(np.eye(len(is_own))[is_own])
+        return self.type2_test(term, larger, self.fit(larger))
 
     def lenth_tests(self, model: list[Term]) -> tuple[dict[Term, Test], float]:
         """Lenth's method, for orthogonal terms of one column each; and the noise's variance.

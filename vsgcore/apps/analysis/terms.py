@@ -1,8 +1,10 @@
 """A table's factors in coded units, and the terms that a model of it can have."""
 
 from dataclasses import dataclass
-from itertools import combinations
-from typing import NamedTuple
+from functools import cached_property
+from itertools import combinations, product
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,7 +30,7 @@ MODELS = {
 
 MAX_LEVELS = 5  # of a number in a design, unless its levels are balanced: a composite design's
 MAX_BALANCED_LEVELS = 12  # a convention
-MAX_INTERACTING = 12  # only the strongest inputs get interactions, since pairs grow as the square
+MAX_INTERACTING = 12  # of more inputs only the strongest get interactions, to limit the time
 # Outside a design, curvature is a quadratic spline, or a sharp bend would pass for an interaction.
 ROWS_PER_KNOT = 12  # by trial, on the `terms` benchmark's unplanned tables
 MAX_KNOTS = 4
@@ -54,63 +56,99 @@ class Factor(NamedTuple):
     features: list[int]  # its columns in the table's matrix X
     centre: Floats
     coding: Floats
-    levels: list  # a category's, or a number's low and high
+    levels: list[Any]  # a category's, or a number's low and high
     is_number: bool
 
     def coded(self, X: Floats) -> Floats:
         return (X[:, self.features] - self.centre) @ self.coding
 
 
+class Settings(NamedTuple):
+    """Places at which to evaluate a model. It is averaged over each input that is not `varied`."""
+
+    X: Floats
+    varied: list[str]
+
+
 @dataclass(frozen=True)
 class Design:
-    """The rows to analyse. It is `planned` if its numbers take only a few levels."""
+    """The rows to analyse, and how each input is coded."""
 
     data: TableData
+    model: str  # one of MODELS
     rows: pd.DataFrame  # the inputs
     X: Floats  # the same, with categories one-hot coded
     y: Floats
     factors: dict[str, Factor]
     mixtures: dict[str, Mixture]  # by the name of each component
-    is_planned: bool
+    is_planned: bool  # its numbers take only a few levels, or the user has named a model
 
-    def columns(self, term: Term, X: Floats) -> Floats:
-        """A main effect's, an interaction's or a curvature's columns at these rows."""
-        first = self.factors[term.names[0]].coded(X)
-        if term.kind == MAIN:
-            return first
-        if term.kind == INTERACTION:
-            second = self.factors[term.names[1]].coded(X)
-            return (first[:, :, np.newaxis] * second[:, np.newaxis]).reshape(len(X), -1)
-        if self.is_planned:
-            return first**2
-        return _spline(first[:, 0], self.factors[term.names[0]].coded(self.X)[:, 0])
+    def products(self, term: Term) -> list[dict[str, int]]:
+        """The powers of the inputs that make a term's columns: for a × b, [{"a": 1, "b": 1}]."""
+        powers = dict.fromkeys(term.names, 2 if term.kind == CURVATURE else 1)
+        curved = [name for name in term.names if self._has_curvature(name)]
+        categories = [name for name in term.names if not self.factors[name].is_number]
+        if curved and categories and self._is_replicated_factorial:
+            # Each level of the category gets its own parabola, as in a two-way table.
+            return [powers, powers | {curved[0]: 2}]
+        return [powers]
 
-    def at(self, settings: pd.DataFrame) -> Floats:
-        """Rows of X with these settings, and every other input at its average.
+    def columns(self, term: Term, settings: Settings | None = None) -> Floats:
+        """A main effect's, an interaction's or a curvature's: at these settings, or at the rows."""
+        settings = settings or Settings(self.X, list(self.factors))
+        columns = []
+        for powers in self.products(term):
+            coded = [self._coded(name, power, settings).T for name, power in powers.items()]
+            columns += [np.prod(each, axis=0) for each in product(*coded)]
+        return np.column_stack(columns)
 
-        The other components of a mixture keep their proportions, and make up its sum.
-        """
-        for mixture in [self.mixtures[name] for name in settings if name in self.mixtures]:
-            others = [name for name in mixture.names if name not in settings]
+    def _coded(self, name: str, power: int, settings: Settings) -> Floats:
+        """One input's coded columns, to a power."""
+        is_varied = name in settings.varied
+        factor = self.factors[name]
+        coded = factor.coded(settings.X if is_varied else self.X)
+        if power == 2 and not self.is_planned:
+            columns = _spline(coded[:, 0], factor.coded(self.X)[:, 0])
+        else:
+            columns = coded**power
+        return columns if is_varied else np.tile(columns.mean(axis=0), (len(settings.X), 1))
+
+    def at(self, values: pd.DataFrame) -> Settings:
+        """These values of some inputs. A mixture's other parts make up its sum, in proportion."""
+        for mixture in [self.mixtures[name] for name in values if name in self.mixtures]:
+            others = [name for name in mixture.names if name not in values]
             if others:
-                settings = restore_sum(mixture, settings.assign(**self.rows[others].mean()), others)
-        any_rows = self.rows.iloc[[0] * len(settings)].set_axis(settings.index)
-        encoded = self.data.encode(any_rows.assign(**settings))
-        X = np.tile(self.X.mean(axis=0), (len(settings), 1))
-        for name in settings:
-            features = self.factors[name].features
-            X[:, features] = encoded[:, features]
-        return X
+                values = restore_sum(mixture, values.assign(**self.rows[others].mean()), others)
+        any_rows = self.rows.iloc[[0] * len(values)].set_axis(values.index)
+        return Settings(self.data.encode(any_rows.assign(**values)), list(values))
 
-    def terms(self, model: str) -> list[Term]:
-        """Those of a standard model, in the order in which they have a claim to the data."""
+    def terms(self) -> list[Term]:
+        """Those of the model. Of two that cannot be told apart, the earlier one is fitted."""
         terms = [Term(MAIN, (name,)) for name in self.factors]
-        terms += [Term(INTERACTION, pair) for pair in combinations(self._strongest(), 2)]
-        for name, factor in self.factors.items():
-            # Scheffé's polynomial has no squares: in a mixture they are sums of the products.
-            if factor.is_number and self.rows[name].nunique() > 2 and name not in self.mixtures:
-                terms.append(Term(CURVATURE, (name,)))
-        return [term for term in terms if term.kind in MODELS[model]]
+        if INTERACTION in MODELS[self.model]:
+            terms += [Term(INTERACTION, pair) for pair in combinations(self._strongest(), 2)]
+        terms += [Term(CURVATURE, (name,)) for name in self.factors if self._has_curvature(name)]
+        return terms
+
+    def is_component(self, term: Term) -> bool:
+        """Whether it is the main effect of a part of a mixture."""
+        return term.kind == MAIN and term.names[0] in self.mixtures
+
+    def _has_curvature(self, name: str) -> bool:
+        # Scheffé's polynomial has no squares: in a mixture they are sums of the products.
+        if CURVATURE not in MODELS[self.model] or name in self.mixtures:
+            return False
+        return self.factors[name].is_number and self.n_levels[name] > 2
+
+    @cached_property
+    def n_levels(self) -> dict[str, int]:
+        return self.rows[list(self.factors)].nunique().to_dict()
+
+    @cached_property
+    def _is_replicated_factorial(self) -> bool:
+        """Whether every combination of levels was run, and some of them more than once."""
+        n_settings = len(self.rows[list(self.factors)].drop_duplicates())
+        return len(self.rows) > n_settings == prod(self.n_levels.values())
 
     def _strongest(self) -> list[str]:
         """The inputs that explain the most alone, per degree of freedom, in the table's order."""
@@ -124,14 +162,15 @@ class Design:
         return [name for name in self.factors if name in strongest]
 
 
-def design_of(data: TableData) -> Design:
-    """At most `MAX_PAIRWISE_ROWS` of the table's rows, with each input coded."""
+def design_of(data: TableData, model: str = "") -> Design:
+    """At most `MAX_PAIRWISE_ROWS` of the table's rows, for the quadratic `model` by default."""
     table = data.table.sample(min(MAX_PAIRWISE_ROWS, len(data.y)), random_state=0).sort_index()
     rows = data.filled(table)
     inputs = {name: kind for name, kind in data.inputs.items() if name not in data.blocks}
     numbers = rows[[name for name, kind in inputs.items() if isinstance(kind, Number)]]
     mixtures = {name: mixture for mixture in data.mixtures for name in mixture.names}
-    is_planned = all(name in mixtures or _has_few_levels(numbers[name]) for name in numbers)
+    has_few_levels = all(name in mixtures or _has_few_levels(numbers[name]) for name in numbers)
+    is_planned = has_few_levels or bool(model)
 
     factors = {}
     for name, kind in inputs.items():
@@ -141,7 +180,8 @@ def design_of(data: TableData) -> Design:
         else:
             factors[name] = _category(features, kind)
     y = table[data.target].to_numpy(float)
-    return Design(data, rows, data.encode(rows), y, factors, mixtures, is_planned)
+    X = data.encode(rows)
+    return Design(data, model or "quadratic", rows, X, y, factors, mixtures, is_planned)
 
 
 def _has_few_levels(values: pd.Series) -> bool:
@@ -170,9 +210,9 @@ def _has_axial_points(numbers: pd.DataFrame, name: str) -> bool:
 
 
 def _category(features: list[int], levels: list[str]) -> Factor:
-    """Coded so that the columns sum to zero over the levels."""
+    """A column for each level but the first, as in R, shifted to sum to zero over the levels."""
     centre = np.full(len(features), 1 / len(levels))
-    coding = np.array([[2.0]]) if len(levels) == 2 else np.eye(len(levels))[:, :-1]
+    coding = np.array([[2.0]]) if len(levels) == 2 else np.eye(len(levels))[:, 1:]
     return Factor(features, centre, coding, levels, is_number=False)
 
 
