@@ -6,6 +6,7 @@ from pathlib import Path
 
 PARTS = ["peers", "kernels", "scaling", "commands", "papers", "tables", "unseen", "series"]
 PARTS += ["competitions", "augmenters", "trials", "whole_projects", "designs", "terms"]
+PARTS += ["experiments"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

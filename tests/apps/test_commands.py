@@ -103,9 +103,8 @@ def test_a_typo_comes_first_and_planned_rows_are_predicted():
         truth[23], abs=1.2
     )
     assert "virtual samples" not in page
-    assert list(pd.read_csv("a-analysis/terms.csv")) == ["term", "size", "low", "high", "aliases"]
-    pairs = pd.read_csv("a-analysis/interactions.csv")
-    assert list(pairs) == ["first", "second", "size", "low", "high"]
+    columns = ["term", "size", "low", "high", "aliases", "df", "F", "p", "significant"]
+    assert list(pd.read_csv("a-analysis/terms.csv")) == columns
 
 
 def test_near_copies_of_a_random_target_earn_no_claim():
@@ -114,6 +113,6 @@ def test_near_copies_of_a_random_target_earn_no_claim():
     (specimens + rng.normal(0, 0.03, (30, 4))).to_csv("a.csv", index=False)
     assert main(["analyze", "a.csv", "--target", "y"]) == 0
     page = Path("a-analysis/report.html").read_text(encoding="utf-8")
-    assert "<li>These inputs show no sure effect on y" in page
+    assert "<li>These inputs show no significant effect on y" in page
     assert "raises" not in page
-    assert "That is no sure gain." in page
+    assert "That is no significant gain." in page

@@ -9,8 +9,8 @@ from statsmodels.formula.api import ols
 
 from vsgcore.apps import account
 from vsgcore.apps.analysis import findings, predictions
-from vsgcore.apps.analysis.effects import Effects
-from vsgcore.apps.analysis.terms import Terms
+from vsgcore.apps.analysis.anova import analyse
+from vsgcore.apps.analysis.effects import effects_of
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.roles import Said
 
@@ -20,7 +20,7 @@ def noise(n):
 
 
 def sizes(table):
-    effects = Effects(Terms(prepare(table, Said(["y"], list(table)[:-1]))))
+    effects = effects_of(analyse(prepare(table, Said(["y"], list(table)[:-1]))))
     return effects.table.set_index("term")["size"]
 
 
@@ -55,10 +55,8 @@ def test_only_a_whole_set_of_such_levels_is_reordered():
 
 def validated(table):
     data = prepare(table, Said(["y"], list(table)[:-1]))
-    terms = Terms(data)
-    return terms, predictions.validated(
-        data, account.fitted(data, "auto", 0), terms.repeats_are_runs
-    )
+    anova = analyse(data)
+    return anova, predictions.validated(data, account.fitted(data, "auto", 0), anova.rows_are_runs)
 
 
 @pytest.mark.parametrize("n_levels", [4, 7])
@@ -66,13 +64,13 @@ def test_a_one_way_design_is_judged_by_its_runs_and_not_by_whole_levels(n_levels
     level = np.arange(6 * n_levels) % n_levels
     table = pd.DataFrame({"diet": list("ABCDEFG"[k] for k in level)})
     table["y"] = 60 + 3 * np.array([0, 2, 3, 0, 1, 3, 0])[level] + noise(len(level))
-    terms, result = validated(table)
+    anova, result = validated(table)
     press = ols("y ~ diet", table).fit().get_influence().ess_press
     leave_one_out_r2 = 1 - press / (len(table) * table.y.var(ddof=0))
-    assert terms.matter
+    assert anova.matter
     assert result.scores.r2["Bayesian"] == pytest.approx(leave_one_out_r2, abs=0.05)
     assert "too narrow" not in findings.trust(result, matter=True)
-    assert "stayed together" not in findings.how_compared(terms.data, result, by_run=True)
+    assert "stayed together" not in findings.how_compared(anova.design.data, result, by_run=True)
 
 
 def test_repeats_that_agree_far_too_well_to_be_runs_still_stay_together():
@@ -80,8 +78,8 @@ def test_repeats_that_agree_far_too_well_to_be_runs_still_stay_together():
         np.arange(48) // 3
     ]
     table["y"] = noise(16).repeat(3) + noise(48) / 50  # three readings of each specimen
-    terms, result = validated(table.reset_index(drop=True))
-    assert not terms.repeats_are_runs
+    anova, result = validated(table.reset_index(drop=True))
+    assert not anova.rows_are_runs
     assert result.scores.r2["Bayesian"] < 0.5
 
 
@@ -90,5 +88,5 @@ def test_a_test_that_is_too_hard_gives_no_advice_on_intervals():
     data = prepare(table, Said(["y"], ["diet"]))
     by_level = predictions.validated(data, account.fitted(data, "auto", 0), by_run=False)
     assert "too hard" in findings.accuracy(data, by_level, matter=True)
-    assert by_level.coverage < findings.TOO_FEW
+    assert by_level.coverage < findings.MIN_COVERAGE
     assert "too narrow" not in findings.trust(by_level, matter=True)

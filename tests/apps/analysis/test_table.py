@@ -13,11 +13,11 @@ from sklearn.neighbors import KNeighborsRegressor
 from vsgcore import BayesianEnsembleRegressor, compare, read_table
 from vsgcore.apps import account
 from vsgcore.apps.analysis import findings, formula, plots, predictions
-from vsgcore.apps.analysis.effects import Effects
+from vsgcore.apps.analysis.anova import analyse
+from vsgcore.apps.analysis.effects import effects_of
 from vsgcore.apps.analysis.leak import leak_demonstration
 from vsgcore.apps.analysis.profiler import Profiler
 from vsgcore.apps.analysis.students import Quadratic, simplest_student
-from vsgcore.apps.analysis.terms import Terms
 from vsgcore.apps.options import parse_bounds
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.reading.columns import find_column, find_columns
@@ -76,7 +76,7 @@ def test_names_are_matched_kindly_and_wrong_ones_list_the_right_ones():
 
 
 def test_effects_recover_the_truth_and_new_rows_are_flagged(data, model):
-    effects = Effects(Terms(data))
+    effects = effects_of(analyse(data))
     assert_allclose(effects.curves.span.unique(), [10, 5, 0], atol=0.7)
     assert all(render(figure) for figure, _ in plots.each_input(effects, list(data.inputs)))
     new = pd.DataFrame({HEAT: 1e9 + np.array([50, 500, 50]), MIX: ["B", "B", "z"], "AGED": 1.0})
@@ -209,7 +209,9 @@ def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
     steps = (2, 6, 3) if make is wide_table else ()
     model = BayesianEnsembleRegressor(*steps, random_state=0).fit(data.X, data.measured)
     student = (simplest_student if make is bowl else student_network)(model, data.X, 0)
-    book = openpyxl.load_workbook(io.BytesIO(formula.formula_workbook(data, student)))
+    book = openpyxl.load_workbook(
+        io.BytesIO(formula.formula_workbook(data, formula.of_student(data, student)))
+    )
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert max(len(cell.value) for cell in cells if cell.data_type == "f") < 600
     book["Formula"]["A2"] = -1

@@ -12,9 +12,9 @@ from statsmodels.formula.api import ols
 from vsgcore import BayesianEnsembleRegressor
 from vsgcore.apps import loading
 from vsgcore.apps.analysis import explanations, plots
-from vsgcore.apps.analysis.effects import Effects
+from vsgcore.apps.analysis.anova import analyse
+from vsgcore.apps.analysis.effects import effects_of
 from vsgcore.apps.analysis.profiler import Profiler
-from vsgcore.apps.analysis.terms import Terms
 from vsgcore.apps.options import TableOptions
 from vsgcore.apps.prepare import prepare
 from vsgcore.apps.roles import Said
@@ -23,16 +23,18 @@ from vsgcore.plots.style import render
 CUBE = np.array(list(product([-1.0, 1], repeat=3)))
 COMPOSITE = np.vstack([CUBE, 1.68 * np.eye(3), -1.68 * np.eye(3), np.zeros((6, 3))])
 LATTICE = np.vstack([np.eye(3), (1 - np.eye(3)) / 2]).repeat(3, axis=0)
+FALSE_RATE = 0.1  # of reports with a false term, as the manual promises
+N_REPORTS = 60
 
 
 def fitted(X, y, groups=(), **others):
     table = pd.DataFrame(X, columns=list("abcdefg")[: X.shape[1]])
     said = Said(["y"], list(table), groups=groups)
-    return Effects(Terms(prepare(table.assign(**others, y=y), said)))
+    return effects_of(analyse(prepare(table.assign(**others, y=y), said)))
 
 
-def sure(effects):
-    return set(map(str, effects.sure))
+def significant(effects):
+    return set(map(str, effects.significant))
 
 
 def noise(n, seed=0):
@@ -43,13 +45,15 @@ def test_a_composite_design_gets_the_textbooks_terms_inside_its_corners():
     a, b, c = COMPOSITE.T
     y = 80 + 6 * c + 3 * b * b - 5 * c * c + 11 * a * c + noise(20)
     effects = fitted(COMPOSITE, y)
-    assert sure(effects) == {"c", "b (bend)", "c (bend)", "a × c"}
+    assert significant(effects) == {"c", "b²", "c²", "a × c"}
     (line,) = explanations.interactions(effects)
     assert line.startswith("a × c: changing a from -1 to 1 lowers y")
-    book = ols("y ~ a * c + I(b * b) + I(c * c)", effects.data.table).fit()
+    book = ols(
+        "y ~ (a + b + c) ** 2 + I(a * a) + I(b * b) + I(c * c)", effects.design.data.table
+    ).fit()
     found = effects.table.set_index("term")[["low", "high"]]
     assert_allclose(found.loc["a × c"], 2 * book.conf_int(0.1).loc["a:c"])
-    assert_allclose(found.loc["c"], 2 * 1.68 * book.conf_int(0.1).loc["c"])
+    assert_allclose(found.loc["c"], 2 * book.conf_int(0.1).loc["c"])
 
 
 def test_aliases_are_named():
@@ -58,15 +62,15 @@ def test_aliases_are_named():
     assert "These rows cannot tell d from a × b." in explanations.cautions(effects)
 
 
-def test_a_design_without_spare_rows_is_judged_by_its_small_effects():
+def test_a_design_without_residual_degrees_of_freedom_is_judged_by_its_small_effects():
     a, b, c = CUBE.T
-    assert "b" in sure(fitted(np.c_[CUBE, a * b, a * c, b * c, a * b * c], 9 * b + noise(8)))
+    assert "b" in significant(fitted(np.c_[CUBE, a * b, a * c, b * c, a * b * c], 9 * b + noise(8)))
 
 
 def test_drift_is_not_blamed_on_a_setting_that_rose_with_it():
     run, b = np.arange(1, 31), noise(30, 1)
     effects = fitted(np.c_[(run - 1) // 10, b], 2 * b - run / 3 + noise(30) / 2, Run=run)
-    assert sure(effects) == {"b", "Run (drift)"}
+    assert significant(effects) == {"b", "Run (drift)"}
     assert explanations.cautions(effects)[0].startswith("y drifts with Run, by -9.")
 
 
@@ -77,17 +81,17 @@ def test_blocks_are_taken_out(tmp_path):
     table.to_csv(file := tmp_path / "a.csv", index=False)
     for groups in ["", "Block"]:
         data, _ = loading.load(TableOptions(file=str(file), target="y", groups=groups))
-        assert sure(Effects(Terms(data))) == {"a"}
+        assert significant(effects_of(analyse(data))) == {"a"}
 
 
 def test_a_setting_of_whole_lots_is_judged_by_the_lots():
     lot, b, found = np.arange(32) // 4, np.arange(32) % 2, []
     for seed in range(30):
         y = 3 * b + 5 * noise(8, seed)[lot] + noise(32, 100 + seed) / 2
-        found.append(sure(fitted(np.c_[lot % 2, b], y, ["lot"], lot=lot)))
+        found.append(significant(fitted(np.c_[lot % 2, b], y, ["lot"], lot=lot)))
     assert all("b" in terms for terms in found)
     assert sum("a" in terms for terms in found) <= 4
-    assert "a" in sure(fitted(np.c_[lot % 2, b], y + 40 * (lot % 2), ["lot"], lot=lot))
+    assert "a" in significant(fitted(np.c_[lot % 2, b], y + 40 * (lot % 2), ["lot"], lot=lot))
 
 
 def test_a_setting_that_changes_the_scatter_is_named():
@@ -109,7 +113,7 @@ def test_curves_in_correlated_inputs_are_not_interactions():
 @pytest.mark.parametrize("kind", ["scattered", "repeats", "near copies", "grid", "lattice"])
 def test_a_random_target_shows_no_effect(kind):
     alarms = 0
-    for seed in range(30):
+    for seed in range(N_REPORTS):
         rng = np.random.default_rng(seed)
         X, y = rng.uniform(0, 10, (10, 3)).repeat(3, axis=0), rng.normal(size=10).repeat(3)
         if kind == "near copies":
@@ -119,8 +123,8 @@ def test_a_random_target_shows_no_effect(kind):
             y = rng.normal(size=16).repeat(3)
         if kind in ("scattered", "lattice"):
             X, y = LATTICE if kind == "lattice" else rng.random((18, 3)), rng.normal(size=18)
-        alarms += fitted(X, y + rng.normal(0, 0.05, len(y))).terms.matter
-    assert alarms <= 5
+        alarms += fitted(X, y + rng.normal(0, 0.05, len(y))).anova.matter
+    assert alarms <= FALSE_RATE * N_REPORTS
 
 
 def test_an_effect_that_reverses_is_never_given_as_an_average_alone():
@@ -131,16 +135,17 @@ def test_an_effect_that_reverses_is_never_given_as_an_average_alone():
     )
     lines = {line[0]: line for line in explanations.each_input(effects)}
     assert lines["b"].endswith("on average, but this depends on a.")
-    step = 2 * np.mean(c * effects.data.y)
+    step = 2 * np.mean(c * effects.design.data.y)
     assert lines["c"] == f"c: going from -1 to 1 raises y by {step:.0f}."
     assert lines["N"] == "No clear average effect: d."
-    here, there = (2 * np.mean((a * effects.data.y)[b == level]) for level in (-1, 1))
+    here, there = (2 * np.mean((a * effects.design.data.y)[b == level]) for level in (-1, 1))
     assert explanations.interactions(effects) == [
         f"a × b: changing a from -1 to 1 raises y by {here:.0f} when b is -1, "
         f"and raises it by {there:.0f} when b is 1."
     ]
-    (pair,) = explanations.clear_pairs(effects)
-    assert effects.pairs.low[0] < 18 < effects.pairs.high[0]
+    (pair,) = explanations.shown_interactions(effects)
+    _, low, high = effects.sizes[pair]
+    assert low < -18 < high
     figure, _ = plots.interaction(effects, pair)
     slopes = [np.diff(line.get_ydata())[0] for line in figure.axes[0].lines[1:]]
     assert_allclose(slopes, [here, there])
@@ -166,13 +171,13 @@ def test_effects_cautions_and_sliders_keep_a_constant_sum():
     effects = fitted(
         LATTICE, LATTICE @ [12, 9, 16] + 19 * a * b + np.random.default_rng(0).normal(0, 0.3, 18)
     )
-    pair = explanations.clear_pairs(effects)[0]
+    pair = explanations.shown_interactions(effects)[0]
     assert "a × b: half way between them, y is 4." in explanations.interaction(effects, pair)
     assert render(plots.interaction(effects, pair)[0])
     new = pd.DataFrame([[1, 1, 1], [0, 0, 0], [0.33, 0.33, 0.33]], columns=list("abc"))
-    assert list(effects.data.cautions(new)) == ["a, b and c do not sum to 1"] * 2 + [""]
+    assert list(effects.design.data.cautions(new)) == ["a, b and c do not sum to 1"] * 2 + [""]
     controls = Profiler(
-        effects.data, BayesianEnsembleRegressor().fit(LATTICE, effects.data.y)
+        effects.design.data, BayesianEnsembleRegressor().fit(LATTICE, effects.design.data.y)
     ).controls
     controls["a"].value = 0.7
     assert sum(control.value for control in controls.values()) == pytest.approx(1)
@@ -189,12 +194,14 @@ def test_an_unseen_combination_of_usual_values_gets_a_caution():
     assert usual.str.startswith("far").mean() < 0.05
 
 
-def test_a_bend_is_the_gap_to_the_straight_line_and_a_category_names_its_levels():
+def test_a_curvature_is_the_gap_to_the_straight_line_and_a_category_names_its_levels():
     x = np.tile([0.0, 1, 4], 8)
     kind = np.repeat(["p", "q"], 12)
     y = 30 - (x - 2) ** 2 + 5 * (kind == "q") + noise(24) / 50
-    effects = Effects(Terms(prepare(pd.DataFrame({"a": x, "kind": kind, "y": y}), Said(["y"]))))
-    assert effects.table.set_index("term")["size"]["a (bend)"] == pytest.approx(4, abs=0.05)
+    effects = effects_of(
+        analyse(prepare(pd.DataFrame({"a": x, "kind": kind, "y": y}), Said(["y"])))
+    )
+    assert effects.table.set_index("term")["size"]["a²"] == pytest.approx(-4, abs=0.05)
     assert explanations.each_input(effects) == [
         "kind: y is 5.0 higher with q than with p.",
         "a: y is highest near 2, and 4.0 lower near 0.",
@@ -224,16 +231,8 @@ def test_a_saturated_screen_seldom_reports_a_term_that_is_not_there():
     row = [1, 1, -1, 1, 1, 1, -1, -1, -1, 1, -1]  # Plackett and Burman's
     table = pd.DataFrame(np.vstack([linalg.circulant(row), -np.ones(11)])).rename(columns=str)
     alarms = 0
-    for seed in range(60):
+    for seed in range(N_REPORTS):
         rows = table.assign(y=2 * table["0"] + noise(12, seed))
-        found = Terms(prepare(rows, Said(["y"], list(table)))).sure
+        found = analyse(prepare(rows, Said(["y"], list(table)))).significant
         alarms += bool(set(map(str, found)) - {"0"})
-    assert alarms <= 8
-
-
-def test_noise_at_the_ends_of_a_range_widens_the_interval_of_its_effect():
-    a = np.linspace(-1, 1, 41)
-    effects = fitted(a[:, None], 3 * a + noise(41) * a**2)
-    book = ols("y ~ a", effects.data.table).fit(cov_type="HC2", use_t=True)
-    found = effects.table.set_index("term").loc["a", ["low", "high"]]
-    assert_allclose(found.astype(float), 2 * book.conf_int(0.1).loc["a"])
+    assert alarms <= FALSE_RATE * N_REPORTS

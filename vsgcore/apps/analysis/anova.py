@@ -60,7 +60,7 @@ class Anova:
     design: Design
     parts: list[Part]  # the runs' and, for settings that are constant within groups, the groups'
     replicates: Ints  # a number for each row, which those with the same settings share
-    repeats_are_runs: bool
+    rows_are_runs: bool
 
     @property
     def tests(self) -> dict[Term, Test]:
@@ -89,9 +89,9 @@ class Anova:
 def analyse(data: TableData, model: str = "") -> Anova:
     """Test the terms of a standard `model`: by default, the fullest that the rows support."""
     design = design_of(data, model)
-    strata, replicates, repeats_are_runs = layout_of(design)
+    strata, replicates, rows_are_runs = layout_of(design)
     parts = [_analyse_stratum(design, stratum, replicates) for stratum in strata]
-    return Anova(design, parts, replicates, repeats_are_runs)
+    return Anova(design, parts, replicates, rows_are_runs)
 
 
 def _analyse_stratum(design: Design, stratum: Stratum, replicates: Ints) -> Part:

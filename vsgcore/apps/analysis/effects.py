@@ -111,6 +111,8 @@ def values_of(design: Design, name: str) -> list[Any]:
 
 def corners(design: Design, pair: Term) -> list[list[Any]]:
     """Each input's levels: of a number, the widest two with rows at or beyond each corner."""
+    if len(design.products(pair)) > 1:
+        return _all_levels(design, pair)
     numbers = [name for name in pair.names if design.factors[name].is_number]
     box: dict[str, list[Any]] = {}
     for share in np.arange(0, 0.5, 0.05):
@@ -125,6 +127,15 @@ def corners(design: Design, pair: Term) -> list[list[Any]]:
         if all(np.all(corner, axis=0).any() for corner in product(*sides)):
             break
     return [box.get(name) or design.factors[name].levels for name in pair.names]
+
+
+def _all_levels(design: Design, pair: Term) -> list[list[Any]]:
+    """For parabolas by level, which may differ most between the ends."""
+    levels = {name: design.factors[name].levels for name in pair.names}
+    for name in pair.names:
+        if design.factors[name].is_number:
+            levels[name] = list(np.unique(design.rows[name]))
+    return list(levels.values())
 
 
 def is_blend(design: Design, pair: Term) -> bool:
@@ -194,6 +205,8 @@ def _contrasts(design: Design, term: Term) -> tuple[pd.DataFrame, Floats]:
     if term.kind == INTERACTION and is_blend(design, term):  # the gap to plain blending
         return blends(design, term, 3), np.array([[-0.5, 1, -0.5]])
     if term.kind == INTERACTION:  # half of how much one effect changes with the other input
+        if len(design.products(term)) > 1:
+            levels = _all_levels(design, term)
         settings = pd.DataFrame(product(*levels), columns=list(term.names))
         return settings, np.kron(_differences(len(levels[0])), _differences(len(levels[1]))) / 2
     # Curvature: how far the straight line between the levels lies above the curve.

@@ -20,7 +20,7 @@ MAX_INTERACTIONS = 3  # that get a sentence and a plot
 MAX_ALIASES = 6  # that a sentence names
 
 _METHODS = {
-    TYPE_II: "a type II analysis of variance of all the model's terms that the rows allow",
+    TYPE_II: "a type II analysis of variance of the model in this table",
     LENTH: "Lenth's method, since too few rows are left over to measure the noise",
     STEPWISE: (
         "stepwise regression, as the rows follow no design that has room for all terms. The same "
@@ -29,8 +29,9 @@ _METHODS = {
 }
 ABOUT_TERMS = (
     "has every term, with a 90% interval. A main effect is the change from an input's low level to "
-    "its high one. An interaction is half of how much one effect changes with the other input. A "
-    "curvature is the gap between the curve and a straight line, and is negative for a peak."
+    "its high one; a composite design's star points lie beyond those. An interaction is half of "
+    "how much one effect changes with the other input. A curvature is the gap between the curve "
+    "and a straight line, and is negative for a peak."
 )
 ABOUT_PANELS = (
     "Each panel varies one input, averaged over the others, and has a 90% band. Ticks mark "
@@ -89,7 +90,8 @@ def each_input(effects: Effects) -> list[str]:
     lines = []
     for name in shown[:MAX_PANELS]:
         terms = [term for term in effects.significant if name in term.names]
-        partners = [other for term in terms for other in term.names if other != name]
+        pairs = [pair for pair in [*terms, *shown_interactions(effects)] if name in pair.names]
+        partners = list({other: None for pair in pairs for other in pair.names if other != name})
         is_significant = any(term.kind != INTERACTION for term in terms)
         grade = "" if is_significant else " (probable)"
         but = f" on average, but this depends on {join_with_and(partners)}" if partners else ""
@@ -176,7 +178,9 @@ def level_means(effects: Effects) -> list[str]:
         if factor.is_number or len(factor.levels) == 2:
             continue
         curve = effects.curves[effects.curves["input"] == name].set_index("value")["mean"]
-        means = [f"{level} {format_number(mean, np.ptp(curve))}" for level, mean in curve.items()]
+        means = [
+            f"{format_number(mean, np.ptp(curve))} with {level}" for level, mean in curve.items()
+        ]
         pairs = [f"{a} from {b}" for a, b in differing_levels(effects.anova, name)]
         differ = f"these differ: {join_first_few(pairs)}" if pairs else "no two of them differ"
         lines.append(f"Means by {name}: {', '.join(means)}. By Tukey's test, {differ}.")
@@ -214,7 +218,7 @@ def method(anova: Anova) -> list[str]:
     """How the terms were tested."""
     first, *others = anova.parts
     lines = [f"The terms were tested by {_METHODS[first.method]}."]
-    blocks = [term.names[0] for term in first.model if term.kind == BLOCK]
+    blocks = anova.design.data.blocking
     if blocks:
         lines.append(f"Taken out as blocks: {join_with_and(blocks)}.")
     if len(first.stratum.y) < len(anova.design.y):
@@ -243,10 +247,6 @@ def goodness_of_fit(summary: diagnostics.Summary) -> list[str]:
         f"The fit has R² = {summary.r2:.3f}. Its residuals have a standard deviation of {noise}, "
         f"with {format_count(summary.residual_df, 'degree')} of freedom."
     ]
-    if np.isfinite(summary.predicted_r2):
-        lines.append(
-            f"Leaving out one run at a time, its predicted R² is {summary.predicted_r2:.2f}."
-        )
     test = summary.lack_of_fit
     if np.isfinite(test.p):
         finding = "significant, so it misses part of the pattern"

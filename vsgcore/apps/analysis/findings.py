@@ -12,7 +12,8 @@ from vsgcore.table.distillation import Student
 from vsgcore.table.scores import Comparison
 from vsgcore.wording import format_count, format_exact, format_number, format_rows, join_with_and
 
-TOO_FEW = 0.8  # coverage, below which the intervals are called too narrow
+# Conventions of wording.
+MIN_COVERAGE = 0.8  # below this, the 90% intervals are called too narrow
 MAIN_SCALE = 0.7  # the weight at which a curved scale is worth a mention
 _KINDS = {
     "Mean": "always the average: the score to beat",
@@ -34,11 +35,8 @@ _KINDS = {
 def assumptions(data: TableData, model: Any) -> list[str]:
     """What the model took the data to be."""
     low, high = model.bounds_
-    ends = [
-        f"{side} {format_exact(end)}"
-        for side, end in [("below", low), ("above", high)]
-        if np.isfinite(end)
-    ]
+    sides = {"below": low, "above": high}
+    ends = [f"{side} {format_exact(end)}" for side, end in sides.items() if np.isfinite(end)]
     lines = [f"Rows used: {len(data.y):,}."]
     if len(empty := data.whole.index.difference(data.table.index)):
         lines.append(f"Not learned from, having no {data.target}: {format_rows(empty)}.")
@@ -57,15 +55,23 @@ def assumptions(data: TableData, model: Any) -> list[str]:
 
 
 def how_compared(data: TableData, result: Comparison, by_run: bool) -> str:
-    alike = f"the same {data.groups}" if data.groups else "the same or nearly the same inputs"
-    related = "Each repeat counted as a run." if by_run else f"Rows with {alike} stayed together."
-    n = len(result.predictions)
-    sample = f" To save time, this used {n:,} of the rows, at random." if n < len(data.y) else ""
-    return (
-        f"The rows were split into {result.n_folds} parts, and each part was predicted "
-        f"from the others. {related}{sample} "
-        "R² is 1 for perfect predictions, and 0 or less for useless ones."
-    )
+    n_compared = len(result.predictions)
+    if result.n_folds == n_compared:
+        text = "Each row was predicted from all the others."
+    else:
+        text = f"The rows were split into {result.n_folds} parts, each predicted from the others."
+        if not by_run:
+            alike = data.groups or "or nearly the same inputs"
+            text += f" Rows with the same {alike} stayed together."
+    if n_compared < len(data.y):
+        text += f" To save time, this used {n_compared:,} of the rows, at random."
+    return f"{text} R² is 1 for perfect predictions, and 0 or less for useless ones."
+
+
+def equation_accuracy(predicted_r2: float) -> list[str]:
+    if np.isnan(predicted_r2):
+        return []
+    return [f"Leaving out one run at a time, the fitted equation has R² = {predicted_r2:.2f}."]
 
 
 def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
@@ -89,20 +95,20 @@ def trust(result: Comparison, matter: bool) -> str:
     """How the intervals did. A test that `accuracy` calls too hard is no ground for advice."""
     text = f"The 90% intervals held {result.coverage:.0%} of the measurements that it had not seen."
     is_too_hard = matter and result.skill.helps() != HELPS
-    if result.coverage < TOO_FEW and not is_too_hard:
+    if result.coverage < MIN_COVERAGE and not is_too_hard:
         return f"{text} That is too few: take them as too narrow."
     return text
 
 
-def with_suspects(result: Comparison, odd: pd.DataFrame) -> list[str]:
-    """The scores if the doubtful rows are real: each is then a miss."""
-    if odd.empty:
+def with_suspects(result: Comparison, outliers: pd.DataFrame) -> list[str]:
+    """The scores if the outliers are real: each is then a miss."""
+    if outliers.empty:
         return []
     rows = result.predictions
-    measured = np.r_[rows["measured"], odd["measured"]]
-    squared = np.mean((measured - np.r_[rows["Bayesian"], odd["predicted"]]) ** 2)
+    measured = np.r_[rows["measured"], outliers["measured"]]
+    squared = np.mean((measured - np.r_[rows["Bayesian"], outliers["predicted"]]) ** 2)
     return [
-        f"Those scores leave out {format_rows(odd.index)}. With every row, the typical error is "
+        f"Those scores leave out {format_rows(outliers.index)}. With every row, the typical error is "
         f"{format_number(squared**0.5)} (R² = {1 - squared / measured.var():.2f}), and "
         f"the intervals held {result.coverage * len(rows) / len(measured):.0%}."
     ]
@@ -135,7 +141,8 @@ def score_table(result: Comparison) -> pd.DataFrame:
 
 
 def best_method(result: Comparison) -> str:
-    scores, best = result.scores, result.scores.index[0]
+    scores = result.scores
+    best = scores.index[0]
     if best == "Bayesian":
         return "The Bayesian model, which this report uses, had the lowest error."
     lead = "is more than chance" if scores.loc["Bayesian", "low"] > 1 else "could be chance"

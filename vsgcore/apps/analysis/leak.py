@@ -11,12 +11,16 @@ from vsgcore.networks.vsg import VSGRegressor
 def leak_demonstration(seed: int = 0) -> dict[str, float]:
     """Cross-validated R² on pure noise, with virtual rows made inside each fold and beforehand."""
     rng = np.random.default_rng(seed)
-    X, y = rng.normal(size=(40, 5)), rng.normal(size=40)
-    model = VSGRegressor(n_members=8, random_state=seed).fit(X, y)
-    padded = np.vstack([X, *model.virtual_X_]), np.concatenate([y, *model.virtual_y_])
-    cases = {
-        "inside each fold": (model, X, y),
-        "before splitting": (BaggedNetRegressor(n_members=8, random_state=seed), *padded),
-    }
+    X = rng.normal(size=(40, 5))
+    y = rng.normal(size=40)
     folds = KFold(5, shuffle=True, random_state=seed)
-    return {k: r2_score(b, cross_val_predict(m, a, b, cv=folds)) for k, (m, a, b) in cases.items()}
+
+    vsg = VSGRegressor(n_members=8, random_state=seed)
+    honest = cross_val_predict(vsg, X, y, cv=folds)
+
+    vsg.fit(X, y)
+    padded_X = np.vstack([X, *vsg.virtual_X_])
+    padded_y = np.concatenate([y, *vsg.virtual_y_])
+    bagging = BaggedNetRegressor(n_members=8, random_state=seed)
+    leaky = cross_val_predict(bagging, padded_X, padded_y, cv=folds)
+    return {"inside each fold": r2_score(y, honest), "before splitting": r2_score(padded_y, leaky)}

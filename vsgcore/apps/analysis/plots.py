@@ -87,7 +87,8 @@ def _effect(effects: Effects, name: str, limits: tuple[float, float]) -> tuple[F
 
 def each_input(effects: Effects, names: list[str]) -> Iterator[tuple[Figure, str]]:
     """These inputs' curves, all on one scale."""
-    low, high = effects.curves["low"].min(), effects.curves["high"].max()
+    low = effects.curves["low"].min()
+    high = effects.curves["high"].max()
     margin = 0.06 * (high - low) or 1
     for name in names[:MAX_PANELS]:
         yield _effect(effects, name, (low - margin, high + margin))
@@ -113,7 +114,8 @@ def interaction(effects: Effects, pair: Term) -> tuple[Figure, str]:
     if len(levels) > len(_LINES):  # keep the two that differ most
         apart = np.ptp(curves[:, None] - curves, axis=2)
         kept = sorted(np.unravel_index(apart.argmax(), apart.shape))
-        curves, levels = curves[kept], [levels[k] for k in kept]
+        curves = curves[kept]
+        levels = [levels[k] for k in kept]
     labels = distinct_labels(list(map(format_exact, levels)), 30)
     figure, ax, is_number = _axes_for(effects, varied, len(levels))
     handles = []

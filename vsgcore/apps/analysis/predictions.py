@@ -14,7 +14,7 @@ from vsgcore.table.distillation import Student
 from vsgcore.table.scores import Comparison
 from vsgcore.wording import format_exact, format_interval
 
-FEW_ROWS = 30
+FEW_ROWS = 30  # a larger table gets fewer folds, to limit the time
 RESULTS = ["predicted", "low (90%)", "high (90%)"]
 
 
@@ -29,7 +29,7 @@ def predicted(data: TableData, model: Any, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def suspects(data: TableData, model: Any) -> pd.DataFrame:
-    """The doubtful rows: what was measured, and what it expected."""
+    """The outliers: what was measured, and what the model expected."""
     rows = data.table[model.suspect_]
     if rows.empty:
         return pd.DataFrame(columns=[*RESULTS, "measured"])
@@ -42,27 +42,31 @@ def validated(data: TableData, model: Any, by_run: bool = False) -> Comparison:
     Related rows are left out together. With `by_run`, each row stands alone: leaving out all the
     repeats of a design's setting would ask about a level that the model has never seen.
     """
+    n_rows = len(data.y)
+    n_folds = 5
+    if n_rows <= FEW_ROWS:
+        n_folds = n_rows if by_run else 10  # a small design cannot spare several runs at once
     quick = clone(model).set_params(n_iterations=model.n_iterations // 2)
     return compare(
         data.X,
         data.measured,
-        groups=np.arange(len(data.y)) if by_run else data.group_labels,
+        groups=np.arange(n_rows) if by_run else data.group_labels,
         random_state=model.random_state,
         methods={"Mean": DummyRegressor(), "Bayesian": quick},
         keep=data.kept,
-        n_folds=5 if len(data.y) > FEW_ROWS else 10,
+        n_folds=n_folds,
         n_jobs=1,
     )
 
 
-def out_of_fold(data: TableData, comparison: Comparison, odd: pd.DataFrame) -> pd.DataFrame:
+def out_of_fold(data: TableData, comparison: Comparison, outliers: pd.DataFrame) -> pd.DataFrame:
     """The user's rows, each with what was predicted for it by models that had not seen it."""
     found = comparison.predictions
     names = dict(zip(["Bayesian", "low", "high"], RESULTS, strict=True))
     found = found[list(names)].rename(columns=names)
-    found = found.set_axis(data.table.index.drop(odd.index)[found.index])
-    found = pd.concat([found, odd[RESULTS].astype(float)]).sort_index()
-    results = {"row in file": found.index, **found, "suspect": found.index.isin(odd.index)}
+    found = found.set_axis(data.table.index.drop(outliers.index)[found.index])
+    found = pd.concat([found, outliers[RESULTS].astype(float)]).sort_index()
+    results = {"row in file": found.index, **found, "suspect": found.index.isin(outliers.index)}
     return beside(data.table.loc[found.index], results)
 
 
@@ -82,10 +86,15 @@ def rows_to_predict(data: TableData, new: pd.DataFrame | None) -> pd.DataFrame:
 
 def for_the_page(data: TableData, rows: pd.DataFrame) -> pd.DataFrame:
     """What `predict_new` gave, as text. The settings share a column, so that a phone has room."""
-    lines, inputs = [], data.filled(rows.iloc[:, :-4]).to_dict("records")
-    for row, (*answers, caution) in zip(inputs, rows.iloc[:, -4:].to_numpy(), strict=True):
-        at = "; ".join(f"{k} = {format_exact(v)}" for k, v in row.items())
-        lines.append([*format_interval(*answers), f"{at}. Caution: {caution}." if caution else at])
+    n_added = len(RESULTS) + 1  # found by place, since the user's columns may have the same names
+    inputs = data.filled(rows.iloc[:, :-n_added]).to_dict("records")
+    added = rows.iloc[:, -n_added:].to_numpy()
+    lines = []
+    for settings, (*answers, caution) in zip(inputs, added, strict=True):
+        at = "; ".join(f"{name} = {format_exact(value)}" for name, value in settings.items())
+        if caution:
+            at += f". Caution: {caution}."
+        lines.append([*format_interval(*answers), at])
     return pd.DataFrame(lines, columns=[*RESULTS, "at"])
 
 

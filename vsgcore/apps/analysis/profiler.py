@@ -19,8 +19,11 @@ class Profiler(widgets.VBox):
     """It starts at a measured row. `row` is the setting, which a slider may show only roughly."""
 
     def __init__(self, data: TableData, model: Any) -> None:
-        self.data, self.model, self._showing = data, model, False
-        self.row = data.filled(data.table).iloc[data.y.argsort()[len(data.y) // 2]].to_dict()
+        self.data = data
+        self.model = model
+        self._showing = False  # while true, a control's change is ours and not the user's
+        median_row = data.y.argsort()[len(data.y) // 2]
+        self.row = data.filled(data.table).iloc[median_row].to_dict()
         self.controls: dict[str, Any] = {}
         self.sliders: dict[str, Any] = {}
         self.answer = widgets.HTML()
@@ -29,15 +32,17 @@ class Profiler(widgets.VBox):
         self._show()
 
     def _line(self, name: str) -> Any:
-        kind, start, parts = self.data.inputs[name], self.row[name], []
+        kind = self.data.inputs[name]
+        start = self.row[name]
+        parts = []
         if isinstance(kind, Number):
-            step = decimal_step(
-                self.data.table[name].dropna().to_numpy(float), kind.high - kind.low
-            )
+            measured = self.data.table[name].dropna().to_numpy(float)
+            step = decimal_step(measured, kind.high - kind.low)
             ends = {"min": kind.low, "max": kind.high}
             slider = widgets.FloatSlider(start, **ends, step=step, readout=False)
             slider.observe(lambda change: self._slide(name, change.new), "value")
-            self.sliders[name], parts = slider, [slider]
+            self.sliders[name] = slider
+            parts.append(slider)
             control = widgets.FloatText(start, step=step, layout={"width": "9em"})
         else:
             control = widgets.Dropdown(options=kind, value=start)
@@ -68,7 +73,8 @@ class Profiler(widgets.VBox):
         self._showing = True
         for name, control in [*self.controls.items(), *self.sliders.items()]:
             control.value = self.row[name]
-        self._showing, row = False, pd.DataFrame([self.row])
+        self._showing = False
+        row = pd.DataFrame([self.row])
         value, low, high = format_interval(*predicted(self.data, self.model, row).iloc[0])
         caution = self.data.cautions(row).item()
         self.answer.value = (

@@ -24,7 +24,7 @@ SUBSAMPLING_P = 0.001
 class Layout(NamedTuple):
     strata: list[Stratum]  # the runs' first, if any term varies within groups
     replicates: Ints  # a number for each row, which those with the same settings share
-    repeats_are_runs: bool  # whether there are repeats, and each is an independent run
+    rows_are_runs: bool  # whether it is a design, and each row an independent run of it
 
 
 def layout_of(design: Design) -> Layout:
@@ -33,12 +33,13 @@ def layout_of(design: Design) -> Layout:
     replicates = near_replicate_groups(design.X)
     has_repeats = len(set(replicates)) < len(replicates)
     if data.blocking:
-        groupings = [_numbered(data.table.loc[design.rows.index, name]) for name in data.blocking]
-        repeats_are_runs = has_repeats and design.is_planned and not data.groups
-        return Layout(_split_plot(runs, groupings), replicates, repeats_are_runs)
+        table = data.table.loc[design.rows.index]
+        groupings = {Term(BLOCK, (name,)): _numbered(table[name]) for name in data.blocking}
+        rows_are_runs = design.is_planned and not data.groups
+        return Layout(_split_plot(runs, groupings), replicates, rows_are_runs)
     if has_repeats and (not design.is_planned or _are_subsamples(runs, replicates)):
         return Layout([_means(runs, replicates, list(runs.columns))], replicates, False)
-    return Layout([runs], replicates, has_repeats)
+    return Layout([runs], replicates, design.is_planned)
 
 
 def _runs(design: Design) -> Stratum:
@@ -78,23 +79,23 @@ def _means(runs: Stratum, groups: Ints, terms: list[Term]) -> Stratum:
     return Stratum(average @ runs.y, columns, fixed, runs.is_planned, average.argmax(axis=1))
 
 
-def _split_plot(runs: Stratum, groupings: list[Ints]) -> list[Stratum]:
+def _split_plot(runs: Stratum, groupings: dict[Term, Ints]) -> list[Stratum]:
     """A term that is constant within groups is tested against those, and any other within them."""
     strata = []
-    within = dict(runs.columns)
-    for groups in groupings:
-        membership = one_hot(groups, list(np.unique(groups)))
-        group_means = membership @ _averager(groups)
-        constant = []
-        for term, columns in within.items():
-            if term.kind != BLOCK and np.allclose(columns, group_means @ columns):
+    within = list(runs.columns)
+    for block in sorted(groupings, key=lambda block: groupings[block].max()):  # the widest first
+        groups = groupings[block]
+        to_group_mean = _averager(groups)[groups]
+        constant = []  # wider blocks among them, which are so taken out of the groups' means too
+        for term in within:
+            columns = runs.columns[term]
+            if term != block and np.allclose(columns, to_group_mean @ columns):
                 constant.append(term)
-        if constant:
-            strata.append(_means(runs, groups, constant))
-            within = {term: columns for term, columns in within.items() if term not in constant}
+        if any(term.kind != BLOCK for term in constant):
+            strata.insert(0, _means(runs, groups, constant))
+            within = [term for term in within if term not in constant]
     if any(term.kind != BLOCK for term in within):
-        fixed = [term for term in runs.fixed if term in within]
-        strata.insert(0, Stratum(runs.y, within, fixed, runs.is_planned, runs.index))
+        strata.insert(0, _means(runs, runs.index, within))
     return strata
 
 

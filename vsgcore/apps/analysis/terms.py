@@ -169,7 +169,7 @@ def design_of(data: TableData, model: str = "") -> Design:
     inputs = {name: kind for name, kind in data.inputs.items() if name not in data.blocks}
     numbers = rows[[name for name, kind in inputs.items() if isinstance(kind, Number)]]
     mixtures = {name: mixture for mixture in data.mixtures for name in mixture.names}
-    has_few_levels = all(name in mixtures or _has_few_levels(numbers[name]) for name in numbers)
+    has_few_levels = all(name in mixtures or _has_few_levels(rows, name) for name in numbers)
     is_planned = has_few_levels or bool(model)
 
     factors = {}
@@ -184,10 +184,12 @@ def design_of(data: TableData, model: str = "") -> Design:
     return Design(data, model or "quadratic", rows, X, y, factors, mixtures, is_planned)
 
 
-def _has_few_levels(values: pd.Series) -> bool:
-    counts = values.value_counts()
+def _has_few_levels(rows: pd.DataFrame, name: str) -> bool:
+    """More are allowed if each was run equally often, and not just as repeats of one setting."""
+    counts = rows[name].value_counts()
     is_balanced = counts.min() == counts.max() > 1
-    return len(counts) <= (MAX_BALANCED_LEVELS if is_balanced else MAX_LEVELS)
+    is_crossed = rows.shape[1] == 1 or len(rows.drop_duplicates()) > len(counts)
+    return len(counts) <= (MAX_BALANCED_LEVELS if is_balanced and is_crossed else MAX_LEVELS)
 
 
 def _number(features: list[int], numbers: pd.DataFrame, name: str, is_planned: bool) -> Factor:
