@@ -237,6 +237,8 @@ def test_curvature_that_could_be_either_inputs_is_drawn_for_neither():
         "These rows cannot tell a² from b². There is curvature in at least one."
     ]
     assert len(effects.curves) == 4
+    (headline,) = explanations.verdict(effects, result=None)
+    assert headline == "Significant effects on y, largest first: a, curvature."
     assert "cannot tell a² from other terms" in explanations.about_equation(effects)
 
 

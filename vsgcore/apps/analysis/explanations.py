@@ -42,8 +42,8 @@ ABOUT_PANELS = (
 def verdict(effects: Effects, result: Comparison) -> list[str]:
     """The significant terms, and the probable ones."""
     target = effects.design.data.target
-    significant = [term for term in effects.significant if term.kind != DRIFT]
-    probable = join_first_few(effects.probable)
+    significant = [_label(effects, term) for term in effects.significant if term.kind != DRIFT]
+    probable = join_first_few([_label(effects, term) for term in effects.probable])
     lines = []
     if significant:
         lines.append(
@@ -67,6 +67,12 @@ def verdict(effects: Effects, result: Comparison) -> list[str]:
             f"in {1 / ALPHA:.0f}, and {n_terms} were tried."
         )
     return lines
+
+
+def _label(effects: Effects, term: Term) -> str:
+    """Centre points show curvature but not whose it is, so no one input is named for it."""
+    others = [other for other in effects.aliases[term] if other.kind == term.kind == CURVATURE]
+    return "curvature" if others else str(term)
 
 
 def shown_interactions(effects: Effects) -> list[Term]:

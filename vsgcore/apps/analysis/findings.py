@@ -71,7 +71,10 @@ def how_compared(data: TableData, result: Comparison, by_run: bool) -> str:
 def equation_accuracy(predicted_r2: float) -> list[str]:
     if np.isnan(predicted_r2):
         return []
-    return [f"Leaving out one run at a time, the fitted equation has R² = {predicted_r2:.2f}."]
+    return [
+        f"Leaving out one run at a time, the least-squares equation has R² = {predicted_r2:.2f}. "
+        "The predictions come from a more flexible, Bayesian model."
+    ]
 
 
 def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
