@@ -109,11 +109,13 @@ def with_suspects(result: Comparison, outliers: pd.DataFrame) -> list[str]:
         return []
     rows = result.predictions
     measured = np.r_[rows["measured"], outliers["measured"]]
-    squared = np.mean((measured - np.r_[rows["Bayesian"], outliers["predicted"]]) ** 2)
+    predicted = np.r_[rows["Bayesian"], outliers["predicted"]]
+    mse = np.mean((measured - predicted) ** 2)
+    coverage = result.coverage * len(rows) / len(measured)
     return [
-        f"Those scores leave out {format_rows(outliers.index)}. With every row, the typical error is "
-        f"{format_number(squared**0.5)} (R² = {1 - squared / measured.var():.2f}), and "
-        f"the intervals held {result.coverage * len(rows) / len(measured):.0%}."
+        f"Those scores leave out {format_rows(outliers.index)}. With every row, the typical error "
+        f"is {format_number(mse**0.5)} (R² = {1 - mse / measured.var():.2f}), and the intervals "
+        f"held {coverage:.0%}."
     ]
 
 

@@ -81,7 +81,7 @@ def _means(runs: Stratum, groups: Ints, terms: list[Term]) -> Stratum:
 
 def _split_plot(runs: Stratum, groupings: dict[Term, Ints]) -> list[Stratum]:
     """A term that is constant within groups is tested against those, and any other within them."""
-    strata = []
+    strata: list[Stratum] = []
     within = list(runs.columns)
     for block in sorted(groupings, key=lambda block: groupings[block].max()):  # the widest first
         groups = groupings[block]
