@@ -17,7 +17,7 @@ from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 from statsmodels.stats.multitest import multipletests
 
-from vsgcore.apps.analysis import explanations, formula, plots
+from vsgcore.apps.analysis import anova_report, explanations, formula, plots
 from vsgcore.apps.analysis.anova import LENTH, STEPWISE, TYPE_II, analyse
 from vsgcore.apps.analysis.diagnostics import summary_of
 from vsgcore.apps.analysis.effects import differing_levels, effects_of
@@ -159,7 +159,7 @@ def test_a_screening_design_gets_the_linear_model_unless_an_interaction_shows():
     sparse = [analysed(table.assign(y=truth + noise(12, seed) / 2)) for seed in range(20)]
     assert all(names(anova.significant) >= {"a", "a × b"} for anova in sparse)
     assert sum(len(anova.significant) > 2 for anova in sparse) <= 2
-    assert "stepwise regression" in explanations.method(sparse[0])[0]
+    assert "stepwise regression" in anova_report.method(sparse[0])[0]
 
 
 def test_an_unplanned_table_in_which_most_inputs_matter():
@@ -191,7 +191,7 @@ def test_the_summary_and_lack_of_fit_are_those_of_statsmodels():
     assert summary.predicted_r2 == pytest.approx(
         1 - fit.get_influence().ess_press / fit.centered_tss
     )
-    first, second = explanations.goodness_of_fit(summary)
+    first, second = anova_report.goodness_of_fit(summary)
     assert f"R² = {fit.rsquared:.3f}" in first
     assert f"lack of fit is not significant (F = {F:.3g} with 5 and 4 degrees" in second
 
@@ -239,7 +239,7 @@ def test_curvature_that_could_be_either_inputs_is_drawn_for_neither():
     assert len(effects.curves) == 4
     (headline,) = explanations.verdict(effects, result=None)
     assert headline == "Significant effects on y, largest first: a, curvature."
-    assert "cannot tell a² from other terms" in explanations.about_equation(effects)
+    assert "cannot tell a² from other terms" in anova_report.about_equation(effects)
 
 
 def test_only_a_two_level_design_gets_a_half_normal_plot():
@@ -269,3 +269,27 @@ def test_a_spreadsheet_program_gets_the_equations_values(make, tmp_path):
     assert_allclose(sheet["predicted y"], fit.fit().fittedvalues, rtol=1e-6)
     assert sheet.caution.isna().all()
     assert table.y.between(sheet["low (90%)"], sheet["high (90%)"]).mean() > 0.85
+
+
+def test_the_means_of_an_unbalanced_table_weigh_the_other_categorys_levels_equally():
+    table = two_way().iloc[[*range(20), 0, 0, 0]].reset_index(drop=True).astype({"t": str})
+    curves = effects_of(analysed(table.assign(y=table.y + noise(23, 1)))).curves
+    cells = (table.y + noise(23, 1)).groupby([table.kind, table.t]).mean()
+    assert_allclose(curves[curves["input"] == "kind"]["mean"], cells.groupby("kind").mean())
+
+
+def test_a_three_factor_interaction_is_lack_of_fit_and_not_a_sign_of_false_repeats():
+    table = pd.DataFrame(list(product([-1.0, 1], repeat=3)) * 3, columns=list("abc"))
+    anova = analysed(table.assign(y=9 * table.a + 5 * table.prod(axis=1) + noise(24)))
+    assert anova.rows_are_runs
+    assert "misses part of the pattern" in anova_report.goodness_of_fit(summary_of(anova))[-1]
+
+
+def test_the_report_says_what_the_tests_leave_out_and_how_the_equation_predicts():
+    table = published("datasets", "PlantGrowth", "weight")[["group", "y"]]
+    anova = analysed(table)
+    assert anova_report.method(anova, [7])[1].startswith("The tests leave out row 7, as mistyped.")
+    (line,) = anova_report.equation_accuracy(anova, summary_of(anova))
+    others_mean = (table.groupby("group").y.transform("sum") - table.y) / 9
+    r2 = 1 - np.mean((table.y - others_mean) ** 2) / table.y.var(ddof=0)
+    assert f"equation has R² = {r2:.2f}. " in line

@@ -9,7 +9,8 @@ What matters, by least squares
     effects       each term's size, each input's curve, and the means of a category's levels
     diagnostics   aliases, residuals, R² and uneven scatter
     equation      a design's fitted polynomial, in the user's units
-    explanations  those results in sentences
+    explanations  those results in plain sentences
+    anova_report  the method, the table of tests and the fit, for a reader who checks them
 
 What to expect, from the Bayesian ensemble
     predictions   cross-validation, and predictions for new rows

@@ -9,11 +9,11 @@ from vsgcore.apps.analysis import stepwise
 from vsgcore.apps.analysis.regression import MIN_RESIDUAL_DF, Fit, Stratum, Test, holm
 from vsgcore.apps.analysis.strata import layout_of
 from vsgcore.apps.analysis.terms import (
-    BLOCK,
     CURVATURE,
     DRIFT,
     INTERACTION,
     MAIN,
+    NUISANCES,
     Design,
     Settings,
     Term,
@@ -23,7 +23,7 @@ from vsgcore.apps.prepare import TableData
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import one_thread
 
-ALPHA = 0.05  # the risk of any false term among the significant ones, and of each probable one
+ALPHA = 0.05  # of Holm's correction in a table of tests, and of each probable term alone
 DRIFT_ALPHA = 0.01  # drift is in no standard model, so it joins one only on clearer evidence
 MIN_LENTH_TERMS = 4  # the median of fewer effects says nothing of the noise
 
@@ -43,7 +43,7 @@ class Part(NamedTuple):
     variance: float | None = None  # Lenth's estimate of the noise
 
     def fit(self, *extra: Term) -> Fit:
-        """The model's fit, with any of these terms that it lacks and that it has room for."""
+        """The model's fit. A stepwise one also takes in these terms, to give them a size."""
         missing = [
             term for term in extra if term in self.stratum.columns and term not in self.model
         ]
@@ -74,7 +74,7 @@ class Anova:
     def probable(self) -> list[Term]:
         """Those with p < 0.05 alone, which do not stand after allowing for the number of terms."""
         terms = [term for term, test in self.tests.items() if test.p < ALPHA]
-        return [t for t in terms if t not in self.significant and t.kind not in (BLOCK, DRIFT)]
+        return [t for t in terms if t not in self.significant and t.kind not in NUISANCES]
 
     @property
     def matter(self) -> bool:
@@ -175,7 +175,7 @@ def _component_tests(design: Design, fit: Fit) -> dict[Term, Test]:
 
 def _significant(tests: dict[Term, Test]) -> list[Term]:
     """Blocks and drift are no findings on the inputs, so they do not add to the number of terms."""
-    return holm({t: test for t, test in tests.items() if t.kind not in (BLOCK, DRIFT)}, ALPHA)
+    return holm({t: test for t, test in tests.items() if t.kind not in NUISANCES}, ALPHA)
 
 
 def model_matrix(design: Design, fit: Fit, settings: Settings) -> Floats:
@@ -183,7 +183,7 @@ def model_matrix(design: Design, fit: Fit, settings: Settings) -> Floats:
     matrix = np.zeros((len(settings.X), len(fit.owners)))
     matrix[:, 0] = 1
     for term in dict.fromkeys(fit.owners):
-        if term is not None and term.kind not in (BLOCK, DRIFT):
+        if term is not None and term.kind not in NUISANCES:
             mean = design.columns(term).mean(axis=0)
             matrix[:, fit.places(term)] = design.columns(term, settings) - mean
     return matrix

@@ -10,7 +10,7 @@ from scipy import special
 
 from vsgcore.apps.analysis.anova import Anova
 from vsgcore.apps.analysis.effects import COVERAGE
-from vsgcore.apps.analysis.terms import BLOCK, DRIFT, Design, Factor, Term
+from vsgcore.apps.analysis.terms import NUISANCES, Design, Factor, Term
 from vsgcore.apps.prepare import TableData
 from vsgcore.arrays import Floats
 
@@ -65,7 +65,7 @@ def equation_of(anova: Anova) -> Equation:
 
 
 def _of_inputs(model: list[Term]) -> list[Term]:
-    return [term for term in model if term.kind not in (BLOCK, DRIFT)]
+    return [term for term in model if term.kind not in NUISANCES]
 
 
 def _expanded(design: Design, term: Term) -> list[Polynomial]:

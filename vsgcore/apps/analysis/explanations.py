@@ -1,38 +1,28 @@
-"""The report's sentences on what matters."""
+"""The report's plain sentences on what matters."""
 
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from vsgcore.apps.analysis import diagnostics
-from vsgcore.apps.analysis.anova import ALPHA, LENTH, STEPWISE, TYPE_II, Anova
+from vsgcore.apps.analysis.anova import ALPHA
 from vsgcore.apps.analysis.effects import Effects, corners, differing_levels, grid, is_blend
 from vsgcore.apps.analysis.plots import MAX_PANELS
-from vsgcore.apps.analysis.terms import BLOCK, CURVATURE, DRIFT, INTERACTION, MAIN, Term
+from vsgcore.apps.analysis.terms import CURVATURE, DRIFT, INTERACTION, MAIN, NUISANCES, Term
 from vsgcore.studies.effects import HELPS
 from vsgcore.table.scores import Comparison
-from vsgcore.wording import format_count, format_exact, format_number, join_first_few, join_with_and
+from vsgcore.wording import (
+    format_exact,
+    format_number,
+    join_first_few,
+    join_with_and,
+)
 
 # Conventions of wording.
 SLIGHT = 0.1  # of a curve's span: a smaller step "hardly changes" it, and a smaller turn is no peak
 MAX_INTERACTIONS = 3  # that get a sentence and a plot
 MAX_ALIASES = 6  # that a sentence names
 
-_METHODS = {
-    TYPE_II: "a type II analysis of variance of the model in this table",
-    LENTH: "Lenth's method, since too few rows are left over to measure the noise",
-    STEPWISE: (
-        "stepwise regression, as the rows follow no design that has room for all terms. The same "
-        "rows chose the terms, so the p-values are too small to take one by one"
-    ),
-}
-ABOUT_TERMS = (
-    "has every term, with a 90% interval. A main effect is the change from an input's low level to "
-    "its high one; a composite design's star points lie beyond those. An interaction is half of "
-    "how much one effect changes with the other input. A curvature is the gap between the curve "
-    "and a straight line, and is negative for a peak."
-)
 ABOUT_PANELS = (
     "Each panel varies one input, averaged over the others, and has a 90% band. Ticks mark "
     "measured values. These are patterns, not proof of cause."
@@ -61,7 +51,8 @@ def verdict(effects: Effects, result: Comparison) -> list[str]:
             "predictions. More rows, or other inputs, may change that."
         )
     if probable:
-        n_terms = len(effects.sizes)
+        tests = [test for term, test in effects.anova.tests.items() if term.kind not in NUISANCES]
+        n_terms = sum(np.isfinite(test.p) for test in tests)
         lines.append(
             f"Probable effects, with p < {ALPHA}: {probable}. Chance alone gives that to one term "
             f"in {1 / ALPHA:.0f}, and {n_terms} were tried."
@@ -218,80 +209,3 @@ def cautions(effects: Effects) -> list[str]:
             f"and {least}."
         )
     return lines
-
-
-def method(anova: Anova) -> list[str]:
-    """How the terms were tested."""
-    first, *others = anova.parts
-    lines = [f"The terms were tested by {_METHODS[first.method]}."]
-    blocks = anova.design.data.blocking
-    if blocks:
-        lines.append(f"Taken out as blocks: {join_with_and(blocks)}.")
-    if len(first.stratum.y) < len(anova.design.y):
-        lines.append(
-            f"The rows are not independent runs, so the tests use {len(first.stratum.y)} means of "
-            "the rows that belong together."
-        )
-    for part in others:
-        lines.append(
-            f"These terms are constant within each group: {join_first_few(part.stratum.candidates)}"
-            f". As in a split plot, they were tested against the {len(part.stratum.y)} groups, by "
-            f"{part.method}."
-        )
-    lines.append(
-        "A term is significant if it stands after Holm's correction for the number of terms, and "
-        f"probable if it has p < {ALPHA} without that."
-    )
-    return lines
-
-
-def goodness_of_fit(summary: diagnostics.Summary) -> list[str]:
-    if not summary.residual_df:
-        return []
-    noise = format_number(summary.standard_deviation, summary.standard_deviation / 10)
-    lines = [
-        f"The fit has R² = {summary.r2:.3f}. Its residuals have a standard deviation of {noise}, "
-        f"with {format_count(summary.residual_df, 'degree')} of freedom."
-    ]
-    test = summary.lack_of_fit
-    if np.isfinite(test.p):
-        finding = "significant, so it misses part of the pattern"
-        lines.append(
-            f"Against the scatter of repeats, its lack of fit is "
-            f"{finding if test.p < ALPHA else 'not significant'} (F = {test.F:.3g} with {test.df} "
-            f"and {test.residual_df} degrees of freedom, p = {test.p:.2g})."
-        )
-    return lines
-
-
-def about_equation(effects: Effects) -> str:
-    """What the equation is, and which of its terms stand in for others."""
-    text = "This is the least-squares equation behind the tests, in your units"
-    design = effects.design
-    text += ", for an average block." if design.data.blocking else "."
-    if not all(factor.is_number for factor in design.factors.values()):
-        text += " A bracket is 1 where it holds, and otherwise 0."
-    fitted = [term for part in effects.anova.parts for term in part.model]
-    aliased = [term for term in fitted if term.kind != BLOCK and effects.aliases[term]]
-    if aliased:
-        text += (
-            f" The rows cannot tell {join_first_few(aliased)} from other terms, so the equation "
-            "could be wrong between or beyond the settings that were run."
-        )
-    return f"{text} The predictions above come from a more flexible model, and can differ."
-
-
-def anova_table(effects: Effects) -> pd.DataFrame:
-    """For the page: the terms of the model, and the significant and the probable ones."""
-    tests = effects.anova.tests
-    significant = effects.significant
-    probable = effects.probable
-    in_model = {term for part in effects.anova.parts for term in part.model}
-    records = []
-    for term in dict.fromkeys([*significant, *probable, *tests]):
-        grade = "significant" if term in significant else "probable" if term in probable else ""
-        if grade or term in in_model:
-            df, residual_df, F, p = tests[term]
-            size = effects.sizes.get(term, [np.nan])[0]
-            records.append((str(term), size, f"{df}, {residual_df:.3g}", F, f"{p:.2g}", grade))
-    return pd.DataFrame(records, columns=["term", "size", "df", "F", "p", "grade"])

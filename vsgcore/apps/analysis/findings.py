@@ -68,15 +68,6 @@ def how_compared(data: TableData, result: Comparison, by_run: bool) -> str:
     return f"{text} R² is 1 for perfect predictions, and 0 or less for useless ones."
 
 
-def equation_accuracy(predicted_r2: float) -> list[str]:
-    if np.isnan(predicted_r2):
-        return []
-    return [
-        f"Leaving out one run at a time, the least-squares equation has R² = {predicted_r2:.2f}. "
-        "The predictions come from a more flexible, Bayesian model."
-    ]
-
-
 def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
     rmse, r2 = result.scores.loc["Bayesian", ["rmse", "r2"]]
     text = (

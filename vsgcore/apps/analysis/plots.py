@@ -19,7 +19,7 @@ from vsgcore.apps.analysis.effects import (
     is_blend,
     values_of,
 )
-from vsgcore.apps.analysis.terms import BLOCK, DRIFT, Term
+from vsgcore.apps.analysis.terms import NUISANCES, Term
 from vsgcore.apps.prepare import Number
 from vsgcore.plots.style import (
     BLUE,
@@ -139,7 +139,7 @@ def residual_plot(summary: Summary) -> tuple[Figure, str]:
 def half_normal(effects: Effects) -> tuple[Figure, str]:
     """For a two-level design. Effects that are only noise lie on a line through the origin."""
     sizes = {term: abs(size[0]) for term, size in effects.sizes.items() if np.isfinite(size[0])}
-    terms = sorted((t for t in sizes if t.kind not in (BLOCK, DRIFT)), key=sizes.__getitem__)
+    terms = sorted((t for t in sizes if t.kind not in NUISANCES), key=sizes.__getitem__)
     quantiles = special.ndtri(0.5 + (np.arange(len(terms)) + 0.5) / len(terms) / 2)
     figure, ax = report_panel(2.8)
     for term, quantile in zip(terms, quantiles, strict=True):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.analysis.regression import Stratum, Test, beyond, f_test
+from vsgcore.apps.analysis.regression import MIN_RESIDUAL_DF, Stratum, Test, beyond, f_test
 from vsgcore.apps.analysis.terms import BLOCK, DRIFT, Design, Term
 from vsgcore.arrays import Floats, Ints
 from vsgcore.table.coding import one_hot
@@ -95,7 +95,7 @@ def _split_plot(runs: Stratum, groupings: dict[Term, Ints]) -> list[Stratum]:
             strata.insert(0, _means(runs, groups, constant))
             within = [term for term in within if term not in constant]
     if any(term.kind != BLOCK for term in within):
-        strata.insert(0, _means(runs, runs.index, within))
+        strata.insert(0, _means(runs, runs.index, within))  # each run is its own group
     return strata
 
 
@@ -113,4 +113,5 @@ def lack_of_fit(stratum: Stratum, model: list[Term], replicates: Ints) -> Test:
 
 def _are_subsamples(runs: Stratum, replicates: Ints) -> bool:
     test = lack_of_fit(runs, [term for term in runs.columns if term.kind != DRIFT], replicates)
-    return test.F > SUBSAMPLING_F and test.p < SUBSAMPLING_P
+    # With fewer degrees of freedom, one three-factor interaction would be the likelier cause.
+    return test.df >= MIN_RESIDUAL_DF and test.F > SUBSAMPLING_F and test.p < SUBSAMPLING_P

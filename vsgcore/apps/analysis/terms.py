@@ -20,6 +20,7 @@ INTERACTION = "interaction"
 CURVATURE = "curvature"
 DRIFT = "drift"
 BLOCK = "block"
+NUISANCES = (BLOCK, DRIFT)  # taken out of the results, though no input sets them
 
 # The standard models, by the kinds of term that each has.
 MODELS = {
@@ -81,7 +82,7 @@ class Design:
     y: Floats
     factors: dict[str, Factor]
     mixtures: dict[str, Mixture]  # by the name of each component
-    is_planned: bool  # its numbers take only a few levels, or the user has named a model
+    is_planned: bool  # treated as a design: its numbers take few levels, or a model was named
 
     def products(self, term: Term) -> list[dict[str, int]]:
         """The powers of the inputs that make a term's columns: for a × b, [{"a": 1, "b": 1}]."""
@@ -111,7 +112,11 @@ class Design:
             columns = _spline(coded[:, 0], factor.coded(self.X)[:, 0])
         else:
             columns = coded**power
-        return columns if is_varied else np.tile(columns.mean(axis=0), (len(settings.X), 1))
+        if is_varied:
+            return columns
+        # A design's categories count equally, as in least-squares means, which codes them as 0.
+        weighs_rows = factor.is_number or not self.is_planned
+        return np.tile(weighs_rows * columns.mean(axis=0), (len(settings.X), 1))
 
     def at(self, values: pd.DataFrame) -> Settings:
         """These values of some inputs. A mixture's other parts make up its sum, in proportion."""
