@@ -330,11 +330,17 @@ def test_bands_add_the_methods_disagreement_to_their_own_widths():
     levelling = -100 * 0.93 ** np.arange(40) + np.random.default_rng(0).normal(0, 0.05, 40)
     model = Forecaster(period=1).fit(levelling)
     rows = {name: model.continuation(levelling, 24, only=name)[-1] for name in model.weights_}
-    means, lows, highs = np.transpose(list(rows.values()))
+
+    def variance(mean, low, high):
+        """A rising trend adds twice as much below as above, so its part can be taken out."""
+        return (4 * (high - mean) ** 2 - (mean - low) ** 2) / 3 / 1.688**2 / (1 + 26 / 40)
+
     weights = list(model.weights_.values())
-    disagreement = (2 * 1.645) ** 2 * np.cov(means, aweights=weights, ddof=0)
-    own = np.average((highs - lows) ** 2, weights=weights)
-    assert np.diff(model.forecast_interval(24))[-1, 0] ** 2 > own + disagreement > own + 10
+    disagreement = np.cov([row[0] for row in rows.values()], aweights=weights, ddof=0)
+    own = np.average([variance(*row) for row in rows.values()], weights=weights)
+    assert disagreement > own / 10
+    combined = variance(*model.continuation(levelling, 24)[-1])
+    assert combined == pytest.approx(own + disagreement, rel=0.01)
     assert rows[SMOOTHING][0] == pytest.approx(-100 * 0.93**63, abs=1)  # its trend is damped
 
 
@@ -370,11 +376,14 @@ def test_bands_allow_for_a_season_fitted_to_few_cycles():
 def test_bands_from_few_values_allow_for_an_unknown_drift_and_variance():
     walk = np.random.default_rng(0).normal(-1, 1, 10).cumsum()
     model = Forecaster(period=1).fit(walk)
-    usual, wide = (np.ptp(model.continuation(walk, 10, c, ARIMA)[-1]) for c in (0.9, 0.99))
-    known = PlainARIMA(walk, order=(0, 1, 1), trend="t").fit().get_forecast(10).se_mean[-1]
-    assert wide / usual == pytest.approx(3.707 / 1.943, rel=0.01)  # Student's t, 6 degrees
-    turn = 10 * np.diff(walk).mean() / 2
-    assert usual / 2 == pytest.approx(1.943 * np.hypot(known * np.sqrt(2), turn), rel=0.05)
+    plain = PlainARIMA(walk, order=(0, 1, 1), trend="t").fit()
+    known = plain.get_forecast(10).se_mean[-1]
+    trend = 10 * plain.params[0]  # it falls, so the longer tail is above
+    for coverage, t, z in [(0.9, 1.943, 1.645), (0.99, 3.707, 2.576)]:  # t has 6 degrees
+        mean, low, high = model.continuation(walk, 10, coverage, ARIMA)[-1]
+        noise = t * known * np.sqrt(2)
+        assert mean - low == pytest.approx(np.hypot(noise, z * 0.75 * trend), rel=0.05)
+        assert high - mean == pytest.approx(np.hypot(noise, z * 1.5 * trend), rel=0.05)
 
 
 def test_a_season_is_used_from_two_cycles_on_and_only_if_it_shows():
@@ -456,7 +465,8 @@ def test_a_series_index_is_repaired_as_a_file_is(times):
     with pytest.warns(UserWarning, match="sorted|averaged|filled in") as said:
         model = pickle.loads(pickle.dumps(Forecaster(period=12).fit(messy)))
     assert len(said) == 3
-    assert_allclose(model.values_, clean.where(times != times[41], clean.iloc[[40, 42]].mean()))
+    assert_array_equal(np.delete(model.values_, 41), clean.drop(times[41]))
+    assert model.values_[41] == pytest.approx(148.5, abs=2)  # its mean, and the noise
     with pytest.raises(ValueError, match="Too many times are missing"):
         Forecaster().fit(clean.drop(times[10:40]))
 

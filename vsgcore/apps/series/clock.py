@@ -25,16 +25,24 @@ class Clock(NamedTuple):
 
 
 def _months(dates: pd.DatetimeIndex) -> Clock | None:
+    """Count only the days of the month that have a value, such as the 1st and the 15th."""
     first = dates[0]
     months = (dates.year - first.year) * 12 + dates.month - first.month
-    same_day = dates.day.nunique() == 1 or dates.day.min() > 25 or dates.day.max() < 5
-    if not (same_day and months.is_unique):
+    # The first and the last working day of a month wander, and each counts as one day.
+    nominal = np.select([dates.day < 5, dates.day > 25], [1, 31], dates.day)
+    slots, slot = np.unique(nominal, return_inverse=True)
+    ticks = months.to_numpy(float) * len(slots) + slot
+    steps = np.diff(ticks)
+    if len(slots) > 3 or steps.min() < 1 or (len(slots) > 1 and np.median(steps) > 1):
         return None
-    day = 31 if dates.is_month_end.all() else first.day
-    return Clock(
-        months.to_numpy(float),
-        lambda ticks: [first + pd.DateOffset(months=round(t), day=day) for t in ticks],
-    )
+    groups = [dates[slot == k] for k in range(len(slots))]
+    days = [31 if g.is_month_end.all() else int(np.bincount(g.day).argmax()) for g in groups]
+
+    def times(ticks: Floats) -> list[pd.Timestamp]:
+        pairs = (divmod(round(tick), len(days)) for tick in ticks)
+        return [first + pd.DateOffset(months=month, day=days[k]) for month, k in pairs]
+
+    return Clock(ticks, times)
 
 
 def _timetable(dates: pd.DatetimeIndex) -> Clock | None:
@@ -111,7 +119,7 @@ def timeline(times: pd.Index, length: int) -> pd.Index:
 
 
 def evened(series: pd.Series, needed: int = FEWEST) -> tuple[pd.Series, list[str]]:
-    """Sort by time, average repeated times and fill gaps by straight lines, with a note of each."""
+    """Sort by time, average repeated times and leave NaN in gaps, with a note of each."""
     times, notes = series.index, []
     if times.nunique() < needed:
         raise ValueError(f"The series has {times.nunique()} different times; it needs {needed}.")
@@ -126,7 +134,6 @@ def evened(series: pd.Series, needed: int = FEWEST) -> tuple[pd.Series, list[str
     places = _places(_clock_of(known.index).ticks, known.index)[0]
     index = timeline(known.index, places[-1] + 1)
     if len(gaps := index.delete(places)):
-        notes.append(
-            f"Missing times were filled in by straight lines: {join_first_few(gaps.astype(str))}."
-        )
-    return pd.Series(np.interp(range(len(index)), places, known), index, name=series.name), notes
+        which = join_first_few(gaps.astype(str))
+        notes.append(f"Missing times were filled in from their neighbours and any season: {which}.")
+    return known.set_axis(index[places]).reindex(index), notes

@@ -1,10 +1,12 @@
 """The standard methods combined, on a scale that suits the series, with bands."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from vsgcore.apps.series.methods import AUTOREGRESSION, fit_methods
+from vsgcore.apps.series.methods import AUTOREGRESSION, SMOOTHING, fit_methods
 from vsgcore.apps.series.oddities import is_intermittent
 from vsgcore.arrays import Floats
 from vsgcore.scaling import Scale
@@ -14,7 +16,7 @@ LEAST_ROOT = 0.05  # of the largest, so that zeros do not decide that alone
 RETURNS = 5  # the log evidence at which a series is as likely to return to its mean as not
 TRUST = 4  # new values that it takes to outweigh the fit, in judging the methods
 LEEWAY, PACE = 0.25, 2  # a forecast leaves the range by this share, then at this times its pace
-TURN = 0.5  # the share of its past pace by which a trend may change: one standard deviation
+SLOWING, QUICKENING = 1.5, 0.75  # standard deviations of a change of trend, in shares of it
 DITHER = 1e-9  # keeps the error of a perfect fit above zero, where likelihoods break
 
 
@@ -50,8 +52,7 @@ class Combination:
         self.weights = dict(zip(errors, shares * (1 - returns), strict=True))
         self.weights[AUTOREGRESSION] = returns
         self.noise = np.nanmin(list(squares.values())) * self.scale.spread**2
-        season = min(period, len(z) // 2)
-        self.pace = np.mean(z[season:] - z[:-season]) / season
+        self.season = self.methods[SMOOTHING].period
 
     def _apply(self, values: Floats) -> Floats:
         z = self.scale.apply(np.sqrt(values.clip(0)) if self.roots else values)
@@ -81,36 +82,47 @@ class Combination:
         weights = np.c_[list(used.values())] * (record.min(axis=0) / record) ** 2
         return self._expected(np.average(steps, axis=0, weights=weights))
 
-    def _moments(self, values: Floats, horizon: int, only: str) -> tuple[Floats, Floats, Floats]:
-        """Each method's weight, and its row of means and of variances."""
+    def _moments(
+        self, values: Floats, horizon: int, only: str
+    ) -> tuple[Floats, Floats, Floats, float]:
+        """Each method's weight, its row of means and of variances, and their trend per step."""
         z, used = self._apply(values), self._used(only)
-        means, variances = zip(*(self.methods[k].ahead(z, horizon) for k in used), strict=True)
-        return np.array(list(used.values())), np.array(means), np.array(variances)
+        length = max(horizon, self.season + 1)
+        means, variances = np.stack([self.methods[k].ahead(z, length) for k in used], axis=1)
+        weights = np.array(list(used.values()))
+        slopes = (means[:, self.season] - means[:, 0]) / self.season
+        has_trend = [name != AUTOREGRESSION for name in used]
+        return weights, means[:, :horizon], variances[:, :horizon], weights @ (slopes * has_trend)
 
-    def _margin(self, variance: Floats, steps: ArrayLike, trend: Floats, coverage: float) -> Floats:
-        """Half a band. It allows for errors in the parameters, and for a trend that turns."""
+    def _margins(self, variance: Floats, steps: ArrayLike, trend: Any, coverage: float) -> Floats:
+        """How far a band reaches below and above a forecast, to which a trend has added `trend`."""
         variance = variance * (1 + np.minimum(np.add(steps, 2), self.n) / self.n)
-        return stats.t.ppf((1 + coverage) / 2, self.n - 4) * np.sqrt(variance + (TURN * trend) ** 2)
+        quantile = (1 + coverage) / 2
+        noise = stats.t.ppf(quantile, self.n - 4) * np.sqrt(variance)
+        # A split normal, as in a fan chart: the longer tail lies against the trend.
+        below = np.where(trend > 0, SLOWING, QUICKENING) * trend
+        above = np.where(trend > 0, QUICKENING, SLOWING) * trend
+        return np.hypot(noise, stats.norm.ppf(quantile) * np.array([below, above]))
 
     def ahead(self, values: Floats, horizon: int, coverage: float, only: str = "") -> Floats:
         """Rows of forecasts, lower and upper bounds. Disagreement among the methods widens them."""
-        weights, means, variances = self._moments(values, horizon, only)
+        weights, means, variances, slope = self._moments(values, horizon, only)
         mean, steps = weights @ means, np.arange(1, horizon + 1)
         variance = weights @ (variances + (means - mean) ** 2)
-        margin = self._margin(variance, steps, self.pace * steps, coverage)
+        below, above = self._margins(variance, steps, slope * steps, coverage)
         z = self._apply(values)
         reach = np.ptp(z) * (LEEWAY + PACE * steps / len(z))
         mean = mean.clip(z.min() - reach, z.max() + reach)
-        return np.array([self._expected(mean), *self._undo(mean + np.c_[[-1, 1]] * margin)])
+        return np.array([self._expected(mean), self._undo(mean - below), self._undo(mean + above)])
 
-    def total_margin(self, values: Floats, horizon: int, coverage: float) -> float:
-        """Half the band of the forecasts' sum. One shock moves all the steps that follow it."""
-        weights, means, variances = self._moments(values, horizon, "")
+    def total_margins(self, values: Floats, horizon: int, coverage: float) -> Floats:
+        """The same for the forecasts' sum. One shock moves all the steps that follow it."""
+        weights, means, variances, slope = self._moments(values, horizon, "")
         mean, slopes = weights @ means, np.full(horizon, self.scale.spread)
         if self.roots:
             slopes *= 2 * np.sqrt(self._expected(mean))
         responses = np.sqrt(np.diff(variances, prepend=0).clip(0))
         shocks = np.array([np.convolve(slopes[::-1], row)[:horizon] for row in responses])
         variance = weights @ (np.sum(shocks**2, axis=1) + ((means - mean) @ slopes) ** 2)
-        trend = self.pace * np.arange(1, horizon + 1) @ slopes
-        return float(self._margin(variance, horizon, trend, coverage))
+        trend = slope * np.arange(1, horizon + 1) @ slopes
+        return self._margins(variance, horizon, trend, coverage)

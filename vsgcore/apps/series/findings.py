@@ -42,6 +42,11 @@ def oddities(series: pd.Series, model: Forecaster) -> list[str]:
         value = f"{format_exact(series.iloc[place])} at {times[place]}"
         if place < len(series) - 1:
             lines.append(f"The value {value} is far from its neighbours, and was set aside.")
+            if len(series) < 2 * model.period_:
+                lines[-1] += (
+                    " The series is too short to tell whether that comes back every "
+                    f"{model.period_} values. If it does, the forecast and its bands miss it."
+                )
             continue
         level = "sets it aside" if ends_in_a_typo(model.values_) else "takes it as real"
         lines.append(

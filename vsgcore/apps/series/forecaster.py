@@ -17,7 +17,7 @@ from vsgcore.apps.series.clock import FEWEST, evened, times_in
 from vsgcore.apps.series.combination import Combination
 from vsgcore.apps.series.methods import SMOOTHING
 from vsgcore.apps.series.oddities import ends_in_a_typo, steadied
-from vsgcore.apps.series.season import edge_peaks, find_period, month_edges
+from vsgcore.apps.series.season import edge_peaks, fill_gaps, find_period, month_edges
 from vsgcore.arrays import Floats
 from vsgcore.base import make_rng, one_thread, seeded_clone
 from vsgcore.bayes.bounds import bounds_of
@@ -25,7 +25,7 @@ from vsgcore.checks import check_real, check_size, check_whole
 from vsgcore.committee.lags import lagged
 
 
-def _checked(series: Any, needed: int) -> tuple[Floats, pd.Index | None]:
+def _checked(series: Any, needed: int, period: int | None) -> tuple[Floats, pd.Index | None]:
     """The values in even steps, and their times, if the index gives any."""
     values = check_array(series, dtype=np.float64, ensure_2d=False, input_name="series")
     if values.size != len(values):
@@ -38,7 +38,7 @@ def _checked(series: Any, needed: int) -> tuple[Floats, pd.Index | None]:
     even, notes = evened(pd.Series(values.ravel(), times), needed)
     for note in notes:
         warnings.warn(note, stacklevel=3)
-    return even.to_numpy(), even.index
+    return fill_gaps(even, period).to_numpy(), even.index
 
 
 @dataclass(eq=False, repr=False)
@@ -80,7 +80,7 @@ class Forecaster(BaseEstimator):
         for name in ("lags", "period"):
             if getattr(self, name) is not None:
                 check_whole(name, getattr(self, name))
-        values, self._times = _checked(series, max(FEWEST, (self.lags or 0) + 4))
+        values, self._times = _checked(series, max(FEWEST, (self.lags or 0) + 4), self.period)
         check_size(len(values), self.lags or 1)
         name = pd.DataFrame(series).columns[0]
         self.bounds_ = bounds_of(self.bounds, values, name)
@@ -119,9 +119,9 @@ class Forecaster(BaseEstimator):
         check_is_fitted(self)
         rows = self.continuation(self.values_, horizon, coverage)
         known, jump = self._known(self.values_)
-        margin = self._base.total_margin(known, horizon, coverage) + horizon * abs(jump)
+        below, above = self._base.total_margins(known, horizon, coverage) + horizon * abs(jump)
         total, low, high = rows.sum(axis=0)
-        return np.array([total, max(total - margin, low), min(total + margin, high)])
+        return np.array([total, max(total - below, low), min(total + above, high)])
 
     def one_step(self, series: ArrayLike) -> Floats:
         """The prediction of each of series[lags_:] from its true past, without fitting again.
@@ -129,7 +129,7 @@ class Forecaster(BaseEstimator):
         The series starts within the fitted one or, if its first values are not there, follows it.
         """
         check_is_fitted(self)
-        values = _checked(series, self.lags_ + 1)[0]
+        values = _checked(series, self.lags_ + 1, self.period_)[0]
         starts = (sliding_window_view(self.values_, self.lags_) == values[: self.lags_]).all(axis=1)
         earlier = self.values_[: starts.argmax()] if starts.any() else self.values_
         whole = np.r_[earlier, values, self.values_[len(earlier) + len(values) :]]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from vsgcore.apps.series.season import interpolate
 from vsgcore.arrays import Floats
 
 SPIKE, JUMP = 3.5, 1.5  # times the largest of the other jumps: for a lone value, and for the last
@@ -55,8 +56,9 @@ def steadied(values: Floats, period: int) -> tuple[Floats, list[int]]:
     odd: list[int] = []
     if is_intermittent(values):
         return values, odd
-    if (k := spike(values)) is not None and len(values) >= 2 * period:
-        values[k], odd = (values[k - 1] + values[k + 1]) / 2, [k]
+    if (k := spike(values)) is not None:
+        values[k] = np.nan
+        values, odd = interpolate(values, period), [k]
     if ends_oddly(values, period):
         return values[:-1], [*odd, len(values) - 1]
     return values, odd

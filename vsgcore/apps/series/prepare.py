@@ -11,6 +11,7 @@ from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
 from vsgcore.apps.reading.file import read_table
 from vsgcore.apps.reading.times import TIME_NAME, as_times, found_times
 from vsgcore.apps.series.clock import evened, timeline
+from vsgcore.apps.series.season import fill_gaps
 from vsgcore.checks import check_whole
 from vsgcore.datasets import sunspots
 from vsgcore.wording import format_rows, join_first_few
@@ -56,9 +57,12 @@ def _times(
     return times
 
 
-def prepare(table: pd.DataFrame, column: str, horizon: int, time: str = "") -> SeriesData:
+def prepare(
+    table: pd.DataFrame, column: str, horizon: int, time: str = "", period: int = 0
+) -> SeriesData:
     """The column as an even series, and the times that follow it."""
     check_whole("horizon", horizon, high=1000)
+    check_whole("period", period or 1)
     notes, alerts = (list(table.attrs.get(key, [])) for key in ("notes", "alerts"))
     table = by_file_row(table)
     column = table.columns[0] if not column and table.shape[1] == 1 else find_column(table, column)
@@ -69,6 +73,7 @@ def prepare(table: pd.DataFrame, column: str, horizon: int, time: str = "") -> S
         notes.append(f"No value or no time in {format_rows(table.index[blank])}.")
     index = pd.Index(times[~blank])
     series, repairs = evened(pd.Series(values[~blank].to_numpy(), index, name=column))
+    series = fill_gaps(series, period)
     future = timeline(series.index, len(series) + horizon)[-horizon:]
     return SeriesData(series, future, notes + repairs, alerts)
 
@@ -88,4 +93,4 @@ def load(options: SeriesOptions) -> SeriesData:
         return [name for name in named if name not in [column, *times]]
 
     table = read_table(options.file, **options.reading, dates=options.dates, lenient=unneeded)
-    return prepare(table, options.column, options.horizon, options.time)
+    return prepare(table, options.column, options.horizon, options.time, options.period)

@@ -9,6 +9,7 @@ from statsmodels.tsa.seasonal import STL, seasonal_decompose
 from vsgcore.apps.reading.times import are_years
 from vsgcore.apps.series.clock import timeline
 from vsgcore.arrays import Floats
+from vsgcore.scaling import Scale
 from vsgcore.table.coding import one_hot
 
 LONGEST = 400  # season that is looked for in the values alone
@@ -16,6 +17,7 @@ CHANCE, EXPLAINED = 1e-3, 0.3  # it must be so sure, and explain this share of w
 SEASONAL = 2  # the ratio of seasonal to random variance above which a known season is used
 CYCLES = 9  # that each estimate of the shape draws on
 EDGE_DAYS, EDGE_T = 90, 5  # a peak at a month's edge takes so many values, and standard errors
+N_ROUNDS = 10  # of filling gaps; three missing peaks in four years settle within 1%
 _DAY = pd.Timedelta(days=1)
 
 
@@ -24,7 +26,8 @@ def calendar_periods(index: pd.Index | None) -> list[int] | None:
     if isinstance(index, pd.DatetimeIndex):
         step = index.to_series().diff().median()
         if step > 6 * _DAY:
-            return [max(round(365.25 * _DAY / step), 1)]
+            mean_step = (index[-1] - index[0]) / (len(index) - 1)  # half months differ in length
+            return [max(round(365.25 * _DAY / mean_step), 1)]
         per_day, days = len(set(index.time)), index.day_of_week.nunique()
         per_hour = round(pd.Timedelta(hours=1) / step) if step > pd.Timedelta(0) else 0
         per_year = round(365.25 * days / 7) if per_day == 1 else 0
@@ -79,6 +82,30 @@ def seasonal_part(z: Floats, period: int) -> Floats:
         return np.zeros(len(z))
     jumps = dict.fromkeys(["trend_jump", "low_pass_jump"], 1 + period // 20)
     return STL(z, period, CYCLES, seasonal_deg=0, **jumps).fit().seasonal
+
+
+def interpolate(values: Floats, period: int) -> Floats:
+    """Replace each NaN by a straight line through the seasonally adjusted values, plus the season.
+
+    The season's shape is estimated from the filled series, so the two steps alternate.
+    """
+    missing = np.isnan(values)
+    gaps, known = np.flatnonzero(missing), np.flatnonzero(~missing)
+    filled = values.copy()
+    filled[gaps] = np.interp(gaps, known, values[known])
+    scale = Scale.to_standard(filled)
+    for _ in range(N_ROUNDS):
+        shape = seasonal_part(scale.apply(filled), period) * scale.spread
+        filled[gaps] = np.interp(gaps, known, (values - shape)[known]) + shape[gaps]
+    return filled.clip(0) if values[known].min() >= 0 else filled
+
+
+def fill_gaps(series: pd.Series, period: int | None) -> pd.Series:
+    """An evenly spaced series with its NaNs filled. With no period, it is found."""
+    if not series.hasnans:
+        return series
+    period = period or find_period(series.interpolate().to_numpy(), series.index)
+    return pd.Series(interpolate(series.to_numpy(), period), series.index, name=series.name)
 
 
 def month_edges(times: pd.Index, length: int) -> Floats:
