@@ -1,23 +1,53 @@
-"""Where the project's files are, and writing files so that a crash never leaves half of one."""
+"""Where the project's files are, and writing a set of files: all of them whole, or none."""
 
+import contextlib
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 
-def write_whole(contents: Mapping[Path, bytes]) -> None:
-    """Write each file beside its place, and move them in only once all are complete."""
-    drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.part") for path in contents}
+@contextlib.contextmanager
+def naming_errors(path: Path) -> Iterator[None]:
+    """An error names this file, not a hidden one beside it, and says what to do."""
     try:
+        yield
+    except OSError as error:
+        advice = ""
+        if isinstance(error, PermissionError):  # as Windows says of a file that is open
+            advice = " If it is open in Excel or another program, close it and run this again."
+        problem = f"Cannot write {path}: {error.strerror or error}."
+        raise type(error)(f"{problem}{advice} No file was changed.") from error
+
+
+def _hidden_beside(path: Path, ending: str) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.{ending}")
+
+
+def write_whole(contents: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
+    """Write these files and remove those or, if any step fails, leave all as they were.
+
+    The old files step aside before a new one moves in. Windows refuses that for an open file.
+    """
+    drafts = {path: _hidden_beside(path, "part") for path in contents}
+    backups = {path: _hidden_beside(path, "old") for path in [*contents, *remove] if path.is_file()}
+    with contextlib.ExitStack() as undo:
         for path, draft in drafts.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(contents[path])
+            with naming_errors(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                undo.callback(draft.unlink, missing_ok=True)
+                draft.write_bytes(contents[path])
+        for path, backup in backups.items():
+            with naming_errors(path):
+                path.replace(backup)
+            undo.callback(backup.replace, path)
         for path, draft in drafts.items():
-            draft.replace(path)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            with naming_errors(path):
+                draft.replace(path)
+            undo.callback(path.unlink)
+        undo.pop_all()
+    for backup in backups.values():
+        backup.unlink()
 
 
 def files_in(folder: Path) -> dict[Path, bytes]:

@@ -45,9 +45,10 @@ def test_a_command_reads_no_notebook_and_delivers_one_that_runs(monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(nbformat, "read")
         assert main(["forecast", "a.csv", "--horizon", "3"]) == 0
+    monkeypatch.chdir("a-forecast")  # as JupyterLab does
     with closing(runner.Kernel()) as kernel:
-        files, _ = runner.execute(Path("a-forecast/forecast.ipynb"), {}, kernel)
-    assert files[Path("forecast.csv")] == Path("a-forecast/forecast.csv").read_bytes()
+        files, _ = runner.execute(Path("forecast.ipynb"), {}, kernel)
+    assert files[Path("forecast.csv")] == Path("forecast.csv").read_bytes()
 
 
 def test_a_folder_that_cannot_be_made_is_refused_before_the_work(monkeypatch, capsys):

@@ -4,8 +4,11 @@ The templates are part of the package. Their copies in `notebooks/` are there to
 command reads them.
 """
 
+import contextlib
 import json
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -13,8 +16,9 @@ from typing import Any
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from vsgcore.apps.options import Options
-from vsgcore.files import PACKAGE
-from vsgcore.jupyter.folder import Folder
+from vsgcore.apps.report import collect_files
+from vsgcore.files import PACKAGE, check_writable
+from vsgcore.jupyter.folder import Files, Folder
 from vsgcore.jupyter.output import capture_output
 from vsgcore.jupyter.tidy import as_bytes, tidy
 
@@ -24,6 +28,7 @@ TEMPLATES = {
     "forecast": PACKAGE / "apps/series/forecast.md",
 }
 _CODE = re.compile(r"^```python(.*)\n([\s\S]*?)^```", re.MULTILINE)  # its tags, and its source
+_PARAMETERS = 1  # the place of that cell, after the opening text
 
 
 def parameters_cell(options: Options) -> str:
@@ -54,29 +59,62 @@ def notebook_for(command: str, options: Options) -> Any:
     return new_notebook(cells=cells)
 
 
-def run_here(notebook: Any, out_dir: str) -> list[Path]:
-    """Run the cells in this process: a kernel would load every library a second time."""
-    names: dict[str, Any] = {}
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            with capture_output() as shown:
-                exec(cell.source, names)
-            cell.outputs = [new_output("display_data", data) for data in shown]
-            names["out_dir"] = out_dir
-    return names["report"].written
+def run_here(notebook: Any, out_dir: str) -> dict[str, Files]:
+    """Run the cells in this process: a kernel would load every library a second time.
+
+    Returns the report's files, which are not written yet.
+    """
+    variables: dict[str, Any] = {}
+    with collect_files() as files:
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                with capture_output() as shown:
+                    exec(cell.source, variables)
+                cell.outputs = [new_output("display_data", data) for data in shown]
+                variables["out_dir"] = out_dir
+    return files
 
 
-def _is_free(folder: Path) -> bool:
-    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+def _with_full_paths(options: Options) -> Options:
+    """A notebook runs in its own folder, which is not where the command ran."""
+    paths: dict[str, Any] = {}
+    for option in options.declared():
+        given = getattr(options, option.name)
+        if option.metadata["metavar"] == "FILE" and Path(given).is_file():
+            paths[option.name] = str(Path(given).absolute())
+    return replace(options, **paths)
+
+
+@contextlib.contextmanager
+def _new_folder(name: str) -> Iterator[Path]:
+    """A folder with this name, or with a number too. Of two runs, only one can make it."""
+    check_writable(Path.cwd())
+    for number in count(1):
+        folder = Path(name if number == 1 else f"{name}-{number}")
+        with contextlib.suppress(FileExistsError):
+            folder.mkdir()
+            break
+    try:
+        yield folder
+    except BaseException:
+        with contextlib.suppress(OSError):  # it stays if it is not empty
+            folder.rmdir()
+        raise
+
+
+def _deliver(command: str, options: Options, out: Path) -> list[Path]:
+    noun = TEMPLATES[command].stem
+    folder = Folder(out, noun, options.sources)
+    notebook = notebook_for(command, options)
+    report = run_here(notebook, str(out))
+    notebook.cells[_PARAMETERS].source = parameters_cell(_with_full_paths(options))
+    # The notebook has a writer of its own, so that running it in this folder does not remove it.
+    return folder.write({f"{noun}.ipynb": as_bytes(tidy(notebook, {}))}, report)
 
 
 def report_on(command: str, options: Options, out: Path | None) -> list[Path]:
     """Returns the files written."""
-    noun = TEMPLATES[command].stem
-    if out is None:
-        stem = f"{Path(options.file or 'sample').stem}-{noun}"
-        out = next(filter(_is_free, (Path(stem if n == 1 else f"{stem}-{n}") for n in count(1))))
-    folder = Folder(out, noun, options.sources)
-    notebook = notebook_for(command, options)
-    written = run_here(notebook, str(out))
-    return written + folder.write({f"{noun}.ipynb": as_bytes(tidy(notebook, {}))})
+    if out is not None:
+        return _deliver(command, options, out)
+    with _new_folder(f"{Path(options.file or 'sample').stem}-{TEMPLATES[command].stem}") as folder:
+        return _deliver(command, options, folder)

@@ -1,8 +1,10 @@
 """A notebook's findings, shown as it runs and gathered into one page for a non-coder."""
 
+import contextlib
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from html import escape
 from importlib.metadata import version
 from pathlib import Path
@@ -14,13 +16,15 @@ from matplotlib.figure import Figure
 from vsgcore.apps import page
 from vsgcore.apps.errors import plain_errors, without_flags
 from vsgcore.apps.options import Options
-from vsgcore.jupyter.folder import Folder
+from vsgcore.jupyter.folder import Files, Folder
 from vsgcore.jupyter.output import Output, as_html, has_kernel, show_html
 from vsgcore.plots.style import render
 from vsgcore.wording import format_number, join_with_and
 
 MAX_SHOWN = 50  # rows of a table
 _RUNNABLE = re.compile(r"(?!-\d+([.,]\d+)?(e[-+]\d+)?%?\Z)[=+\-@\t\r]")  # a negative number is not
+# Within `collect_files`, what takes the files that would have been written.
+_COLLECTED: ContextVar[dict[str, Files] | None] = ContextVar("collected", default=None)
 
 
 def as_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
@@ -32,6 +36,17 @@ def as_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
     safe = table.map(inert).rename(columns=inert)
     text = safe.to_csv(sep=separator, index=False, lineterminator="\n", float_format="%.15g")
     return text.encode("utf-8-sig")
+
+
+@contextlib.contextmanager
+def collect_files() -> Iterator[dict[str, Files]]:
+    """Collect a report's files, by their writer, for a command that delivers more with them."""
+    collected: dict[str, Files] = {}
+    token = _COLLECTED.set(collected)
+    try:
+        yield collected
+    finally:
+        _COLLECTED.reset(token)
 
 
 def _advice(text: str) -> str:
@@ -46,12 +61,13 @@ class Report:
         Output()  # checks what papermill injected
         writer = type(options).__name__
         self.folder = Folder(Path(out_dir), writer, options.sources) if out_dir else None
-        self.written: list[Path] = []
         self._sections: dict[str, tuple[list[str], dict[str, bytes]]] = {}
 
     def section(self, title: str) -> None:
         """Start a section of the page, or start it again. The notebook has its own headings."""
-        self._parts, self._files = self._sections[title] = list[str](), dict[str, bytes]()
+        self._parts: list[str] = []
+        self._files: dict[str, bytes] = {}
+        self._sections[title] = (self._parts, self._files)
 
     def say(self, text: str) -> None:
         if text:
@@ -103,16 +119,26 @@ class Report:
         if not self.folder:
             show_html("<p>No report was saved. To get one, type a folder's name after out_dir.</p>")
             return
-        body, files = [page.bullets(summary)], dict[str, bytes]()
+        files = self._all_files(title, summary)
+        collected = _COLLECTED.get()
+        if collected is not None:
+            collected[self.folder.writer] = files
+            return
+        written = self.folder.write(files)
+        if has_kernel():
+            show_html(f"<p>The report is {escape(str(written[-1].resolve()))}.</p>")
+
+    def _all_files(self, title: str, summary: list[str]) -> Files:
+        """The attached files, and last the page."""
+        body = [page.bullets(summary)]
+        files: dict[str, bytes] = {}
         for heading, (parts, attached) in self._sections.items():
             body += [f"<h2>{escape(heading)}</h2>", *parts]
             files |= attached
         body.append(
             f"<footer>Made by vsgcore {version('vsgcore')}, with {join_with_and(files)}.</footer>"
         )
-        self.written = self.folder.write(files | {"report.html": page.page(title, "\n".join(body))})
-        if has_kernel():
-            show_html(f"<p>The report is {escape(str(self.written[-1].resolve()))}.</p>")
+        return files | {"report.html": page.page(title, "\n".join(body))}
 
     def _add(self, html: str) -> None:
         self._parts.append(html)
