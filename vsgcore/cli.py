@@ -5,6 +5,7 @@ import atexit
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import Field
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 _EXIT_FAILED = 1
 _EXIT_INTERRUPTED = 130  # the shells' convention: 128 + SIGINT
+# Such as -5,200 or -A+B<=3, which argparse would take for flags. `-n=3` is one.
+_VALUE_WITH_MINUS = re.compile(r"-(?:\.?\d|(?!-|[np]=).*[<>=≤≥])")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -26,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
     # The papers stand alone: reproducing them imports none of the tools for users' files.
     parser = build_parser(with_reports=words[:1] != ["reproduce"])
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_args([_shielded(word) for word in words])
     try:
         written = run(arguments)
     except (ValueError, OSError, RuntimeError) as error:  # their messages are meant for users
@@ -37,6 +40,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _EXIT_INTERRUPTED
     _print_by_folder(written)
     return 0
+
+
+def _shielded(word: str) -> str:
+    """argparse takes any word with a leading space for a value."""
+    return f" {word}" if _VALUE_WITH_MINUS.match(word) else word
+
+
+def _as_typed(word: str) -> str:
+    """Undoes `_shielded`."""
+    return word[1:] if word == _shielded(word[1:]) else word
 
 
 def run(arguments: argparse.Namespace) -> list[Path]:
@@ -100,6 +113,7 @@ def _add_reproduce_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-p",
         nargs=2,
+        type=_as_typed,
         action="append",
         default=[],
         metavar=("NAME", "VALUE"),
@@ -115,7 +129,7 @@ def _add_reproduce_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _add_report_arguments(parser: argparse.ArgumentParser, options: type["Options"]) -> None:
     file, *others = options.declared()
-    parser.add_argument("file", nargs="?", default="", **file.metadata)
+    parser.add_argument("file", nargs="?", type=_as_typed, default="", **file.metadata)
     for option in others:
         _add_flag(parser, option)
     parser.add_argument(
@@ -134,7 +148,7 @@ def _add_flag(parser: argparse.ArgumentParser, option: Field[Any]) -> None:
     parser.add_argument(
         flag,
         action=_JoinWithSemicolons if takes_several else "store",
-        type=type(option.default),
+        type=_as_typed if isinstance(option.default, str) else type(option.default),
         default=option.default,
         **option.metadata,
     )

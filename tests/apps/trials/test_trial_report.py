@@ -37,7 +37,7 @@ def test_pasted_trials_are_under_way_and_then_results(table, header):
     lines, page, first = run(*goals)
     assert "Taken as results, since they stand right of one: luck." in lines[0]
     assert any(
-        line.startswith("The best setting, by the model: heat = 5, <b> = 7.") for line in lines
+        line.startswith("The best setting to rely on: heat = 5, <b> = 7.") for line in lines
     )
     assert "<b>" not in page
     assert list(first) == [*table, "reason"]

@@ -1,5 +1,7 @@
 """The report's sentences and tables on settings and trials."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from vsgcore.apps.prepare import MIN_ROWS
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import PROMISING, REPEAT, UNCERTAIN, Campaign
 from vsgcore.apps.trials.paste import written
+from vsgcore.apps.trials.rivals import feasible_rows, rivals_of
 from vsgcore.apps.trials.start import Start
 from vsgcore.apps.trials.window import WANTED
 from vsgcore.wording import (
@@ -58,9 +61,11 @@ def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
             "More rows, or other inputs, may change that."
         )
     if not best.is_likely:
+        met = feasible_rows(campaign).index
+        so_far = f" It has happened, in {format_rows(met)}." if len(met) else ""
         lines.append(
             f"No allowed setting is likely to {_aim(campaign)}: the best chance is "
-            f"{percent(best.chance[0])}. The next trials try to come closer."
+            f"{percent(best.chance[0])}.{so_far} The next trials try to come closer."
         )
     return lines + suspects
 
@@ -92,6 +97,14 @@ def task(campaign: Campaign) -> list[str]:
     return lines
 
 
+def _shortage(campaign: Start, trials: pd.DataFrame, is_short: bool) -> list[str]:
+    """How many new settings there are, if the trials use them up."""
+    n_new = int((~campaign.is_among(trials, campaign.rows)).sum())
+    if n_new == 0 and (is_short or set(trials["reason"]) != {REPEAT}):
+        return ["Every allowed setting has been run or is under way, so these trials are repeats."]
+    return [f"Only {format_count(n_new, 'new setting')} can be run."] if is_short else []
+
+
 def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
     """The summary, while there is nothing to model."""
     done = format_count(len(start.data.table), "result")
@@ -99,6 +112,7 @@ def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
         f"The table has {done} for {start.data.target}, and a model needs {MIN_ROWS} that are not "
         f"all alike. So here is a first design: {format_count(len(trials), 'trial')}, "
         "spread over the allowed settings.",
+        *_shortage(start, trials, is_short=start.is_among(start.untried(), trials).all()),
         "Run them in this order, which is random. Paste them into your table with their results, "
         "and run this again with the same limits. If a run fails, write a word in place of its "
         "result.",
@@ -120,7 +134,7 @@ def allowed(campaign: Start) -> list[str]:
             scale = ", on a log scale" if name in space.logged else ""
             span = f"held at {low}" if low == high else f"from {low} to {high}{scale}"
             lines.append(f"{name}: {span}.")
-    lines += [f"{tie.text}." for tie in space.constraints if not tie.is_mixture]
+    lines += [f"{tie.in_words()}." for tie in space.constraints if not tie.is_mixture]
     if isinstance(campaign, Campaign) and campaign.candidates is not None:
         used, given = len(campaign.settings), len(campaign.candidates)
         return [f"Candidates considered: {used:,} of {given:,}.", *lines]
@@ -153,42 +167,70 @@ def _within_a_lot(campaign: Campaign, row: pd.DataFrame) -> str:
     return f" In an average {campaign.data.groups}, expect {join_with_and(texts)}."
 
 
-def in_words(campaign: Campaign, rows: pd.DataFrame, labels: list[str]) -> list[str]:
-    """For each row: its settings, what to expect there, and any caution."""
-    expected, chances, lines = _expected(campaign, rows), campaign.chance(rows), []
-    settings = {name: written(campaign.data, rows, name) for name in campaign.data.inputs}
-    cautions = campaign.data.cautions(rows.reset_index(drop=True))
-    for k, label in enumerate(labels):
-        setting = ", ".join(f"{name} = {texts[k]}" for name, texts in settings.items())
-        line = f"{label}: {setting}."
-        if expected:
-            line += (
-                " Expect "
-                f"{join_with_and(f'{name} {texts[k]}' for name, texts in expected.items())}."
-            )
-        if campaign.has_chance:
-            line += f" Its chance to {_aim(campaign)} is {percent(chances[k])}."
-        line += _within_a_lot(campaign, rows.iloc[[k]])
-        lines.append(f"{line} Caution: {cautions[k]}." if cautions[k] else line)
-    return lines
+def in_words(campaign: Campaign, row: pd.DataFrame, label: str) -> str:
+    """One row's settings, what to expect there, and any caution."""
+    data = campaign.data
+    settings = [f"{name} = {written(data, row, name)[0]}" for name in data.inputs]
+    line = f"{label}: {', '.join(settings)}."
+    if expected := [f"{name} {texts[0]}" for name, texts in _expected(campaign, row).items()]:
+        line += f" Expect {join_with_and(expected)}."
+    if campaign.has_chance:
+        line += f" Its chance to {_aim(campaign)} is {percent(campaign.chance(row)[0])}."
+    line += _within_a_lot(campaign, row)
+    caution = data.cautions(row).iloc[0]
+    return f"{line} Caution: {caution}." if caution else line
+
+
+def _resolution(campaign: Campaign, row: pd.DataFrame, name: str) -> float:
+    """Half of the last digit that the page shows of this prediction. A setting is exact."""
+    if name not in campaign.models:
+        return 0.0
+    text, _, _ = _expected(campaign, row)[name][0].partition(" ")
+    return 0.5 * 10.0 ** int(Decimal(text.replace(",", "")).as_tuple().exponent)
+
+
+def _labelled(best: Best, place: int, names: list[str], superlative: str, modest: str) -> str:
+    """A setting gets its superlative only if nothing beats it in these goals."""
+    campaign = best.campaign
+    row = best.rows.iloc[[place]]
+    if not names:
+        return in_words(campaign, row, superlative)
+    rivals = rivals_of(best, place, {name: _resolution(campaign, row, name) for name in names})
+    if rivals.rows.empty:
+        return in_words(campaign, row, modest if rivals.has_setting else superlative)
+    values = [f"{name} {written(campaign.data, rivals.rows[:1], name)[0]}" for name in names]
+    within = ", within the limits" if campaign.limits else ""
+    better = f"Row {rivals.rows.index[0]} did better{within}: {join_with_and(values)}."
+    return f"{in_words(campaign, row, modest)} {better}"
 
 
 def best_settings(best: Best) -> list[str]:
     """The best setting and, if the goals pull apart, each one's own."""
-    campaign, ends = best.campaign, best.ends
+    campaign = best.campaign
     if not campaign.has_aim:
         return []
-    labels = ["The best balance" if ends else "The best setting, by the model"]
-    labels = labels if best.is_likely else ["The nearest setting"]
-    labels += [
-        f"For the {'highest' if campaign.goals[k].direction > 0 else 'lowest'} {k}" for k in ends
-    ]
-    return in_words(campaign, best.rows.iloc[[0, *ends.values()]], labels)
+    if not best.is_likely:
+        return [in_words(campaign, best.rows[:1], "The nearest setting")]
+    labels = ("The best setting, by the model", "The best setting to rely on")
+    if best.ends:
+        labels = ("The best balance", "A good balance")
+    names = [name for name in campaign.directed if name not in campaign.tests]
+    lines = [_labelled(best, 0, names, *labels)]
+    for name, place in best.ends.items():
+        word = "high" if campaign.goals[name].direction > 0 else "low"
+        lines.append(
+            _labelled(best, place, [name], f"For the {word}est {name}", f"For {word} {name}")
+        )
+    return lines
 
 
 def about_best(campaign: Campaign) -> str:
-    how = "Settings like your own rows come first, as the model knows those; trials may go further."
-    return f"{how if campaign.has_aim else 'Give a goal to see them.'} {BRACKETS}"
+    if not campaign.has_aim:
+        return f"Give a goal to see them. {BRACKETS}"
+    return (
+        "Settings like your own rows come first, as the model knows those, and so do the safer "
+        f"ones; trials may go further. {BRACKETS}"
+    )
 
 
 def trade_off(best: Best) -> str:
@@ -197,7 +239,10 @@ def trade_off(best: Best) -> str:
     names = join_with_and(best.campaign.directed)
     if best.ends:
         return f"No one setting is best for {names} together, so there is a trade-off to choose."
-    return f"One setting comes within the noise of the best for {names}, so little is traded off."
+    return (
+        f"Of the settings to rely on, one comes within the noise of the best for {names}, so "
+        "little is traded off."
+    )
 
 
 def table(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
@@ -269,11 +314,9 @@ def about_trials(campaign: Campaign, trials: pd.DataFrame, asked: int) -> str:
     if campaign.directed:
         lines.append(
             "A trial may expect less than the best setting: it goes where the model is less sure, "
-            "since a gain could hide there. It may expect more if it lies beyond your rows, where "
-            "only a run can confirm the gain."
+            "since a gain could hide there. It may expect more if it lies beyond your rows or "
+            "takes a greater risk, and then only a run can confirm the gain."
         )
     if not campaign.has_aim:
         lines = ["With no goal to reach, these are the trials that would teach the model most."]
-    if len(trials) < asked:
-        lines.insert(0, f"Only {format_count(len(trials), 'new setting')} can be run.")
-    return " ".join(lines)
+    return " ".join([*_shortage(campaign, trials, is_short=len(trials) < asked), *lines])

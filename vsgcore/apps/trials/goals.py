@@ -1,23 +1,32 @@
-"""What the user says of each column. Its role decides whether that is a hope or a constraint."""
+"""What the user says of each column. Its role decides whether that is a goal or a constraint."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
-from vsgcore.apps.reading.columns import base_name, find_column
+from vsgcore.apps.reading.cells import as_text, folded
+from vsgcore.apps.reading.columns import find_column
+from vsgcore.apps.trials.expressions import (
+    EXAMPLES,
+    Linear,
+    is_column,
+    is_number,
+    parse_linear,
+    parse_values,
+    split,
+)
 from vsgcore.wording import format_exact
 
 DIRECTIONS = {"max": 1, "min": -1, "learn": 0}
-_NUMBER, _SIGN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", r"\s*([<>]=?|[≤≥])\s*"
 _VERB = re.compile(r"(max|min|learn)\w*\s+(.+)", re.IGNORECASE)
-_RANGE = re.compile(rf"(?:({_NUMBER}){_SIGN})?(.+?)(?:{_SIGN}({_NUMBER}))?")
-_PLUS = re.compile(r"\s*\+\s*|\s+(?=-\s)")
-_TIMES = re.compile(r"(-\s+)?(?:([\d.]+)\s*[*×]\s*)?(.+)")
-_EQUALS = re.compile(r"(.+?)\s*(?<![<>])==?\s*([^=]+)")
+_RELATION = r"[<>=]=?|[≤≥]"
+_EQUAL = ("=", "==")
 
 
 class Goal(NamedTuple):
@@ -26,6 +35,8 @@ class Goal(NamedTuple):
     high: float = np.inf
     values: tuple[Any, ...] = ()  # the only ones allowed
     weights: tuple[tuple[str, float], ...] = ()  # of the settings, if this limits their sum
+    excludes_low: bool = False  # as `>` does
+    excludes_high: bool = False
 
     @property
     def level(self) -> Any:
@@ -36,17 +47,50 @@ class Goal(NamedTuple):
     def has_limits(self) -> bool:
         return bool(np.isfinite([self.low, self.high]).any())
 
+    def admits(self, numbers: Any, tolerance: Any = 0) -> Any:
+        """Whether each number is within the limits. One within `tolerance` of a limit is at it."""
+        if self.excludes_low:
+            meets_low = numbers > self.low + tolerance
+        else:
+            meets_low = numbers >= self.low - tolerance
+        if self.excludes_high:
+            return meets_low & (numbers < self.high - tolerance)
+        return meets_low & (numbers <= self.high + tolerance)
+
+    def limits_in_words(self) -> list[str]:
+        if self.low == self.high and self.admits(self.low):
+            return [f"equal to {format_exact(self.low)}"]
+        ends = [
+            ("above" if self.excludes_low else "at least", self.low),
+            ("below" if self.excludes_high else "at most", self.high),
+        ]
+        return [f"{words} {format_exact(end)}" for words, end in ends if np.isfinite(end)]
+
     def in_words(self, name: str) -> str:
-        ends = [("at least", self.low), ("at most", self.high)]
-        parts = [f"{words} {format_exact(end)}" for words, end in ends if np.isfinite(end)]
-        if self.low == self.high:
-            parts = [f"equal to {format_exact(self.low)}"]
+        parts = self.limits_in_words()
         if self.direction:
             parts.insert(0, f"as {'high' if self.direction > 0 else 'low'} as possible")
         return f"{name} {' and '.join(parts)}" if parts else f"to learn about {name}"
 
 
 Statement = tuple[str, Goal]
+
+
+def _limit_on(expression: Linear, goal: Goal) -> Statement:
+    """From the limits of an expression to those of its one column, or of its sum of columns."""
+    # A single column loses its factor: -2*A <= 6 says that A >= -3.
+    first, *others = expression.weights.values()
+    factor = 1 if others else first
+    low, high = (
+        float(f"{(end - expression.constant) / factor:.15g}") + 0.0 for end in (goal.low, goal.high)
+    )
+    if factor > 0:
+        goal = goal._replace(low=low, high=high)
+    else:
+        goal = Goal(0, high, low, excludes_low=goal.excludes_high, excludes_high=goal.excludes_low)
+    if others:
+        return expression.terms_as_text(), goal._replace(weights=tuple(expression.weights.items()))
+    return next(iter(expression.weights)), goal
 
 
 def _as_goal(name: str, given: Any) -> Goal:
@@ -64,68 +108,148 @@ def _as_goal(name: str, given: Any) -> Goal:
     return Goal(values=values)
 
 
-def _about(table: pd.DataFrame, name: str, goal: Goal) -> Statement:
+def _names_one_column(text: str, table: pd.DataFrame) -> bool:
+    """Whether the text is meant as a name, and not as a number or a sum."""
+    _, operators = split(text, r"[-+−*×]", table)
+    return is_column(text, table) or not (operators or is_number(text))
+
+
+def _statement_on(subject: str, goal: Goal, table: pd.DataFrame) -> Statement:
     """The goal for a column, or for a sum of columns such as `A + 2*B - C`."""
-    parts = [_TIMES.fullmatch(part) for part in _PLUS.split(name) if part]
-    spellings = {form.casefold() for column in table for form in (column, base_name(column))}
-    if len(parts) < 2 or name.casefold() in spellings:
-        return find_column(table, name), goal
-    weights: dict[str, float] = {}
-    for minus, factor, column in (part.groups() for part in parts if part):
-        column = find_column(table, column)
-        weights[column] = weights.get(column, 0) + float(factor or 1) * (-1 if minus else 1)
-    if len(goal.values) == 1 and re.fullmatch(_NUMBER, str(goal.level)):
-        goal = Goal(0, float(goal.level), float(goal.level))
+    if _names_one_column(subject, table):
+        return find_column(table, subject), goal
+    expression = parse_linear(subject, table)
+    if not expression.weights:
+        return find_column(table, subject), goal  # which says that there is none
+    if len(goal.values) == 1 and isinstance(total := _meaning(goal.level), float):
+        goal = Goal(0, total, total)
     if not goal.has_limits:
-        raise ValueError(f"A sum of settings takes a limit, as in '{name} <= 40'.")
-    return name, goal._replace(weights=tuple(weights.items()))
+        raise ValueError(f"A sum of settings takes a limit, as in '{subject} <= 40'.")
+    return _limit_on(expression, goal)
 
 
 def given_as(mapping: Mapping[str, Any] | None, table: pd.DataFrame) -> list[Statement]:
-    return [_about(table, str(k), _as_goal(k, given)) for k, given in (mapping or {}).items()]
+    """From the `goals` or `limits` of the function `suggest`."""
+    return [
+        _statement_on(str(name), _as_goal(name, given), table)
+        for name, given in (mapping or {}).items()
+    ]
 
 
-def _sentence(text: str, table: pd.DataFrame) -> Statement:
-    """A column's own name may hold a sign, or begin with a verb."""
-    verb = _VERB.fullmatch(text)
-    if verb and verb[2].casefold() in table.columns.str.casefold():
-        return find_column(table, verb[2]), Goal(DIRECTIONS[verb[1].lower()])
-    if (parts := _RANGE.fullmatch(text)) and (parts[1] or parts[5]):
-        left, before, name, after, right = parts.groups()
-        lows, highs = [-np.inf], [np.inf]
-        if left:
-            (lows if before[0] in "<≤" else highs).append(float(left))
-        if right:
-            (highs if after[0] in "<≤" else lows).append(float(right))
-        return _about(table, name, Goal(0, max(lows), min(highs)))
-    if equals := _EQUALS.fullmatch(text):
-        values = tuple(value.strip() for value in equals[2].split(","))
-        return _about(table, equals[1], Goal(values=values))
-    if verb:
-        return find_column(table, verb[2]), Goal(DIRECTIONS[verb[1].lower()])
-    raise ValueError(
-        f"Cannot read {text!r}. Write 'max yield', 'cost <= 5', '60 <= hardness <= 75' or "
-        "'resin = A, B'."
-    )
+def _comparison(left: Linear, relation: str, right: Linear) -> Statement:
+    is_less = relation[0] in "<≤"
+    is_strict = relation in ("<", ">")
+    if not left.weights:  # as in 60 <= hardness
+        left, right = right, left
+        is_less = not is_less
+    difference = left.plus(right, -1)
+    if not difference.weights:
+        raise ValueError(f"One side of {relation!r} must have a column that the other has not.")
+    if relation in _EQUAL:
+        return _limit_on(difference, Goal(low=0, high=0))
+    if is_less:
+        return _limit_on(difference, Goal(high=0, excludes_high=is_strict))
+    return _limit_on(difference, Goal(low=0, excludes_low=is_strict))
+
+
+def _comparisons(texts: list[str], relations: list[str], table: pd.DataFrame) -> list[Statement]:
+    """Each link of a chain, such as `0 < A <= B`, is a statement."""
+    sides = [parse_linear(text, table) for text in texts]
+    if not any(side.weights for side in sides):  # a column's name can be a number
+        sides[-2] = Linear({find_column(table, texts[-2]): 1.0})
+    links = zip(pairwise(sides), relations, strict=True)
+    return [_comparison(left, relation, right) for (left, right), relation in links]
+
+
+def _is_equation(left: str, right: str, table: pd.DataFrame) -> bool:
+    """Whether `=` ties columns together. In `resin = B`, B is a level even if it names a column."""
+    if not _names_one_column(left, table):
+        return is_number(right) or len(parse_values(right)) == 1
+    column = table[find_column(table, left)].dropna()
+    words, _ = split(right, r"[-+−*×]", table)
+    has_column = any(is_column(word, table) and not is_number(word) for word in words)
+    return has_column and len(column) > 0 and is_numeric_dtype(column)
+
+
+def _parse_sentence(text: str, table: pd.DataFrame) -> list[Statement]:
+    sides, relations = split(text, _RELATION, table)
+    if not relations and (verb := _VERB.fullmatch(text)):
+        return [(find_column(table, verb[2]), Goal(DIRECTIONS[verb[1].lower()]))]
+    if not relations or not all(sides):
+        raise ValueError(f"Cannot read {text!r}. {EXAMPLES}")
+    if len(relations) == 1 and relations[0] in _EQUAL:
+        left, right = sides
+        if not _is_equation(left, right, table):
+            return [_statement_on(left, _as_goal(left, list(parse_values(right))), table)]
+    return _comparisons(sides, relations, table)
 
 
 def parsed(text: str, table: pd.DataFrame) -> list[Statement]:
     """From sentences separated by semicolons."""
-    return [_sentence(part.strip(), table) for part in text.split(";") if part.strip()]
+    sentences, _ = split(text, ";", table)
+    return [found for part in sentences if part for found in _parse_sentence(part, table)]
+
+
+def _meaning(value: Any) -> float | str:
+    """What two spellings of a value share: its number, or its text in any case and spacing."""
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return folded(as_text(value))
+
+
+def same_values(value: Any, among: Sequence[Any]) -> list[Any]:
+    """Those that `value` names. Its exact spelling comes first, since `Co` is not `CO`."""
+    exact = [other for other in among if as_text(other) == as_text(value)]
+    return exact or [other for other in among if _meaning(other) == _meaning(value)]
+
+
+def _contradiction(name: str, claims: list[str]) -> ValueError:
+    return ValueError(f"The limits of {name!r} contradict each other: {', '.join(claims)}.")
+
+
+def _only(values: Sequence[Any]) -> str:
+    return f"only {' or '.join(map(as_text, values))}"
+
+
+def _common_values(name: str, first: Goal, second: Goal) -> tuple[Any, ...]:
+    if not (first.values and second.values):
+        return first.values or second.values
+    common = [same for value in second.values for same in same_values(value, first.values)]
+    if not common:
+        raise _contradiction(name, [_only(first.values), _only(second.values)])
+    return tuple(common)
+
+
+def _intersection(name: str, first: Goal, second: Goal) -> Goal:
+    """What both goals allow."""
+    if first.direction * second.direction < 0:
+        raise ValueError(f"The goals for {name!r} contradict each other: both max and min.")
+    low = max(first.low, second.low)
+    high = min(first.high, second.high)
+    both = Goal(
+        direction=first.direction or second.direction,
+        low=low,
+        high=high,
+        values=_common_values(name, first, second),
+        weights=second.weights,
+        excludes_low=any(goal.excludes_low and goal.low == low for goal in (first, second)),
+        excludes_high=any(goal.excludes_high and goal.high == high for goal in (first, second)),
+    )
+    if not (low < high or both.admits(low)):
+        raise _contradiction(name, both.limits_in_words())
+    if not (both.values and both.has_limits):
+        return both
+    numbers = pd.to_numeric(pd.Series(both.values), errors="coerce")
+    within = tuple(both.values[k] for k in np.flatnonzero(both.admits(numbers)))
+    if not within:
+        raise _contradiction(name, [_only(both.values), *both.limits_in_words()])
+    return both._replace(values=within)
 
 
 def combined(statements: Iterable[Statement]) -> dict[str, Goal]:
-    """Statements on one column add up."""
+    """All the statements on one column hold."""
     goals: dict[str, Goal] = {}
-    for name, new in statements:
-        old = goals.get(name, Goal())
-        low, high = max(old.low, new.low), min(old.high, new.high)
-        if old.direction * new.direction < 0:
-            raise ValueError(f"The goals for {name!r} contradict each other: both max and min.")
-        if not low <= high:
-            raise ValueError(
-                f"The limits of {name!r} contradict each other: at least {low:g}, at most {high:g}."
-            )
-        direction, values = old.direction or new.direction, new.values or old.values
-        goals[name] = Goal(direction, low, high, values, new.weights)
+    for name, goal in statements:
+        goals[name] = _intersection(name, goals.get(name, Goal()), goal)
     return goals

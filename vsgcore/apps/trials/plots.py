@@ -155,8 +155,8 @@ def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
     within = ", within the limits" if campaign.limits else ""
     return figure, (
         f"The line is the best that the model expects of {names[0]} (across) and {names[1]} (up) "
-        f"together{within}. Grey points are your rows, "
-        "numbers the next trials, and the star the balance."
+        f"together, at the settings to rely on{within}. Grey points are your rows, numbers the "
+        "next trials, and the star the balance."
     )
 
 
@@ -169,7 +169,7 @@ def window(campaign: Campaign, found: pd.DataFrame) -> tuple[Figure, str]:
     for k, (name, low, high) in enumerate(rows.to_numpy()):
         own = ranges[name]
         ax.plot([0, 1], [-k, -k], color=GREY, linewidth=1)
-        ax.plot(own.places(np.array([low, high], float)), [-k, -k], "|-", color=BLUE, linewidth=5)
+        ax.plot(own.to_unit(np.array([low, high], float)), [-k, -k], "|-", color=BLUE, linewidth=5)
         span = " to ".join(dict.fromkeys(map(format_exact, [low, high])))
         ax.text(0.5, 0.2 - k, f"{distinct_labels([name], 28)[0]}: {span}", ha="center")
         for x, end, side in [(-0.03, own.low, "right"), (1.03, own.high, "left")]:
