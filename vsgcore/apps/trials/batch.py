@@ -19,20 +19,25 @@ from vsgcore.bayes.outliers import SuspectRowWarning
 from vsgcore.checks import check_whole
 
 
+def _in_own_type(campaign: Start, trials: pd.DataFrame, name: str) -> pd.Series:
+    """One setting of the trials, in the type that its column has in the table."""
+    data = campaign.data
+    own = data.whole[name]
+    if name not in data.inputs:  # it never changes
+        return pd.Series(own.bfill().iloc[0], trials.index)
+    if name in campaign.space.levels:
+        originals = dict(zip(data.filled(data.whole)[name], own, strict=True))
+        if not trials[name].isin(list(originals)).all():  # a first design has new levels
+            return trials[name]
+        return trials[name].map(originals).astype(own.dtype)
+    is_whole = own.dtype.kind in "iub" and (trials[name] % 1 == 0).all()
+    return trials[name].astype(own.dtype if is_whole else float)
+
+
 def as_given(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
     """Every setting, in the table's own types, and no result."""
-    data, columns = campaign.data, {}
-    for name, own in data.whole[data.columns(SETTING)].items():
-        if name in campaign.space.levels:
-            originals = dict(zip(data.filled(data.whole)[name], own, strict=True))
-            columns[name] = trials[name]
-            if trials[name].isin(list(originals)).all():  # not so in a first design
-                columns[name] = trials[name].map(originals).astype(own.dtype)
-        elif name in data.inputs:
-            is_whole = own.dtype.kind in "iub" and (trials[name] % 1 == 0).all()
-            columns[name] = trials[name].astype(own.dtype if is_whole else float)
-        else:
-            columns[name] = pd.Series(own.bfill().iloc[0], trials.index)
+    data = campaign.data
+    columns = {name: _in_own_type(campaign, trials, name) for name in data.columns(SETTING)}
     if campaign.candidates is None:
         return pd.DataFrame(columns).reset_index(drop=True)
     rows = campaign.candidates.iloc[trials.index]
@@ -47,6 +52,19 @@ def explained(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
     if isinstance(campaign, Campaign) and (cautions := campaign.data.cautions(trials)).any():
         found["caution"] = cautions
     return as_given(campaign, trials).assign(**{name: found[name].to_numpy() for name in found})
+
+
+def _warn_of_outliers(campaign: Start, labels: Mapping[int, Any]) -> None:
+    """`labels` has the caller's index label for each row number."""
+    for name, model in campaign.models.items():
+        for row, reason in account.suspects(campaign.data.of(name), model).items():
+            advice = f"If it is real, pass keep={[labels[row]]}."
+            text = f"Check the row with index {labels[row]!r}: {reason} {advice}"
+            warnings.warn(text, SuspectRowWarning, stacklevel=3)
+
+
+def _columns(table: pd.DataFrame, names: Sequence[Any]) -> list[str]:
+    return [find_column(table, str(name)) for name in names]
 
 
 def suggest(
@@ -85,16 +103,15 @@ def suggest(
         raise ValueError(f"keep has {absent}, which the table's index does not.")
     kept = [row for row, label in labels.items() if label in keep]
     try:
-        named = [results, settings, [groups] if groups else []]
-        results, settings, lots = ([find_column(table, str(k)) for k in names] for names in named)
-        said = Said(results, settings, groups=lots, has_candidates=candidates is not None)
-        stated = given_as(goals, table), given_as(limits, table)
-        campaign = begun(*understood(table, *stated, said, kept), candidates, bounds, random_state)
+        said = Said(
+            results=_columns(table, results),
+            settings=_columns(table, settings),
+            groups=_columns(table, [groups] if groups else []),
+            has_candidates=candidates is not None,
+        )
+        data, asked = understood(table, given_as(goals, table), given_as(limits, table), said, kept)
+        campaign = begun(data, asked, candidates, bounds, random_state)
     except ValueError as error:
         raise ValueError(without_flags(str(error))) from None
-    for name, model in campaign.models.items():
-        for row, doubt in account.suspects(campaign.data.of(name), model).items():
-            advice = f"If it is real, pass keep={[labels[row]]}."
-            text = f"Check the row with index {labels[row]!r}: {doubt} {advice}"
-            warnings.warn(text, SuspectRowWarning, stacklevel=2)
+    _warn_of_outliers(campaign, labels)
     return explained(campaign, campaign.next_trials(n))

@@ -48,7 +48,9 @@ def _is_idle(campaign: Campaign, name: str) -> bool:
 
 def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
     """What the reader must know before anything else."""
-    campaign, lines, suspects = best.campaign, [], []
+    campaign = best.campaign
+    lines: list[str] = []
+    suspects: list[str] = []
     for name, model in campaign.models.items():
         own = campaign.data.of(name)
         lines += account.floor(own, model, pd.concat([best.rows[:1], trials], ignore_index=True))
@@ -73,7 +75,8 @@ def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
 def _failed(campaign: Start) -> list[str]:
     if campaign.data.failures.empty:
         return []
-    rows, words = format_rows(campaign.data.failures.index), campaign.data.failures.unique()
+    rows = format_rows(campaign.data.failures.index)
+    words = campaign.data.failures.unique()
     return [
         f"Taken as failed runs: {rows} ({join_first_few(list(map(repr, words)))}). "
         "The next trials keep away from them. If a result is only missing, leave its cell empty."
@@ -108,11 +111,12 @@ def _shortage(campaign: Start, trials: pd.DataFrame, is_short: bool) -> list[str
 def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
     """The summary, while there is nothing to model."""
     done = format_count(len(start.data.table), "result")
+    is_exhausted = bool(start.is_among(start.untried(), trials).all())
     return [
         f"The table has {done} for {start.data.target}, and a model needs {MIN_ROWS} that are not "
         f"all alike. So here is a first design: {format_count(len(trials), 'trial')}, "
         "spread over the allowed settings.",
-        *_shortage(start, trials, is_short=start.is_among(start.untried(), trials).all()),
+        *_shortage(start, trials, is_short=is_exhausted),
         "Run them in this order, which is random. Paste them into your table with their results, "
         "and run this again with the same limits. If a run fails, write a word in place of its "
         "result.",
@@ -122,7 +126,9 @@ def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
 
 
 def allowed(campaign: Start) -> list[str]:
-    space, lines = campaign.space, []
+    """The search space, a line for each setting and each constraint."""
+    space = campaign.space
+    lines = []
     for name in campaign.data.inputs if campaign.candidates is None else space.limited:
         if name in space.levels:
             lines.append(f"{name}: {', '.join(space.levels[name])}.")
@@ -136,7 +142,8 @@ def allowed(campaign: Start) -> list[str]:
             lines.append(f"{name}: {span}.")
     lines += [f"{tie.in_words()}." for tie in space.constraints if not tie.is_mixture]
     if isinstance(campaign, Campaign) and campaign.candidates is not None:
-        used, given = len(campaign.settings), len(campaign.candidates)
+        used = len(campaign.settings)
+        given = len(campaign.candidates)
         return [f"Candidates considered: {used:,} of {given:,}.", *lines]
     sums = [
         f"{join_with_and(names)} sum to {format_exact(total)}." for names, total in space.mixtures
@@ -269,35 +276,42 @@ def cautions(campaign: Campaign, trials: pd.DataFrame) -> list[str]:
     ]
 
 
+def _about_window(campaign: Campaign, window: pd.DataFrame) -> list[str]:
+    aim = f"a chance of at least {WANTED:.0%} to meet every limit"
+    if not (campaign.limits or campaign.tests):
+        return []
+    if window.empty:
+        return [f"There is no window yet: no setting has {aim}."]
+    ends = window.set_index("input").T.infer_objects()
+    spans = {name: dict.fromkeys(written(campaign.data, ends, name)) for name in ends}
+    ranges = ", ".join(f"{name} {' to '.join(span)}" for name, span in spans.items())
+    sums = "".join(
+        f" Keep the sum of {join_with_and(names)} at {format_exact(total)}."
+        for names, total in campaign.space.mixtures
+    )
+    return [f"Within these ranges together, a trial has {aim}: {ranges}.{sums}"]
+
+
+def _about_stopping(best: Best) -> list[str]:
+    campaign = best.campaign
+    if not best.is_settled or _is_idle(campaign, campaign.directed[0]):
+        return []
+    if not best.has_been_run:
+        return [
+            "Run the best setting before you end the search: the model sees little more to "
+            "gain, but no run so far is close to that setting."
+        ]
+    name = campaign.directed[0]
+    noise = format_number(campaign.noise(name), campaign.noise(name))
+    return [
+        f"Within what is allowed, more trials are unlikely to improve {name} by more than "
+        f"its noise, which is about {noise}."
+    ]
+
+
 def finish(best: Best, window: pd.DataFrame) -> list[str]:
     """Whether there is a window, and whether the search can end."""
-    campaign, lines = best.campaign, []
-    aim = f"a chance of at least {WANTED:.0%} to meet every limit"
-    if len(window):
-        ends = window.set_index("input").T.infer_objects()
-        spans = {name: dict.fromkeys(written(campaign.data, ends, name)) for name in ends}
-        ranges = ", ".join(f"{name} {' to '.join(span)}" for name, span in spans.items())
-        sums = "".join(
-            f" Keep the sum of {join_with_and(names)} at {format_exact(total)}."
-            for names, total in campaign.space.mixtures
-        )
-        lines.append(f"Within these ranges together, a trial has {aim}: {ranges}.{sums}")
-    elif campaign.limits or campaign.tests:
-        lines.append(f"There is no window yet: no setting has {aim}.")
-    if best.is_settled and not _is_idle(campaign, campaign.directed[0]):
-        name = campaign.directed[0]
-        noise = format_number(campaign.noise(name), campaign.noise(name))
-        if best.has_been_run:
-            lines.append(
-                f"Within what is allowed, more trials are unlikely to improve {name} by more than "
-                f"its noise, which is about {noise}."
-            )
-        else:
-            lines.append(
-                "Run the best setting before you end the search: the model sees little more to "
-                "gain, but no run so far is close to that setting."
-            )
-    return lines
+    return _about_window(best.campaign, window) + _about_stopping(best)
 
 
 def tally(trials: pd.DataFrame) -> str:

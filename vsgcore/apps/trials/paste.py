@@ -20,13 +20,16 @@ from vsgcore.wording import format_exact
 
 def _cells(data: TableData, rows: pd.DataFrame, name: str) -> list[Any]:
     """Times and percentages become such again. None is a blank."""
-    form, values = data.about["formats"].get(name), rows[name]
+    form = data.about["formats"].get(name)
+    values = rows[name]
     if form and form.kind == "clock":
         seconds = (3600 * numbers_in(data.whole, name)).round()
         step = "s" if seconds.mod(60).any() else "min"
         values = pd.to_timedelta(numbers_in(rows, name), unit="h").dt.round(step)
-    is_percent = form and form.unit == "%" != unit_in_name(name)
-    return [None if pd.isna(v) else Percent(v) if is_percent else v for v in values]
+    cells = [None if pd.isna(value) else value for value in values]
+    if form and form.unit == "%" and unit_in_name(name) != "%":  # the cells bore the sign
+        return [None if cell is None else Percent(cell) for cell in cells]
+    return cells
 
 
 def _text(cell: Any, digits: Callable[[float], str]) -> str:
@@ -45,10 +48,12 @@ def written(data: TableData, rows: pd.DataFrame, name: str) -> list[str]:
 
 def files(campaign: Start, trials: pd.DataFrame) -> tuple[bytes, bytes]:
     """A workbook and a CSV file: the table's own columns, with the results blank, and a reason."""
-    table, about = campaign.data.whole, campaign.data.about
+    table = campaign.data.whole
+    about = campaign.data.about
     own = table.columns.drop(pasted_columns(table))
     rows = as_given(campaign, trials).reset_index(drop=True)
-    rows = rows.reindex(columns=[*own, *rows.columns.difference(own, sort=False)])
+    from_candidates = rows.columns.difference(own, sort=False)
+    rows = rows.reindex(columns=[*own, *from_candidates])
     cells = pd.DataFrame({name: _cells(campaign.data, rows, name) for name in rows}, dtype=object)
     cells = beside(cells, {"reason": trials["reason"].to_numpy()})
     mark = about.get("decimal", ".")

@@ -29,15 +29,20 @@ from vsgcore.plots.style import (
 )
 from vsgcore.wording import format_exact
 
-N_POINTS, MAX_MAPS, LABEL_WIDTH = 21, 4, 26
+N_POINTS = 21  # along each side of a map
+MAX_MAPS = 4
+LABEL_WIDTH = 26  # characters in a line of an axis label
+SAME_LABEL = 0.05  # of an axis: trials this near to each other share a label
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", SKY])
 
 
 def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -> pd.DataFrame:
     """`base` with these inputs over their ranges. A mixture's other free parts fill the rest."""
     space = campaign.space
-    spaced = [np.geomspace if name in space.logged else np.linspace for name in names]
-    values = [f(space.low[k], space.high[k], size) for f, k in zip(spaced, names, strict=True)]
+    values = []
+    for name in names:
+        spaced = np.geomspace if name in space.logged else np.linspace
+        values.append(spaced(space.low[name], space.high[name], size))
     rows = base.iloc[[0] * size ** len(names)].reset_index(drop=True)
     rows[names] = list(product(*values))
     for mixture in space.mixtures:
@@ -84,41 +89,59 @@ def _mark(ax: Any, measured: Any, trials: Any, best: Any) -> None:
     ax.use_sticky_edges = False
     ax.autoscale()
     places = (ax.transScale + ax.transLimits).transform(trials)
-    leaders = (cdist(places, places, "chebyshev") < 0.05).argmax(axis=1)  # so near, share a label
+    leaders = (cdist(places, places, "chebyshev") < SAME_LABEL).argmax(axis=1)
     box = {"boxstyle": "round,pad=0.15,rounding_size=0.5", "color": ORANGE}
     for k in np.unique(leaders):
         text = ",".join(map(str, np.flatnonzero(leaders == k) + 1))
         ax.text(*trials[k], text, ha="center", va="center", size=8, bbox=box, zorder=5)
 
 
+def _limits(campaign: Campaign, response: str) -> list[float]:
+    goal = campaign.goals[response]
+    return [end for end in (goal.low, goal.high) if np.isfinite(end)]
+
+
+def _draw_curve(ax: Any, campaign: Campaign, grid: pd.DataFrame, name: str, response: str) -> None:
+    ax.plot(grid[name], _predicted(campaign, grid, response), color=BLUE)
+    for end in _limits(campaign, response):
+        ax.axhline(end, color=RED, linestyle="--")
+
+
+def _draw_contours(
+    ax: Any, campaign: Campaign, grid: pd.DataFrame, names: list[str], response: str
+) -> None:
+    x, y = grid[names].to_numpy(float).T.reshape(2, N_POINTS, N_POINTS)
+    z = _predicted(campaign, grid, response).reshape(N_POINTS, N_POINTS)
+    if z.count() == 0 or np.ma.ptp(z) == 0:
+        return
+    shades = ax.contourf(x, y, z, 6, cmap=_SHADES)
+    ax.figure.colorbar(shades, format=tick_label)
+    if crossed := [end for end in _limits(campaign, response) if z.min() < end < z.max()]:
+        ax.contour(x, y, z, crossed, colors=RED, linestyles="--")
+
+
 @styled
 def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> tuple[Figure, str]:
-    campaign, star = best.campaign, best.rows[: int(best.campaign.has_aim)]
-    rows = _grid(campaign, star if len(star) else trials, names, N_POINTS)
-    values, (figure, ax) = _predicted(campaign, rows, response), report_panel(3.0)
-    limits = [end for end in campaign.goals[response][1:3] if np.isfinite(end)]
+    campaign = best.campaign
+    star = best.rows.head(1 if campaign.has_aim else 0)
+    grid = _grid(campaign, star if campaign.has_aim else trials, names, N_POINTS)
+    figure, ax = report_panel(3.0)
     _label(ax, names)
     for name, axis in zip(names, [ax.xaxis, ax.yaxis], strict=False):
         if name in campaign.space.logged:
             log_axis(axis, (1,))
     if len(names) == 1:
-        ax.plot(rows[names[0]], values, color=BLUE)
-        for end in limits:
-            ax.axhline(end, color=RED, linestyle="--")
-        both = pd.concat([trials, star])
-        at = np.c_[both[names], _predicted(campaign, both, response)]
+        _draw_curve(ax, campaign, grid, names[0], response)
+        marked = pd.concat([trials, star])
+        points = np.c_[marked[names], _predicted(campaign, marked, response)]
         measured = np.c_[campaign.rows[names], campaign.results[response]]
-        _mark(ax, measured, *np.split(at, [len(trials)]))
-        return figure, f"Predicted {response}"
-    x, y, z = (np.ma.reshape(v, (N_POINTS, -1)) for v in (*rows[names].to_numpy(float).T, values))
-    if z.count() and np.ma.ptp(z) > 0:
-        shades = ax.contourf(x, y, z, 6, cmap=_SHADES)
-        figure.colorbar(shades, format=tick_label)
-        if crossed := sorted({end for end in limits if z.min() < end < z.max()}):
-            ax.contour(x, y, z, crossed, colors=RED, linestyles="--")
-    if campaign.failed.any():
-        ax.plot(*campaign.rows.loc[campaign.failed, names].to_numpy().T, "x", color=RED, zorder=3)
-    _mark(ax, *(part[names].to_numpy(float) for part in (campaign.rows, trials, star)))
+        _mark(ax, measured, points[: len(trials)], points[len(trials) :])
+    else:
+        _draw_contours(ax, campaign, grid, names, response)
+        if campaign.failed.any():
+            failed = campaign.rows.loc[campaign.failed, names]
+            ax.plot(*failed.to_numpy().T, "x", color=RED, zorder=3)
+        _mark(ax, *(rows[names].to_numpy(float) for rows in (campaign.rows, trials, star)))
     return figure, f"Predicted {response}"
 
 
@@ -145,8 +168,9 @@ def key(campaign: Campaign) -> str:
 
 @styled
 def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
-    campaign, (figure, ax) = best.campaign, report_panel(3.0)
+    campaign = best.campaign
     names = campaign.directed
+    figure, ax = report_panel(3.0)
     ax.plot(*best.front()[names].to_numpy().T, color=BLUE)
     expected = [centre(campaign.sampled(trials)[name]) for name in names]
     measured = campaign.rows.join(campaign.results)[names]

@@ -1,4 +1,4 @@
-"""The ranges of the settings within which a trial can be trusted to meet every limit."""
+"""The feasible window: ranges of the settings within which a trial should meet every limit."""
 
 from itertools import product
 
@@ -7,63 +7,94 @@ import pandas as pd
 
 from vsgcore.apps.geometry import restore_sum
 from vsgcore.apps.trials.best import Best
+from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.apps.trials.ranges import Range
 from vsgcore.apps.trials.space import Space
 from vsgcore.table.mixtures import Mixture
 
+# The chances are conventions. No benchmark records what set the rest.
 WANTED = 0.9  # the chance, at the worst point tried
-ROOMY = 0.95  # the chance at which a window is begun, if any setting has it
+STARTING_CHANCE = 0.95  # a window begins at a setting with this much, if any has, to leave it room
 N_POINTS = 48  # tried in each box; two in three are corners
-FIRST_STEP, LAST_STEP = 0.04, 0.01  # of a range
+FIRST_STEP = 0.04  # of a range: how far a side moves at first
+LAST_STEP = 0.01  # a side that cannot move by this much has stopped
+SPEED_UP = 1.5  # a step grows by this factor after a success
+SLOW_DOWN = 4  # and shrinks by this one after a failure
+LOW, HIGH = 0, 1  # the two rows of a box
+
+Balances = dict[str, Mixture]  # each mixture, by the component that makes up its sum
 
 
-def _points(box: pd.DataFrame, free: list[str], balances: dict[str, Mixture]) -> pd.DataFrame:
-    """Corners and inner points. A mixture's parts that are not free make up its sum."""
+def _balances(space: Space, start: pd.DataFrame) -> Balances:
+    """In each mixture, the component with the most room on both sides."""
+    numbers = start[space.low.index].iloc[0]
+    room = np.minimum(numbers - space.low, space.high - numbers)
+    return {room[mixture.names].idxmax(): mixture for mixture in space.mixtures}
+
+
+def _points_in(box: pd.DataFrame, free: list[str], balances: Balances) -> pd.DataFrame:
+    """Corners and inner points, the same in every box."""
     shares = np.random.default_rng(0).random((N_POINTS, len(free)))
     shares[N_POINTS // 3 :] = shares[N_POINTS // 3 :].round()
     low, high = box[free].to_numpy(float)
-    rows = box.iloc[[0] * N_POINTS].reset_index(drop=True)
+    rows = box.iloc[[LOW] * N_POINTS].reset_index(drop=True)
     rows[free] = (low + shares * (high - low)).clip(low, high)
     for name, mixture in balances.items():
         rows = restore_sum(mixture, rows, [name])
     return rows
 
 
+def _is_feasible(
+    campaign: Campaign, box: pd.DataFrame, free: list[str], balances: Balances
+) -> bool:
+    rows = _points_in(box, free, balances)
+    is_allowed = campaign.space.allows(rows, [*free, *balances]).all()
+    return bool(is_allowed and campaign.chance(rows).min() >= WANTED)
+
+
+def _moved(own: Range, value: float, share: float) -> float:
+    """The value, moved by this share of its range, and by at least its last decimal place."""
+    if own.is_logged:
+        moved = float(f"{value * (own.high / own.low) ** share:.3g}")
+    else:
+        n_steps = np.sign(share) * np.ceil(abs(share) * (own.high - own.low) / own.step)
+        moved = float(f"{own.step * round(value / own.step + n_steps):.12g}")
+    return np.clip(moved, own.low, own.high)
+
+
+def _grown(campaign: Campaign, start: pd.DataFrame, balances: Balances) -> pd.DataFrame:
+    """A box around the start, whose sides move outwards in turn for as long as it is feasible."""
+    space = campaign.space
+    free = [name for name in space.ranges if name not in space.listed and name not in balances]
+    box = pd.concat([start, start], ignore_index=True)
+    steps = dict.fromkeys(product(free, (LOW, HIGH)), FIRST_STEP)
+    while steps:
+        for (name, side), step in list(steps.items()):
+            outwards = step if side == HIGH else -step
+            wider = box.copy()
+            wider.loc[side, name] = _moved(space.ranges[name], box[name][side], outwards)
+            if not wider.equals(box) and _is_feasible(campaign, wider, free, balances):
+                box = wider
+                steps[name, side] = step * SPEED_UP
+            elif step > LAST_STEP:
+                steps[name, side] = step / SLOW_DOWN
+            else:
+                del steps[name, side]
+    return box
+
+
 def window(best: Best) -> pd.DataFrame:
     """Columns `input`, `low` and `high`; no rows if no setting has the chance.
 
-    It grows from the best safe setting, a side at a time. Categories and listed values are held.
+    It grows from the best safe setting. Categories and listed values are held.
     """
-    campaign, space = best.campaign, best.campaign.space
+    campaign = best.campaign
     if not (campaign.limits or campaign.tests) or best.chance.max() < WANTED:
         return pd.DataFrame(columns=["input", "low", "high"])
-    start = best.rows.iloc[[int(np.argmax(best.chance >= min(ROOMY, best.chance.max())))]]
-    box = pd.concat([start, start], ignore_index=True)
-    numbers = start[space.low.index].iloc[0]
-    room = np.minimum(numbers - space.low, space.high - numbers)  # the part with most, balances
-    balances = {room[mixture.names].idxmax(): mixture for mixture in space.mixtures}
-    free = [k for k in space.low.index if k not in space.listed and k not in balances]
-    steps = dict.fromkeys(product(free, (0, 1)), FIRST_STEP)
-    while steps:
-        for (name, side), step in list(steps.items()):
-            wider = box.copy()
-            wider.loc[side, name] = _moved(space, name, box[name][side], step if side else -step)
-            rows = _points(wider, free, balances)
-            is_new = not wider.equals(box) and space.allows(rows, [*free, *balances]).all()
-            if is_new and campaign.chance(rows).min() >= WANTED:
-                box, steps[name, side] = wider, 1.5 * step
-            elif step > LAST_STEP:
-                steps[name, side] = step / 4
-            else:
-                del steps[name, side]
-    for name, mixture in balances.items():
+    is_safe = best.chance >= min(STARTING_CHANCE, best.chance.max())
+    start = best.rows[is_safe].head(1)
+    balances = _balances(campaign.space, start)
+    box = _grown(campaign, start, balances)
+    for name, mixture in balances.items():  # it is highest where the other components are lowest
         box[name] = restore_sum(mixture, box, [name])[name].to_numpy()[::-1]
     return box.set_axis(["low", "high"]).T.rename_axis("input").reset_index()
-
-
-def _moved(space: Space, name: str, value: float, share: float) -> float:
-    """The value, moved by this share of its range, and by at least its last decimal place."""
-    low, high, unit = space.low[name], space.high[name], space.steps[name]
-    if name in space.logged:
-        return np.clip(float(f"{value * (high / low) ** share:.3g}"), low, high)
-    moved = value + np.sign(share) * unit * np.ceil(abs(share) * (high - low) / unit)
-    return np.clip(float(f"{unit * round(moved / unit):.12g}"), low, high)
