@@ -73,6 +73,13 @@ def test_two_equations_leave_a_line_of_trials(prices, seed):
     assert np.diff(np.sort(X[:, 0])).min() > 3
 
 
+@pytest.mark.parametrize("high", [100, 100_000])
+def test_one_solution_is_one_trial(high):
+    limits = dict.fromkeys("AB", (0, high)) | {"A + B": 2 * high}
+    trials = suggest(pd.DataFrame(columns=["A", "B", "y"]), {"y": "max"}, limits=limits)
+    assert trials[["A", "B"]].to_numpy().tolist() == [[high, high]]
+
+
 def test_every_point_of_a_small_corner_is_found_at_the_tables_precision():
     rows = pd.DataFrame(np.random.default_rng(0).integers(3, 100, (12, 3)), columns=list("ABC"))
     limits = dict.fromkeys("ABC", (0, 100)) | {"A + B + C": (None, 2)}

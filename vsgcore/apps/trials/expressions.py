@@ -12,6 +12,7 @@ EXAMPLES = "Write 'max yield', 'cost <= 5', '60 <= hardness <= 75', 'A <= B' or 
 _PLAIN = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMERAL = r"\.?\d(?:[\d.]|,\d)*(?:[eE][-+]?\d+)?"  # which may hold commas
 _WITH_THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"
+_POINT_AS_THOUSANDS = r"[1-9]\d{0,2}\.\d{3}"  # in a table with a decimal comma
 _WITH_DECIMAL_COMMA = r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?"
 
 
@@ -67,51 +68,56 @@ def split(text: str, separator: str, table: pd.DataFrame) -> tuple[list[str], li
     return [*parts, text[start:].strip()], separators
 
 
-def _only_reading(numeral: str, may_be_list: bool) -> list[str]:
-    """The number or numbers that are meant. A comma that can be read in two ways is a question."""
+def _readings(numeral: str, table: pd.DataFrame) -> list[str]:
+    """Each number that it could be, written so that it leaves no doubt."""
     digits = numeral.lstrip("-+")
-    if re.fullmatch(_PLAIN, digits):
-        return [numeral]
     readings = []
+    if re.fullmatch(_PLAIN, digits):
+        if table.attrs.get("decimal") != "," or not re.fullmatch(_POINT_AS_THOUSANDS, digits):
+            return [numeral]
+        readings += [numeral, numeral.replace(".", "")]
     if re.fullmatch(_WITH_DECIMAL_COMMA, digits):
-        number = float(numeral.replace(".", "").replace(",", "."))
-        readings.append([f"{number:.15g}"])
+        readings.append(numeral.replace(".", "").replace(",", "."))
     if re.fullmatch(_WITH_THOUSANDS, digits):
-        readings.append([numeral.replace(",", "")])
-    if may_be_list:
-        readings.append(numeral.split(","))
+        readings.append(numeral.replace(",", ""))
+    texts = [f"{float(reading):.15g}" for reading in readings]
+    return [f"{text}0" if text == numeral else text for text in texts]
+
+
+def _only_one(numeral: str, readings: list[str]) -> str:
+    """What can be read in two ways is a question."""
     if not readings:
         raise ValueError(f"Cannot read {numeral!r} as a number. Write it as in 1500.25.")
     if len(readings) > 1:
-        choices = " or ".join(repr(", ".join(reading)) for reading in readings)
-        raise ValueError(f"The comma in {numeral!r} has more than one meaning. Write {choices}.")
+        choices = " or ".join(map(repr, readings))
+        raise ValueError(f"{numeral!r} has more than one meaning. Write {choices}.")
     return readings[0]
 
 
-def parse_values(text: str) -> tuple[str, ...]:
+def parse_values(text: str, table: pd.DataFrame) -> tuple[str, ...]:
     """The items of a list, as text: `007` may be a level. So may `1,4-dioxane`."""
     values = []
     for item in re.split(r"(?<!\d),|,(?!\d)", text):
         item = item.strip()
         if is_number(item):
-            values += _only_reading(item, may_be_list=True)
+            as_list = [item.replace(",", ", ")] if "," in item else []
+            values += _only_one(item, _readings(item, table) + as_list).split(", ")
         elif item:
             values.append(item)
     return tuple(values)
 
 
-def _parse_number(numeral: str) -> float:
-    (text,) = _only_reading(numeral, may_be_list=False)
-    return float(text)
+def _parse_number(numeral: str, table: pd.DataFrame) -> float:
+    return float(_only_one(numeral, _readings(numeral, table)))
 
 
 def _parse_term(text: str, table: pd.DataFrame) -> Linear:
     """A number, a column, or a number times a column."""
     if is_number(text):
-        return Linear({}, _parse_number(text))
+        return Linear({}, _parse_number(text, table))
     if not is_column(text, table):
         if product := re.fullmatch(rf"({_NUMERAL})\s*[*×]\s*(.+)", text):
-            return Linear({find_column(table, product[2]): _parse_number(product[1])})
+            return Linear({find_column(table, product[2]): _parse_number(product[1], table)})
         if re.match(_NUMERAL, text):  # such as a number with a unit
             raise ValueError(f"Cannot read {text!r} as a number, or as a term such as 2*A.")
     return Linear({find_column(table, text): 1.0})

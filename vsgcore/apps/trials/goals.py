@@ -164,11 +164,16 @@ def _comparisons(texts: list[str], relations: list[str], table: pd.DataFrame) ->
 def _is_equation(left: str, right: str, table: pd.DataFrame) -> bool:
     """Whether `=` ties columns together. In `resin = B`, B is a level even if it names a column."""
     if not _names_one_column(left, table):
-        return is_number(right) or len(parse_values(right)) == 1
+        return is_number(right) or len(parse_values(right, table)) == 1
     column = table[find_column(table, left)].dropna()
     words, _ = split(right, r"[-+−*×]", table)
     has_column = any(is_column(word, table) and not is_number(word) for word in words)
-    return has_column and len(column) > 0 and is_numeric_dtype(column)
+    if has_column and column.empty:
+        raise ValueError(
+            f"{right!r} could be a level of {left!r}, or stand for a column. For the level, write "
+            f"'{left} = {right},' with a comma; for an equation, move all columns to the left."
+        )
+    return has_column and is_numeric_dtype(column)
 
 
 def _parse_sentence(text: str, table: pd.DataFrame) -> list[Statement]:
@@ -180,7 +185,7 @@ def _parse_sentence(text: str, table: pd.DataFrame) -> list[Statement]:
     if len(relations) == 1 and relations[0] in _EQUAL:
         left, right = sides
         if not _is_equation(left, right, table):
-            return [_statement_on(left, _as_goal(left, list(parse_values(right))), table)]
+            return [_statement_on(left, _as_goal(left, list(parse_values(right, table))), table)]
     return _comparisons(sides, relations, table)
 
 

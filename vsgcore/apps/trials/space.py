@@ -53,6 +53,13 @@ def _with_shared_steps(ranges: dict[str, Range], mixtures: list[Mixture]) -> dic
     return ranges
 
 
+def _count_solutions(ranges: dict[str, Range], constraints: list[Constraint]) -> int:
+    """Those that differ within six digits. Closer ones owe themselves to a sum's tolerance."""
+    points = enumerate_grid(ranges, constraints, np.random.default_rng(0))
+    sizes = [max(abs(own.low), abs(own.high), own.step) for own in ranges.values()]
+    return len((points / sizes).round(6).drop_duplicates())
+
+
 def _ranges(
     data: TableData,
     given: Mapping[str, Goal],
@@ -81,10 +88,9 @@ def _ranges(
     counts = []
     for extra_digits in range(MAX_EXTRA_DIGITS + 1):
         ranges = with_digits(extra_digits)
-        grid = enumerate_grid({k: ranges[k] for k in tied}, constraints, np.random.default_rng(0))
-        if len(grid) >= MAX_TRIALS:
+        counts.append(_count_solutions({name: ranges[name] for name in tied}, constraints))
+        if counts[-1] >= MAX_TRIALS:
             return ranges
-        counts.append(len(grid))
     return with_digits(int(np.argmax(counts)))  # the fewest digits that give the most settings
 
 
