@@ -82,9 +82,11 @@ def test_one_solution_is_one_trial(high):
 
 def test_every_point_of_a_small_corner_is_found_at_the_tables_precision():
     rows = pd.DataFrame(np.random.default_rng(0).integers(3, 100, (12, 3)), columns=list("ABC"))
-    limits = dict.fromkeys("ABC", (0, 100)) | {"A + B + C": (None, 2)}
-    trials = suggest(rows.assign(y=rows.sum(axis=1)), {"y": "max"}, 12, limits=limits)
-    corner = [point for point in product(range(3), repeat=3) if sum(point) <= 2]
+    limits = dict.fromkeys("ABC", (0, 1000)) | {"A + B + C": (None, 4)}
+    trials = suggest(
+        rows.assign(y=rows.sum(axis=1)), {"y": "max"}, 40, limits=limits, random_state=0
+    )
+    corner = [point for point in product(range(5), repeat=3) if sum(point) <= 4]
     assert sorted(trials[list("ABC")].itertuples(index=False, name=None)) == corner
 
 

@@ -43,6 +43,12 @@ def test_every_way_of_drawing_keeps_the_constraints(seed):
     assert rows[["A", "B"]].stack().between(0, 30).all()
 
 
+def test_settings_beyond_a_strict_limit_move_to_the_last_step_before_it():
+    rows = space(f"{RANGES}; A + B < 20").spread(300, np.random.default_rng(0))
+    assert (rows.A + rows.B).max() == 19
+    assert (rows.A + rows.B == 19).mean() > 0.7  # 7/9 of the square lies beyond the limit
+
+
 def test_a_first_design_is_balanced_spread_and_shows_curvature():
     made, rng = space(RANGES), np.random.default_rng(0)
     rows = made.design(12, rng)

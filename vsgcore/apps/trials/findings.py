@@ -118,7 +118,7 @@ def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
         "spread over the allowed settings.",
         *_shortage(start, trials, is_short=is_exhausted),
         "Run them in this order, which is random. Paste them into your table with their results, "
-        "and run this again with the same limits. If a run fails, write a word in place of its "
+        "and run this again with the same limits. If a run fails, write 'failed' in place of its "
         "result.",
         *_failed(start),
         *account.in_short(start.data),
