@@ -1,8 +1,11 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from vsgcore.apps.roles import Said, roles_of
+from vsgcore.apps.roles import SET_ASIDE, SET_OR_MEASURED, Said, roles_of
 
 
 def table_of(names, n=12, seed=0):
@@ -84,8 +87,14 @@ def test_a_result_that_nobody_names_is_not_taken_for_a_setting(table):
     assert kinds(table, Said(["y"], has_candidates=True)) == "sssr"
 
 
-def test_a_goal_on_a_curved_result_needs_no_question():
+def test_a_curved_result_is_seen_as_well_as_a_straight_one():
     table = table_of("a b p y", 25).eval("p = (a - 0.5) ** 2 + p / 50")
+    assert kinds(table, ranged("p", "goals")) == kinds(table, ranged("p", "limits")) == "ssrr"
+    assert kinds(table, Said(["y"])) == "'p'"
+
+
+def test_where_the_values_leave_doubt_the_flag_must_agree_with_them():
+    table = table_of("a b p y", 25).eval("p = a + 0.7 * p")
     assert kinds(table, ranged("p", "goals")) == "ssrr"
     assert kinds(table, ranged("p", "limits")) == "'p'"
     assert kinds(table_of("a b p y", 25), ranged("p", "goals")) == "'p'"
@@ -105,3 +114,80 @@ def test_related_settings_raise_no_question():
 def test_a_header_alone_has_roles():
     header = pd.DataFrame(columns=["run", "date", "block", "a", "b", "y", "notes"])
     assert kinds(header, Said(aims=["y"], limits=["a", "b"])) == "cccssrr"
+
+
+def test_the_manual_has_a_line_for_each_rule_in_its_order():
+    manual = (Path(__file__).parents[2] / "docs/your-data.md").read_text(encoding="utf-8")
+    lines = re.findall(r"^\| \*(.+?)\* \|", manual, re.MULTILINE)
+    rules = [rule.__name__ for rule in [*SET_ASIDE, *SET_OR_MEASURED]]
+    assert [line.lower().replace(" ", "_") for line in lines] == rules
+
+
+COUNT = np.arange(1, 25)
+SHUFFLED = np.random.default_rng(0).permutation(COUNT)
+AMOUNTS = 37 * SHUFFLED + 100
+
+
+def role_of(name, values, said=None):
+    table = table_of("a b y", 24)
+    table.insert(0, name, values)
+    return roles_of(table, said or Said(["y"]))[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Case", COUNT),
+        ("Exp", COUNT + 2300),
+        ("Batch", COUNT),
+        ("Essai", COUNT),
+        ("Essai", COUNT + 100),
+        ("Essai", SHUFFLED),
+        ("Essai", np.delete(np.arange(1, 27), [3, 9])),
+        ("Essai", np.where(COUNT > 10, np.nan, COUNT)),  # the others were pasted in
+        ("Run", np.where(COUNT == 7, 6, COUNT)),
+        ("Run (no.)", COUNT),
+        ("plant ID", AMOUNTS),
+    ],
+)
+def test_a_count_numbers_the_rows(name, values):
+    assert role_of(name, values).why == "it numbers the rows"
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("NO (ppm)", np.sort(AMOUNTS)),
+        ("NO", AMOUNTS),
+        ("NO", [100, 200, 300] * 8),
+        ("Sample (mg)", COUNT),
+        ("0", AMOUNTS),
+        ("days", COUNT),
+        ("layers", COUNT % 6 + 1),
+        ("stage", COUNT % 4 + 1),
+        ("test", COUNT % 2),
+    ],
+)
+def test_an_amount_is_a_setting_whatever_its_name(name, values):
+    role = role_of(name, values)
+    assert (role.kind, role.is_category) == ("setting", False)
+
+
+def test_the_only_setting_may_count_up():
+    assert kinds(table_of("q y").assign(q=range(1, 13)), Said(["y"])) == "sr"
+
+
+def test_numbers_that_label_are_no_slope():
+    assert role_of("rat", COUNT % 8 + 1).why == "it is a block"
+    assert role_of("Lot no", [2301, 2317, 2350] * 8).why == "it is a block"
+    assert role_of("machine", COUNT % 3 + 1).is_category
+    with pytest.raises(ValueError, match=r'labels or amounts\. Add --groups "tray"'):
+        role_of("tray", COUNT % 8 + 1)
+    assert role_of("tray", COUNT % 8 + 1, Said(["y"], ["tray"])).kind == "setting"
+
+
+def test_a_category_on_the_right_is_a_setting_of_an_analysis_only():
+    table = table_of("a y z").assign(diet=["p", "q"] * 6, note=["odd", *[None] * 11])
+    assert kinds(table, Said(["y"], is_analysis=True)) == "srrsu"
+    assert kinds(table, Said(["y", "diet"], is_analysis=True)) == "srrru"
+    assert kinds(table, Said(aims=["y"])) == "srrrr"

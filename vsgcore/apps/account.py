@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.prepare import Number, TableData
-from vsgcore.apps.roles import SETTING
+from vsgcore.apps.prepare import EMPTY, Number, TableData
+from vsgcore.apps.roles import CIRCUMSTANCE, GROUP, RESULT, SETTING
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
 from vsgcore.bayes.outliers import SuspectRowWarning
-from vsgcore.wording import format_exact, format_number, format_rows, join_first_few, join_with_and
+from vsgcore.wording import format_exact, format_number, format_rows, join_first_few
 
 AT_FLOOR = 0.01  # of a result's range
 
@@ -22,15 +22,28 @@ def fitted(data: TableData, bounds: Any, random_state: Any) -> BayesianEnsembleR
         return model.fit(data.X, data.measured, keep=data.kept)
 
 
+def _filling(data: TableData, name: str) -> str:
+    """What stands in this input's empty cells, if it has any."""
+    kind = data.inputs[name]
+    rows = data.table.index.union(data.failures.index)
+    gaps = rows[data.whole.loc[rows, name].isna()]
+    if gaps.empty:
+        return ""
+    if isinstance(kind, Number):
+        return f"its median, {format_exact(kind.fill)}, fills {format_rows(gaps)}"
+    return f"the level {EMPTY} stands in {format_rows(gaps)}"
+
+
 def _values(data: TableData, name: str) -> str:
-    if (kind := data.inputs.get(name)) is None:
+    kind = data.inputs.get(name)
+    if kind is None:
         return "it never changes"
-    if not isinstance(kind, Number):
-        return ", ".join(kind)
-    text = f"from {format_exact(kind.low)} to {format_exact(kind.high)}"
-    if len(gaps := data.table.index[data.table[name].isna()]):
-        return f"{text}; its median, {format_exact(kind.fill)}, fills {format_rows(gaps)}"
-    return text
+    if isinstance(kind, Number):
+        values = f"from {format_exact(kind.low)} to {format_exact(kind.high)}"
+    else:
+        values = ", ".join(kind)
+    filling = _filling(data, name)
+    return f"{values}; {filling}" if filling else values
 
 
 def columns(data: TableData) -> pd.DataFrame:
@@ -41,23 +54,55 @@ def columns(data: TableData) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["column", "role", "note"])
 
 
-def in_short(data: TableData) -> list[str]:
-    """The roles, and any guess in reading the file."""
+def _roles_in_short(data: TableData) -> str:
+    """The settings, and each role that was guessed, with the option that overrules it."""
     settings = [name for name in data.inputs if name not in data.blocks]
-    text = (
-        f"Taken as settings: {join_first_few(settings)}. If one is measured, name it in --results."
+    guessed = [name for name, role in data.roles.items() if role.is_guess]
+    results = [name for name in guessed if data.roles[name].kind == RESULT]
+    counters = [name for name in guessed if data.roles[name].kind == CIRCUMSTANCE]
+    coded = [name for name in settings if data.roles[name].is_category]
+    blocks = [name for name in data.blocking if data.roles[name] != GROUP]
+    if_set = "If you set one, name it in --settings."
+    if_amount = "If one is an amount, name it in --settings."
+    parts = [
+        ("settings", settings, "If one is measured, name it in --results."),
+        ("results, since they stand right of one", results, if_set),
+        ("row numbers, and left out", counters, if_set),
+        ("blocks", blocks, "If you can choose one, name it in --categories."),
+        ("categories, though they are numbers", coded, if_amount),
+    ]
+    return " ".join(
+        f"Taken as {role}: {join_first_few(names)}. {advice}"
+        for role, names, advice in parts
+        if names
     )
-    if guessed := [name for name, role in data.roles.items() if role.is_guess]:
-        text += (
-            f" Taken as results, since they stand right of one: {join_with_and(guessed)}. "
-            "If you set one, name it in --settings."
-        )
-    return [text, *data.about["alerts"]]
+
+
+def filled_in(data: TableData) -> list[str]:
+    """A sentence for each input in which something stands for a missing value."""
+    lines = []
+    for name in data.inputs:
+        if name in data.sentinels:
+            codes = data.sentinels[name]
+            lines.append(
+                f"{name} is {format_exact(codes.iloc[0])} in {format_rows(codes.index)}, which was "
+                "taken for no value. If it is real, put those rows in --keep."
+            )
+        if filling := _filling(data, name):
+            lines.append(f"Where {name} has no value, {filling}.")
+    return lines
+
+
+def in_short(data: TableData) -> list[str]:
+    """The roles, any setting that was filled in, and any guess in reading the file."""
+    return [_roles_in_short(data), *filled_in(data), *data.about["alerts"]]
 
 
 def suspects(data: TableData, model: Any) -> dict[int, str]:
     """By row: what is odd about it, and what was done."""
     found = {}
+    for row, code in data.sentinels.get(data.target, pd.Series()).items():
+        found[row] = f"its {data.target} is {format_exact(code)}, which was taken for no value."
     for k in np.flatnonzero(model.suspect_):
         found[data.table.index[k]] = (
             f"its {data.target} is {format_exact(data.y[k])}, where about "

@@ -2,9 +2,15 @@
 
 import contextlib
 import re
+import shlex
 from collections.abc import Iterator
 
 _FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]+)")
+
+
+def quoted(text: str) -> str:
+    """An option's value, ready to copy. Every shell takes double quotes around ordinary text."""
+    return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
 
 
 def without_flags(text: str) -> str:

@@ -5,9 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from vsgcore.apps.options import RoleOptions, TableOptions
+from vsgcore.apps.censoring import with_estimates
+from vsgcore.apps.options import RoleOptions, TableOptions, parse_bounds
 from vsgcore.apps.prepare import TableData, prepare
-from vsgcore.apps.reading.columns import find_column, find_columns
+from vsgcore.apps.questions import check_setting_words
+from vsgcore.apps.reading.columns import by_file_row, find_column, find_columns
 from vsgcore.apps.reading.file import read_table
 from vsgcore.apps.roles import Said
 from vsgcore.datasets import concrete
@@ -48,6 +50,9 @@ def read_alike(
     try:
         new = read_table(file, **reading, lenient=lambda named: set(named) - set(data.inputs))
         data.filled(new)
+        for name, column in by_file_row(new).items():
+            if name in data.inputs:
+                check_setting_words(column, new.attrs["formats"][name])
     except ValueError as error:
         raise ValueError(f"In {sheet or file}: {error}") from None
     data.about["alerts"] += [f"In {sheet or Path(file).name}: {x}" for x in new.attrs["alerts"]]
@@ -61,6 +66,7 @@ def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
     said = said_in(options, table)
     said = said._replace(results=[find_column(table, target), *said.results])
     data = prepare(table, said, options.kept_rows)
+    data = with_estimates(data, data.target, parse_bounds(options.bounds), options.seed)
     if not (options.predict or options.predict_sheet):
         return data, None
     new = read_alike(options, options.predict or options.file, options.predict_sheet, table, data)

@@ -35,6 +35,9 @@ class Options:
     cells: str = option("", "RANGE", "where the table is, as in A3:F20; found unless given")
     encoding: str = option("", "NAME", "the text encoding; detected unless given")
     decimal: str = option("", "MARK", "'.' or ','; detected unless given")
+    replace: str = option(
+        "", "OLD=NEW", "what a word or blank means, as in 'RT = 22; salt: blank = 0'", nargs="+"
+    )
     seed: int = option(0, "N", "the random seed")
 
     def __post_init__(self) -> None:
@@ -55,7 +58,8 @@ class Options:
     @property
     def reading(self) -> dict[str, Any]:
         """The keywords for `read_table`."""
-        return {name: getattr(self, name) for name in ["sheet", "cells", "encoding", "decimal"]}
+        names = ["sheet", "cells", "encoding", "decimal", "replace"]
+        return {name: getattr(self, name) for name in names}
 
     @property
     def sources(self) -> list[str]:
@@ -116,7 +120,7 @@ class TrialOptions(RoleOptions):
 
     goal: str = option("", "GOAL", "as in 'max yield; 60 <= hardness <= 75'", nargs="+")
     n: int = option(3, "N", "how many trials")
-    limit: str = option("", "LIMIT", "more of the same, as in 'time = 30; temp <= 180'", nargs="+")
+    limit: str = option("", "LIMIT", "on settings, as in 'time = 30; temp <= 180'", nargs="+")
     candidates: str = option("", "FILE", "a second table, of the trials to choose from")
 
     def __post_init__(self) -> None:

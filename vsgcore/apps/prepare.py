@@ -1,7 +1,7 @@
 """From a user's table to a matrix of its settings."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,9 +9,15 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from vsgcore.apps import questions
 from vsgcore.apps.geometry import is_extrapolation
 from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
-from vsgcore.apps.roles import BLOCK, GROUP, RESULT, SETTING, Role, Said, roles_of
+from vsgcore.apps.reading.frames import with_numbers
+from vsgcore.apps.reading.kinds import Format, with_values
+from vsgcore.apps.reading.replacements import ABOVE, BLANK, flag_for
+from vsgcore.apps.reading.words import Meaning, meaning_of
+from vsgcore.apps.roles import BLOCK, GROUP, LARGE_BLOCK, RESULT, SETTING, Role, Said, roles_of
+from vsgcore.apps.sentinels import sentinels_in
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
 from vsgcore.table.coding import Coding
@@ -49,6 +55,8 @@ class TableData:
     groups: str
     keep: Sequence[int]  # rows that are real, however they look
     about: dict[str, Any]  # what `read_table` noted
+    sentinels: dict[str, pd.Series] = field(default_factory=dict)  # codes, taken as no value
+    estimated: dict[str, pd.Index] = field(default_factory=dict)  # rows whose result was a bound
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -57,11 +65,27 @@ class TableData:
 
     @cached_property
     def failures(self) -> pd.Series:
-        """By row, the word that stands in place of a result. A spreadsheet's #DIV/0! is none."""
+        """By row, the word in place of a result which says that the run failed."""
+        found: dict[int, str] = {}
+        for name in self.columns(RESULT):
+            words = questions.words_in(self.whole[name], self.about["formats"].get(name))
+            found |= dict(words[words.map(meaning_of) == Meaning.FAILED])
+        return pd.Series(found, dtype=object).sort_index()
+
+    def censored(self, name: str) -> pd.Series:
+        """By row, where this column holds a limit: -1 if the value is below it, and 1 if above."""
+        form = self.about["formats"].get(name)
+        bounds = form.bounds if form else ()
+        sides = {row: side for row, side, limit in bounds if self.whole[name].get(row) == limit}
+        return pd.Series(sides, dtype=int).sort_index()
+
+    def check_words(self, results: Iterable[str]) -> None:
+        """Asks about any word that stands for a number, in a setting or in one of these results."""
         formats = self.about["formats"]
-        found = [pair for k in self.columns(RESULT) if k in formats for pair in formats[k].words]
-        words = {row: word for row, word in found if not word.startswith("#")}
-        return pd.Series(words, dtype=object).sort_index()
+        for name in self.columns(SETTING):
+            questions.check_setting_words(self.whole[name], formats.get(name))
+        for name in results:
+            questions.check_result_words(self.whole[name], formats.get(name))
 
     @property
     def planned(self) -> pd.DataFrame:
@@ -88,9 +112,17 @@ class TableData:
 
     def learning_from(self, rows: pd.DataFrame, categories: Sequence[str]) -> "TableData":
         """Its inputs become those columns of `rows` that vary."""
-        data = replace(self, inputs=inputs_in(rows, categories))
         if self.groups and len(unknown := rows.index[self.whole[self.groups][rows.index].isna()]):
-            raise ValueError(f"{self.groups!r} is empty in {format_rows(unknown)}. Fill it in.")
+            raise ValueError(
+                f"{self.groups!r} is empty in {format_rows(unknown)}. Fill it in or, if it is as "
+                f"in the row above, add {flag_for(self.groups, [BLANK], ABOVE)}."
+            )
+        for name, column in rows.items():
+            questions.check_blanks(
+                column, self.about["formats"].get(name), self.sentinels.get(name)
+            )
+        coded = [name for name, role in self.roles.items() if role.is_category]
+        data = replace(self, inputs=inputs_in(rows, [*categories, *coded]))
         if not data.inputs:
             reasons = "; ".join(f"{k!r}: {role.why}" for k, role in self.roles.items() if role.why)
             raise ValueError(f"No setting varies, to predict {self.target!r} from. {reasons}")
@@ -113,7 +145,8 @@ class TableData:
 
     @property
     def kept(self) -> np.ndarray:
-        return self.table.index.isin(self.keep)
+        """The rows that cannot be typos: the user says so, or their value is our own estimate."""
+        return self.table.index.isin([*self.keep, *self.estimated.get(self.target, ())])
 
     @property
     def blocks(self) -> list[str]:
@@ -122,7 +155,7 @@ class TableData:
     @property
     def blocking(self) -> list[str]:
         """Every column that groups the rows: those that the user named, and any block."""
-        return [name for name, role in self.roles.items() if role in (GROUP, BLOCK)]
+        return [name for name, role in self.roles.items() if role in (GROUP, BLOCK, LARGE_BLOCK)]
 
     @property
     def orders(self) -> pd.DataFrame:
@@ -211,23 +244,49 @@ def inputs_in(rows: pd.DataFrame, categories: Sequence[str]) -> dict[str, Number
     return inputs
 
 
+def _with_its_words(column: pd.Series, form: Format | None) -> pd.Series:
+    """Among labels such as 1, 2 and X, a word is one more."""
+    words = with_values(questions.words_in(column, form))
+    return column if words.empty else _labels(column).where(column.notna(), words)
+
+
+def _sentinels(
+    table: pd.DataFrame, amounts: Sequence[str], keep: Sequence[int]
+) -> dict[str, pd.Series]:
+    """For each of these columns that has any: its codes for "no value", by row."""
+    numbers = table[amounts].select_dtypes("number").drop(list(keep))
+    found = {name: sentinels_in(column) for name, column in numbers.items()}
+    return {name: codes for name, codes in found.items() if len(codes)}
+
+
 def in_roles(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
     """It has no inputs yet. The target is the first result that the user named, or that it has."""
-    about, table = {"notes": [], "alerts": [], "formats": {}, **table.attrs}, by_file_row(table)
+    about = {"notes": [], "alerts": [], "formats": {}, **table.attrs}
+    table = by_file_row(table)
+    if absent := [row for row in keep if row not in table.index]:
+        raise ValueError(f"Cannot keep {format_rows(absent)}: the table has no such row.")
     for name in table.select_dtypes("timedelta"):
         table[name] = numbers_in(table, name)
         about["notes"] = [*about["notes"], f"Column {name!r} holds times, taken as hours."]
-    if absent := [row for row in keep if row not in table.index]:
-        raise ValueError(f"Cannot keep {format_rows(absent)}: the table has no such row.")
+    for name in [*said.categories, *said.groups]:
+        table[name] = _with_its_words(table[name], about["formats"].get(name))
+
     roles = roles_of(table, said)
     named = [*said.goals, *said.aims, *said.results, *table]
     target = next(name for name in named if roles[name].kind == RESULT)
-    return TableData(table, target, roles, {}, next(iter(said.groups), ""), keep, about)
+    groups = [*said.groups, *(name for name in table if roles[name] == LARGE_BLOCK), ""]
+
+    used = [name for name, role in roles.items() if role.kind in (SETTING, RESULT)]
+    sentinels = _sentinels(table, [name for name in used if name not in said.categories], keep)
+    for name, codes in sentinels.items():
+        table[name] = table[name].drop(codes.index)
+    return TableData(table, target, roles, {}, groups[0], keep, about, sentinels)
 
 
 def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
     """To predict one result from the settings and any blocks."""
-    data = in_roles(table, said, keep)
+    data = in_roles(with_numbers(table, said.results[:1]), said._replace(is_analysis=True), keep)
+    data.check_words([data.target])
     if data.of(data.target).table[data.target].nunique() == 1:
         raise ValueError(f"{data.target!r} is the same in every row: there is nothing to predict.")
     names = [name for name in table if name in [*data.columns(SETTING), *data.blocks]]

@@ -1,34 +1,27 @@
-"""One account of a table: which columns are set, which are measured, and which are neither.
+"""Which columns are set, which are measured, and which are neither.
 
-The user's words come first. Where they say nothing, settings are on the left and results on the
-right. A column between the two that could be either is a question.
+Each column gets the role of the first rule that applies to it. The rules are the lists `SET_ASIDE`
+and `SET_OR_MEASURED`, and docs/your-data.md has a line for each, in the same order.
 """
 
 import re
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
+from vsgcore.apps import labels, names
 from vsgcore.apps.dependence import follows, likely_results, looks_planned
-from vsgcore.apps.reading.columns import base_name
-from vsgcore.apps.reading.kinds import is_category_like
+from vsgcore.apps.errors import quoted
+from vsgcore.apps.questions import has_many_blanks
+from vsgcore.apps.reading.kinds import MAX_LEVELS, is_category_like
 from vsgcore.wording import join_with_and
 
 SETTING, RESULT, CIRCUMSTANCE, UNUSED = "setting", "result", "circumstance", "unused"
-_ID = {"id", "row", "rownames", "run", "trial", "sample", "specimen", "serial", "test", "obs"}
-_ID |= {"experiment", "index", "order", "std", "standard", "unnamed", "column", "no", "nr"}
-_ID |= {"number", "versuch", "실험", "시료", "번호"}
-_DATE, _BLOCK = {"date", "datum", "날짜"}, {"block", "blocks", "블록"}
-_SET = {"temp", "temperature", "time", "speed", "pressure", "dose", "age", "ph", "온도", "시간"}
-_MEASURED = {"yield", "impurity", "conversion", "selectivity", "cost", "strength", "hardness"}
-_MEASURED |= {"elongation", "viscosity", "wear", "defects", "수율", "강도"}
-# Ours, which come back when suggestions are pasted in, and those that design programs add.
-_PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|caution|column \d+")
 FIRST = "first design"  # the reason for such a trial
-_BOOKKEEPING = {"pttype", "centerpt"}
+# Our own columns, which come back when suggestions are pasted in.
+_PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|caution|column \d+")
 
 
 class Said(NamedTuple):
@@ -43,6 +36,17 @@ class Said(NamedTuple):
     goals: Sequence[str] = ()  # in a statement under that flag
     limits: Sequence[str] = ()
     has_candidates: bool = False  # they must have every setting, so no result can pass for one
+    is_analysis: bool = False  # the command is `analyze`, whose results are numbers
+
+    @property
+    def stated(self) -> set[str]:
+        """The target, the results, and the columns of all statements."""
+        return {*self.results, *self.aims, *self.goals, *self.limits}
+
+    @property
+    def chosen(self) -> set[str]:
+        """Those named as settings."""
+        return {*self.settings, *self.categories}
 
 
 class Role(NamedTuple):
@@ -50,24 +54,24 @@ class Role(NamedTuple):
     why: str = ""
     is_guess: bool = False  # which the summary must mention
     is_order: bool = False  # in which the rows were run
+    is_category: bool = False  # though it holds numbers
 
 
 BLOCK = Role(CIRCUMSTANCE, "it is a block")
 GROUP = Role(CIRCUMSTANCE, "it groups the rows")
-
-
-def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", base_name(name))
-    return re.findall(r"[^\W\d_]+", spaced.casefold())
-
-
-def _numbers_the_rows(name: str, values: pd.Series) -> bool:
-    if not (values.is_unique and (values % 1 == 0).all()):
-        return False
-    words = _words(name)
-    if set(words) <= _ID or words[-1] == "id":
-        return True
-    return words[-1] in _ID and values.min() <= 1 and values.max() <= 1.5 * len(values)
+LARGE_BLOCK = Role(CIRCUMSTANCE, "it labels groups of rows")  # treated as if named in --groups
+# The questions, in place of a role. `why` is their text.
+SET_OR_MEASURED_QUESTION = Role(
+    "question",
+    "Cannot tell whether you set {names} before a trial, or measure afterwards. "
+    "Name each in --settings or in --results, as in --results {flag}.",
+)
+LABEL_QUESTION = Role(
+    "question",
+    "Cannot tell whether the numbers in {names} are labels or amounts. Add --groups {flag} for a "
+    "batch or a subject, --categories {flag} for kinds that you choose among, or --settings {flag} "
+    "for an amount.",
+)
 
 
 def pasted_columns(table: pd.DataFrame) -> list[str]:
@@ -76,85 +80,268 @@ def pasted_columns(table: pd.DataFrame) -> list[str]:
     return [name for name in ours if set(table[name].head(1).dropna()) <= {FIRST}]
 
 
-def _set_aside(name: str, values: pd.Series) -> Role | None:
-    """The role of a column that is neither set nor measured."""
-    words, is_number = _words(name), is_numeric_dtype(values) or not values.count()
-    if values.count() < len(values) / 2 and is_number:
-        return Role(UNUSED, "more than half of it is empty")
-    if name.casefold() in _BOOKKEEPING:
+# Columns that are neither set nor measured. These rules see only columns that nobody named.
+
+
+def pasted(name: str, table: pd.DataFrame) -> Role | None:
+    if name in pasted_columns(table):
+        return Role(UNUSED, "it came with pasted trials")
+    return None
+
+
+def empty(name: str, table: pd.DataFrame) -> Role | None:
+    if len(table) and table[name].isna().all():
+        return Role(UNUSED, "it is empty")
+    return None
+
+
+def point_type(name: str, table: pd.DataFrame) -> Role | None:
+    if name.casefold() in names.DESIGN:
         return Role(CIRCUMSTANCE, "it describes the design")
-    if "".join(words) in _BLOCK and (values.empty or not values.is_unique):
-        return BLOCK
-    if is_datetime64_any_dtype(values) or (values.empty and "".join(words) in _DATE):
+    return None
+
+
+def date(name: str, table: pd.DataFrame) -> Role | None:
+    will_be_dates = len(table) == 0 and name.casefold() in names.DATE
+    if will_be_dates or is_datetime64_any_dtype(table[name]):
         return Role(CIRCUMSTANCE, "it is a date", is_order=True)
-    if is_number and _numbers_the_rows(name, values.dropna()):
-        is_order = {"std", "standard"}.isdisjoint(words)
-        return Role(CIRCUMSTANCE, "it numbers the rows", is_order=is_order)
-    if not (is_number or is_category_like(values)):
+    return None
+
+
+def block(name: str, table: pd.DataFrame) -> Role | None:
+    values = table[name]
+    is_called_block = "".join(names.words_in(name)) in names.BLOCK
+    if is_called_block and (values.empty or not values.is_unique):
+        return BLOCK
+    if labels.labels_units(values):
+        # A block is an input with a column for each level, which too many levels would swamp.
+        return BLOCK if values.nunique() <= MAX_LEVELS else LARGE_BLOCK
+    return None
+
+
+def row_number(name: str, table: pd.DataFrame) -> Role | None:
+    values = table[name]
+    is_only_setting = table.shape[1] == 2 and not names.is_label(name)
+    if is_only_setting or not labels.numbers_the_rows(values, is_first=name == table.columns[0]):
+        return None
+    is_certain = names.is_label(name) and (values.empty or labels.counts_up(values))
+    is_order = not names.has_word(name, names.STANDARD_ORDER)
+    return Role(CIRCUMSTANCE, "it numbers the rows", is_guess=not is_certain, is_order=is_order)
+
+
+def free_text(name: str, table: pd.DataFrame) -> Role | None:
+    values = table[name]
+    if values.count() and not is_numeric_dtype(values) and not is_category_like(values):
         return Role(UNUSED, f"its {values.nunique()} values are too many for a category")
     return None
 
 
-def _results(table: pd.DataFrame, said: Said) -> list[str]:
-    """The last result that the user named, and those that reach up to it from the left.
+SET_ASIDE = [pasted, empty, point_type, date, block, row_number, free_text]
 
-    A statement has the same meaning under either flag. Where the flag hints at one role and the
-    values at the other, it asks.
-    """
-    free = [name for name in table if name not in {*said.settings, *said.categories}]
-    measured = {k for k in free if k in said.results or _MEASURED.intersection(_words(k))}
-    looks_set = {k for k in free if looks_planned(table[k]) or _SET.intersection(_words(k))}
-    unset = [name for name in free if name in measured or name not in looks_set]
-    named = [k for k in unset if k in {*said.results, *said.aims}]
-    if not (named := named or [k for k in free if k in {*said.aims, *said.goals}]):
+
+# The other columns: settings on the left, and results on the right.
+
+
+class Layout(NamedTuple):
+    """What the rules below need to know about those columns together."""
+
+    table: pd.DataFrame  # without columns that never change
+    said: Said
+    look_measured: set[str]
+    in_doubt: set[str]  # the name says set, and the values say measured: a gel time, say
+    known_results: list[str]  # from left to right
+    last_setting: int  # the place of the last column that looks set, left of the main result
+    first_result: int  # the place of the first known result
+
+
+class Column(NamedTuple):
+    name: str
+    place: int  # in the layout's table, from 0. One that never changes has that of the next
+    is_next_to_results: bool
+
+
+def known_result(column: Column, layout: Layout) -> Role | None:
+    return Role(RESULT) if column.name in layout.known_results else None
+
+
+def named_setting(column: Column, layout: Layout) -> Role | None:
+    return Role(SETTING) if column.name in layout.said.chosen else None
+
+
+def _is_right_of_a_result(column: Column, layout: Layout) -> bool:
+    """A table that begins with its result has the settings on the right."""
+    return 0 < layout.first_result < column.place
+
+
+def category_on_the_right(column: Column, layout: Layout) -> Role | None:
+    values = layout.table.get(column.name)
+    if not layout.said.is_analysis or values is None or not _is_right_of_a_result(column, layout):
+        return None
+    is_coded = labels.labels_kinds(values)
+    if is_numeric_dtype(values) and not is_coded:
+        return None
+    if has_many_blanks(values):
+        return Role(UNUSED, "it has too many blanks for a category")  # remarks, most often
+    return Role(SETTING, is_category=is_coded)
+
+
+def right_of_a_result(column: Column, layout: Layout) -> Role | None:
+    if not _is_right_of_a_result(column, layout):
+        return None
+    why = f"it stands right of {layout.known_results[0]}"
+    return Role(RESULT, why, is_guess=column.name not in layout.said.stated)
+
+
+def coded_kind(column: Column, layout: Layout) -> Role | None:
+    values = layout.table.get(column.name)
+    if values is None or column.name in layout.said.stated:
+        return None
+    if labels.labels_kinds(values):
+        return Role(SETTING, is_category=True)
+    if labels.may_be_labels(values) and layout.table.shape[1] > 2:
+        return LABEL_QUESTION
+    return None
+
+
+def name_against_values(column: Column, layout: Layout) -> Role | None:
+    return SET_OR_MEASURED_QUESTION if column.name in layout.in_doubt else None
+
+
+def among_the_settings(column: Column, layout: Layout) -> Role | None:
+    is_on_the_left = column.place <= max(layout.last_setting, 0)
+    if is_on_the_left or layout.first_result == 0 or column.name not in layout.table:
+        return Role(SETTING)
+    return None
+
+
+def raised_or_lowered(column: Column, layout: Layout) -> Role | None:
+    if column.name not in layout.said.aims:
+        return None
+    return Role(RESULT) if column.is_next_to_results else SET_OR_MEASURED_QUESTION
+
+
+def has_a_range(column: Column, layout: Layout) -> Role | None:
+    """The only rule in which --goal and --limit differ: the flag must agree with the values."""
+    said = layout.said
+    if not (column.is_next_to_results and column.name in said.stated):
+        return None
+    # Limits on all of them describe a search space, in which trials gather and seem related.
+    is_search_space = set(layout.table.columns[: column.place + 1]) <= set(said.limits)
+    depends = not is_search_space and follows(layout.table, column.name)
+    if depends != (column.name in said.goals):
+        return SET_OR_MEASURED_QUESTION
+    return Role(RESULT if depends else SETTING)
+
+
+def looks_measured(column: Column, layout: Layout) -> Role | None:
+    return SET_OR_MEASURED_QUESTION if column.name in layout.look_measured else None
+
+
+def any_other(column: Column, layout: Layout) -> Role | None:
+    return Role(SETTING)
+
+
+SET_OR_MEASURED: list[Callable[[Column, Layout], Role | None]] = [
+    known_result,
+    named_setting,
+    category_on_the_right,
+    right_of_a_result,
+    coded_kind,
+    name_against_values,
+    among_the_settings,
+    raised_or_lowered,
+    has_a_range,
+    looks_measured,
+    any_other,
+]
+
+
+def _main_result(free: list[str], look_set: set[str], said: Said) -> str:
+    """The last column that was named as a result or an aim, or else in any goal."""
+    named = [name for name in free if name in {*said.results, *said.aims} - look_set]
+    named = named or [name for name in free if name in {*said.aims, *said.goals}]
+    if not named:
         raise ValueError("The table has no column of numbers to take as the result.")
-    left = list(table)[: list(table).index(named[-1])]
-    stated = {*said.results, *said.aims, *said.goals, *said.limits}
-    likely = [k for k in likely_results(table[left]) if k in free and not looks_planned(table[k])]
-    likely = [name for name in likely if name in stated or not said.has_candidates]
-    measured |= set(likely).intersection(unset)
-    found = [name for name in left if name in stated & measured] + named[-1:]
-    doubtful = [name for name in likely if name in stated & looks_set]  # a gel time, say
-    for name in takewhile(unset.__contains__, reversed(left[1:])):
-        is_next = table.columns.get_loc(name) + 1 == table.columns.get_loc(found[0])
-        is_ranged = is_next and name in stated and not set(left) <= set(said.limits)
-        depends = is_ranged and follows(table, name)
-        if is_next and (name in said.aims or (depends and name in said.goals)):
-            found.insert(0, name)
-        elif depends or name in {*measured, *said.aims} or (is_next and name in said.goals):
-            doubtful.append(name)
-    if doubtful := [name for name in table.loc[:, : found[0]].columns[:-1] if name in doubtful]:
-        raise ValueError(
-            f"Cannot tell whether you set {join_with_and(map(repr, doubtful))} before a "
-            "trial, or measure afterwards. Name each in --settings or in --results."
-        )
-    return found
+    return named[-1]
+
+
+def _layout_of(table: pd.DataFrame, said: Said) -> Layout:
+    free = [name for name in table if name not in said.chosen]
+    called_measured = {k for k in free if k in said.results or names.has_word(k, names.MEASURED)}
+    called_set = {name for name in free if names.has_word(name, names.SET)}
+    planned = {name for name in free if looks_planned(table[name])}
+    look_set = (called_set | planned) - called_measured
+
+    main = _main_result(free, look_set, said)
+    left = list(table.columns[: table.columns.get_loc(main)])
+    dependent = set(likely_results(table[left])).intersection(free) - planned
+    if said.has_candidates:
+        dependent &= said.stated
+    look_measured = called_measured | (dependent - look_set)
+
+    results = [name for name in left if name in look_measured & said.stated] + [main]
+    settings = [place for place, name in enumerate(left) if name in look_set | said.chosen]
+    return Layout(
+        table,
+        said,
+        look_measured=look_measured,
+        in_doubt=dependent & called_set & said.stated,
+        known_results=results,
+        last_setting=max(settings, default=-1),
+        first_result=table.columns.get_loc(results[0]),
+    )
+
+
+def _set_aside(table: pd.DataFrame, said: Said) -> dict[str, Role]:
+    """The roles of the columns that are neither set nor measured."""
+    roles = {}
+    for name in table:
+        if name in said.groups:
+            roles[name] = GROUP
+        elif name in said.stated or name in said.settings:
+            continue
+        elif name in said.ignore:
+            roles[name] = Role(UNUSED, "as asked")
+        elif name not in said.categories:
+            found = (rule(name, table) for rule in SET_ASIDE)
+            if role := next(filter(None, found), None):
+                roles[name] = role
+    return roles
+
+
+def _set_or_measured(table: pd.DataFrame, said: Said) -> dict[str, Role]:
+    """From right to left, since a rule may ask whether the next column is a result."""
+    named = said.stated | said.chosen
+    varies = [name in named or table[name].nunique(dropna=False) != 1 for name in table]
+    layout = _layout_of(table.loc[:, varies], said)
+    roles = {}
+    is_next_to_results = False
+    for j, name in reversed(list(enumerate(table))):
+        column = Column(name, sum(varies[:j]), is_next_to_results)
+        roles[name] = next(filter(None, (rule(column, layout) for rule in SET_OR_MEASURED)))
+        if varies[j]:
+            is_next_to_results = roles[name].kind == RESULT
+    return roles
+
+
+def _with_an_aim(table: pd.DataFrame, said: Said) -> Said:
+    """With no target and no goal, the aim is to learn about the last column of numbers."""
+    if said.results or said.aims or said.goals:
+        return said
+    others = table.drop(columns=[*pasted_columns(table), *said.ignore, *said.settings])
+    numbers = others.select_dtypes("number") if len(table) else others
+    return said._replace(aims=list(numbers)[-1:])
 
 
 def roles_of(table: pd.DataFrame, said: Said) -> dict[str, Role]:
     """Each column's role. The table may have no rows yet."""
     if both := [name for name in [*said.settings, *said.groups] if name in said.results]:
         raise ValueError(f"{both[0]!r} is a result, so it can have no other role.")
-    roles = dict.fromkeys(pasted_columns(table), Role(UNUSED, "it came with pasted trials"))
-    if not (said.results or said.aims or said.goals):
-        others = table.drop(columns=[*roles, *said.ignore, *said.settings])
-        numbers = others.select_dtypes("number") if len(table) else others
-        said = said._replace(aims=list(numbers)[-1:])
-    asked = [*said.results, *said.settings, *said.aims, *said.goals, *said.limits]
-    for name in table.columns.difference([*roles, *asked, *said.categories]):
-        if role := _set_aside(name, table[name]):
-            roles[name] = role
-    roles |= {k: Role(UNUSED, "as asked") for k in said.ignore if k not in asked}
-    roles |= dict.fromkeys(said.groups, GROUP)
-    rest = [name for name in table if name not in roles]
-    varying = [name for name in rest if name in asked or table[name].nunique(dropna=False) != 1]
-    results = _results(table[varying], said)
-    following = rest[rest.index(results[0]) :] if results[0] != varying[0] else []
-    for name in rest:
-        if name in results:
-            roles[name] = Role(RESULT)
-        elif name in following and name not in {*said.settings, *said.categories}:
-            roles[name] = Role(RESULT, f"it stands right of {results[0]}", name not in asked)
-        else:
-            roles[name] = Role(SETTING)
+    said = _with_an_aim(table, said)
+    roles = _set_aside(table, said)
+    roles |= _set_or_measured(table.drop(columns=list(roles)), said)
+    for question in (SET_OR_MEASURED_QUESTION, LABEL_QUESTION):
+        if doubtful := [name for name in table if roles[name] == question]:
+            listed = join_with_and(map(repr, doubtful))
+            raise ValueError(question.why.format(names=listed, flag=quoted(", ".join(doubtful))))
     return {name: roles[name] for name in table}

@@ -19,6 +19,7 @@ _NUMBER = re.compile(
     r"(?P<digits>(?:\d[\d,. ]*|[,.])?\d[,.]?)(?P<power>[eE][-+]?\d{1,3})?"
     r"(?P<after> ?(?:[%‰°℃$€£¥₩]|[^\W\d_])[^\s\d]*\d?)?"
 )
+_SIDES = {"<": -1, "≤": -1, ">": 1, "≥": 1}
 _DIGITS = {
     ".": re.compile(r"([1-9]\d{0,2}([, ]\d{3})+|\d*)(\.\d*)?"),
     ",": re.compile(r"([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d*)?"),
@@ -44,7 +45,7 @@ class Number(NamedTuple):
     values: dict[str, float]  # under each decimal mark that can read it
     decimals: dict[str, int]  # digits after that mark
     unit: str = ""
-    is_limit: bool = False  # as in <0.5
+    side: int = 0  # of a bound, where the value lies: -1 for <0.5, and 1 for >0.5
     may_be_label: bool = False  # as 316L may: its letters touch its digits
 
 
@@ -77,7 +78,8 @@ def as_number(cell: Any) -> Number | None:
         return None
     after = parts["after"] or ""
     unit = (parts["before"] or "").strip() + after.strip()
-    return Number(values, decimals, unit, bool(parts["limit"]), after[:1].isalpha())
+    side = _SIDES[parts["limit"][0]] if parts["limit"] else 0
+    return Number(values, decimals, unit, side, after[:1].isalpha())
 
 
 def date_parts(text: str) -> tuple[str, str] | None:

@@ -1,15 +1,20 @@
 """The one table in a file, among titles and footnotes. Anything more is a question."""
 
+import re
+from itertools import groupby
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from openpyxl.utils import get_column_letter, range_boundaries
 
-from vsgcore.apps.reading.cells import as_text, is_value, is_word
+from vsgcore.apps.reading.cells import as_text, is_date, is_value, is_word
 from vsgcore.apps.reading.grid import Log, Rows
 from vsgcore.apps.reading.header import names_in, unique
-from vsgcore.wording import format_rows, join_first_few
+from vsgcore.wording import format_rows, join_first_few, join_with_and
 
 MAX_HEADING = 3  # rows: a title, the names and their units
+MIN_BLOCK = 3  # rows of years or of quarters that make a table of their own
 
 
 def _trimmed(cells: pd.DataFrame) -> pd.DataFrame:
@@ -28,12 +33,44 @@ def _within(cells: pd.DataFrame, text: str) -> pd.DataFrame:
     return inside
 
 
+def _range_of(cells: pd.DataFrame) -> str:
+    cells = _trimmed(cells)
+    left, right = (get_column_letter(j + 1) for j in cells.columns[[0, -1]])
+    return f"{left}{cells.index[0]}:{right}{cells.index[-1]}"
+
+
 def _two_tables(*tables: pd.DataFrame) -> ValueError:
-    places = []
-    for cells in map(_trimmed, tables):
-        left, right = (get_column_letter(j + 1) for j in cells.columns[[0, -1]])
-        places.append(f"{left}{cells.index[0]}:{right}{cells.index[-1]}")
-    return ValueError(f"There are two tables, in {' and '.join(places)}. Choose one with `cells`.")
+    places = " and ".join(map(_range_of, tables))
+    return ValueError(f"There are two tables, in {places}. Choose one with `cells`.")
+
+
+def _period(cell: Any) -> str:
+    """What kind of time a cell names, if any."""
+    text = as_text(cell)
+    if re.fullmatch(r"(1[6-9]|2[01])\d\d", text):
+        return "years"
+    if not is_date(cell):
+        return ""
+    return "quarters" if "q" in text.lower() else "dates"
+
+
+def _check_periods(cells: pd.DataFrame) -> None:
+    """Statistics offices stack a series by years, by quarters and by months, below some notes."""
+    periods = _trimmed(cells).iloc[:, 0].map(_period)
+    runs = [(period, list(rows)) for period, rows in groupby(periods.index, periods.get)]
+    blocks = [(period, rows) for period, rows in runs if period and len(rows) >= MIN_BLOCK]
+    if len(blocks) < 2 or len(dict(blocks)) < len(blocks):
+        return
+    _, first_rows = blocks[0]
+    above = cells.index[cells.index < first_rows[0]]
+    if len(above) == 1:  # the names
+        first_rows.insert(0, above[0])
+    notes = f"notes in rows {above[0]} to {above[-1]}, and then " if len(above) > 1 else ""
+    choices = [f"{period} (--cells {_range_of(cells.loc[rows])})" for period, rows in blocks]
+    raise ValueError(
+        f"The file has {notes}{len(blocks)} tables: {join_with_and(choices)}. Choose one. "
+        "Columns without names are called 'column 1', 'column 2' and so on."
+    )
 
 
 def _check_across(table: pd.DataFrame) -> None:
@@ -104,6 +141,8 @@ def table_in(rows: Rows, cell_range: str, log: Log, may_be_empty: bool = False) 
     if may_be_empty and len(cells) <= MAX_HEADING and not cells.map(is_value).any(axis=None):
         names, _ = names_in(cells, _trimmed(cells).shape[1], bool(cell_range), log)
         return pd.DataFrame(columns=unique(list(names[names != ""]), log))
+    if not cell_range:
+        _check_periods(cells)
     heading, body = _heading_and_body(cells, bool(cell_range))
     names, used = names_in(heading, _trimmed(body).shape[1], bool(cell_range), log)
     table = cells.loc[[*used, *body.index]]

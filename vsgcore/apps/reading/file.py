@@ -12,10 +12,12 @@ from vsgcore.apps.reading.extent import table_in
 from vsgcore.apps.reading.grid import LIMIT, MAX_BYTES, Log
 from vsgcore.apps.reading.kinds import as_levels, typed
 from vsgcore.apps.reading.marks import Marks, usual_mark
+from vsgcore.apps.reading.replacements import replaced
 from vsgcore.apps.reading.summaries import without_summaries
 from vsgcore.apps.reading.text import decoded, delimited
 from vsgcore.apps.reading.workbook import SUFFIXES, worksheet
 from vsgcore.checks import check_choice
+from vsgcore.wording import join_with_and
 
 
 def read_table(
@@ -26,6 +28,7 @@ def read_table(
     encoding: str = "",
     decimal: str = "",
     dates: str = "",
+    replace: str = "",
     like: pd.DataFrame | None = None,
     lenient: Callable[[pd.DataFrame], Collection[str]] = lambda table: (),
     may_be_empty: bool = False,
@@ -33,9 +36,10 @@ def read_table(
     """The table in a CSV, TSV, XLSX, XLS or ODS file, with columns of numbers, dates or text.
 
     `sheet`, `cells` (such as "A3:F20"), `encoding`, `decimal` and `dates` ("dmy", "mdy" or "ymd")
-    override detection. Columns that are also in `like`, a table read earlier, take its names and
-    rules. `lenient` picks the columns that may stay text if they cannot be read as anything else.
-    With `may_be_empty`, a header alone is a table.
+    override detection. `replace` says what words and blanks stand for, as in
+    "RT = 22; additive: blank = 0". Columns that are also in `like`, a table read earlier, take its
+    names and rules. `lenient` picks the columns that may stay text if they cannot be read as
+    anything else. With `may_be_empty`, a header alone is a table.
 
     `attrs["notes"]` lists what was decided, `attrs["alerts"]` those notes that could change a
     result, and `attrs["rows"]` each row's number in the file.
@@ -59,6 +63,9 @@ def read_table(
     marks = Marks(decimal, usual_mark(body), wary=separator == ";" and body.shape[1] > 1)
     if len(body) and not cells:
         body = without_summaries(body, marks, log)
+    body, unmatched = replaced(body, replace, marks, log)
+    if unmatched and like is None:  # no error: in a later round, `running` has become a number
+        log.alert(f"--replace found no cell for {join_with_and(map(repr, unmatched))}.")
     earlier = like.attrs.get("formats", {}) if like is not None else {}
     named = body.head(0).rename(columns=same_columns(list(body), list(earlier)))
     named.attrs = {"doubt": doubt}

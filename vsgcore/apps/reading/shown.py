@@ -26,7 +26,8 @@ class Shown:
 
 
 def _is_percent(number_format: str) -> bool:
-    return "%" in re.sub(r'".*?"|\\.', "", number_format)
+    """A % is only text in quotes, after a backslash, or as padding after _ or *."""
+    return "%" in re.sub(r'".*?"|[\\_*].', "", number_format)
 
 
 def xlsx(data: bytes, title: str) -> Shown:

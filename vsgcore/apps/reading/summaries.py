@@ -1,8 +1,10 @@
 """Rows that sum up other rows, and could not be trials. Their numbers tell, in any language.
 
-A mean could be a centre point, and a maximum a confirmation run, so neither goes by itself.
+A mean could be a centre point, and a maximum a confirmation run, so neither goes by its numbers
+alone. A mean goes if its label says so too.
 """
 
+import re
 import warnings
 
 import numpy as np
@@ -19,6 +21,10 @@ LEVELS = 5  # a column that repeats at most so many values may be a design's fac
 FEWEST, FEWEST_UNLABELLED = 3, 5  # rows that a summary sums up
 LONGEST = 12  # rows in a block of statistics
 MAX_TRIED = 200  # labelled rows, from the end, that may start a block
+_MEAN = re.compile(
+    r"\b(average|avg|mean|mittel(wert)?|durchschnitt|moyenne|media|média|promedio|평균|平均|среднее)\b",
+    re.IGNORECASE,
+)
 
 
 def _odd_labels(body: pd.DataFrame) -> np.ndarray:
@@ -108,11 +114,30 @@ def _summaries(values: Floats, half: Floats, odd: np.ndarray) -> dict[int, str]:
     return found
 
 
+def _labelled_means(
+    body: pd.DataFrame, values: Floats, half: Floats, odd: np.ndarray
+) -> dict[int, str]:
+    """The places of rows that are called a mean, and are that of the plain rows above or of all."""
+    found = {}
+    start = 0
+    for k in np.flatnonzero(odd).tolist():
+        if not any(_MEAN.search(str(cell)) for cell in body.iloc[k, :2]):
+            continue
+        plain = np.flatnonzero(~odd)
+        for rows in (plain, plain[(start <= plain) & (plain < k)]):
+            if len(rows) < FEWEST:
+                continue
+            if _statistic(values[k], half[k], values[rows], np.nanmin(half[rows], 0)) == "mean":
+                found[k] = "mean"
+        start = k
+    return found
+
+
 def without_summaries(body: pd.DataFrame, marks: Marks, log: Log) -> pd.DataFrame:
     numbers = [_numbers(column, marks.known(column) or ".") for _, column in body.items()]
     (values, half), odd = np.stack(numbers, axis=-1), _odd_labels(body)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of empty columns
-        found = _summaries(values, half, odd)
+        found = _labelled_means(body, values, half, odd) | _summaries(values, half, odd)
     if found:
         named = join_first_few([f"row {body.index[k]} ({found[k]})" for k in sorted(found)])
         log.alert(f"Left out as summaries of other rows: {named}. To keep them, set --cells.")

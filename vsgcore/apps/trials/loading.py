@@ -6,11 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from vsgcore.apps.censoring import with_estimates
 from vsgcore.apps.loading import read_alike, read_main, said_in
 from vsgcore.apps.options import TrialOptions, parse_bounds
 from vsgcore.apps.prepare import MIN_ROWS, TableData, in_roles, inputs_in
 from vsgcore.apps.reading.cells import folded
 from vsgcore.apps.reading.columns import numbers_in
+from vsgcore.apps.reading.frames import with_numbers
 from vsgcore.apps.roles import RESULT, SETTING, Said
 from vsgcore.apps.trials import outcomes
 from vsgcore.apps.trials.campaign import Campaign
@@ -50,7 +52,7 @@ def understood(
     """The table in its roles, and all that is asked of each column."""
     asked, said = combined(goals + limits), _with_statements(said, goals, limits)
     numeric = [name for name, goal in asked.items() if goal.direction or goal.has_limits]
-    data = in_roles(outcomes.with_numbers(table, numeric), said, keep)
+    data = in_roles(with_numbers(table, numeric), said, keep)
     results = {name: goal for name, goal in asked.items() if name in data.columns(RESULT)}
     for name, goal in results.items():
         is_measured = data.whole[name].count() and data.whole[name].dtype.kind in "iuf"
@@ -63,6 +65,7 @@ def understood(
             data.whole[name] = outcomes.passed(data.whole[name], str(goal.level))
     target = next((name for name, goal in results.items() if not goal.values), data.target)
     data = replace(data, target=target, groups=data.groups or next(iter(data.blocks), ""))
+    data.check_words(name for name in [target, *results] if not asked.get(name, Goal()).values)
     settings = data.whole[data.columns(SETTING)]
     if _can_be_modelled(data):
         run = data.table.index.union(data.failures.index)
@@ -75,9 +78,14 @@ def begun(
     data: TableData, asked: Mapping[str, Goal], candidates: Any, bounds: Any, random_state: Any
 ) -> Start:
     """A campaign or, with too few results for a model, only its start."""
-    if _can_be_modelled(data):
-        return Campaign(data, asked, candidates, bounds, random_state)
-    return Start(data, asked, candidates, random_state)
+    if not _can_be_modelled(data):
+        return Start(data, asked, candidates, random_state)
+    for name in data.columns(RESULT):
+        if name == data.target:
+            data = with_estimates(data, name, bounds, random_state)
+        elif name in asked:
+            data = with_estimates(data, name, "auto", random_state)
+    return Campaign(data, asked, candidates, bounds, random_state)
 
 
 def load(options: TrialOptions) -> Start:
