@@ -40,7 +40,7 @@ def scores(seed: int) -> Iterator[dict[str, float | str]]:
     beyond = side * (new_mean - limit) > 0
     limited = np.where(censored, limit, y)
     imputed = impute(X, limited, side * censored, (0, np.inf), rng)
-    for method, values in {"uncensored": y, "the limit": limited, "stochastic EM": imputed}.items():
+    for method, values in {"uncensored": y, "the limit": limited, "imputed": imputed}.items():
         model = BayesianEnsembleRegressor(random_state=seed).fit(X, values, keep=censored)
         errors = (model.predict(new_X) - new_mean) / sd
         low, high = model.predict_interval(new_X).T

@@ -23,7 +23,7 @@ OUTCOMES = {
     "question: a word in the result": "Say what that means",
     "question: labels or amounts": "labels or amounts",
     "question: set or measured": "whether you set",
-    "question: years, then quarters": "(--cells ",
+    "question: years, then quarters": "Choose one: --cells",
     "repair: a few blanks filled": "has no value, ",
     "repair: a code for no value": "taken for no value",
     "repair: bounds estimated": "known only by a bound",

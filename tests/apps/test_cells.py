@@ -123,10 +123,11 @@ def test_a_few_blanks_are_filled_and_the_summary_says_so(rows):
 
 
 def test_replace_takes_a_column_any_case_and_either_decimal_mark():
-    Path("a.csv").write_text("id;T (°C);y\nS1;rt;1,5\nS2;40,5;rt\nS3;;\nS4;;ND\n", encoding="utf-8")
+    text = "id;T (°C);x;y\nS1;rt;1;1,5\nS2;40,5;2;rt\nS3;;;\nS4;;5;ND\nS5;9;3;7\n"
+    Path("a.csv").write_text(text, encoding="utf-8")
     table = read_table("a.csv", replace="t: RT = 22.5; nd = <=0.5; T: blank = 0; x = 1")
-    assert table.iloc[:, 1].fillna(-1).tolist() == [22.5, 40.5, -1, 0]
-    assert table.y.fillna(-1).tolist() == [1.5, -1, -1, 0.5]
+    assert table.iloc[:, 1].fillna(-1).tolist() == [22.5, 40.5, -1, 0, 9]
+    assert table.y.fillna(-1).tolist() == [1.5, -1, -1, 0.5, 7]
     assert "--replace found no cell for 'x'." in table.attrs["alerts"]
     with pytest.raises(ValueError, match="Cannot read 'RT' in --replace"):
         read_table("a.csv", replace="RT")

@@ -1,9 +1,9 @@
-"""Censored results, such as <0.5 and >10000, by stochastic EM for a Tobit model.
+"""Censored results, such as <0.5 and >10000, by the iterative imputation of Schmee and Hahn (1979).
 
-Fit a model; draw each censored value from its prediction, truncated at the limit; and repeat. A
-draw keeps the noise at its true size, which the expectation would shrink. The model is the
-ensemble's likeliest Gaussian process, on that process's own scale. `python -m benchmarks.censoring`
-compares this with putting the limit in the value's place.
+Fit a model; replace each censored value by its expectation, given that it lies beyond its limit;
+and repeat. Expectations have no noise, so the last round draws the values instead, as stochastic
+regression imputation does. The model is the ensemble's likeliest Gaussian process, on its own
+scale. `python -m benchmarks.censoring` compares this with putting the limit in the value's place.
 """
 
 from dataclasses import replace
@@ -30,14 +30,11 @@ def _predicted(model: Candidate, X: Floats, training_rows: Ints) -> tuple[Floats
     return mean, sd
 
 
-def _draw_between(
-    model: Candidate, mean: Floats, sd: Floats, low: Floats, high: Floats, rng: np.random.Generator
-) -> Floats:
-    """A draw from each prediction, strictly between low and high, in the result's own units."""
+def _truncated(model: Candidate, mean: Floats, sd: Floats, low: Floats, high: Floats) -> Any:
+    """Each prediction on the model's scale, given that the value lies between low and high."""
     ends = np.sort([model.warp.apply(low), model.warp.apply(high)], axis=0)  # a warp may reverse
     a, b = (ends - mean) / sd
-    z = stats.truncnorm.rvs(a, b, mean, sd, random_state=rng)
-    return model.warp.undo(z).clip(np.nextafter(low, high), np.nextafter(high, low))
+    return stats.truncnorm(a, b, loc=mean, scale=sd)
 
 
 @one_thread()
@@ -46,16 +43,19 @@ def impute(X: Floats, y: Floats, sides: Ints, bounds: Bounds, rng: np.random.Gen
     censored = sides != 0
     low = np.where(sides > 0, y, bounds[0])[censored]
     high = np.where(sides < 0, y, bounds[1])[censored]
+    strictly_inside = np.nextafter(low, high), np.nextafter(high, low)  # >5 never meets "at most 5"
     completed = y.copy()
 
     # The limits would flatten the trend, so the first fit leaves them out if it can.
     can_start = len(np.unique(y[~censored])) >= MIN_ROWS
     rows = np.flatnonzero(~censored) if can_start else np.arange(len(y))
-    for _ in range(N_ROUNDS):
+    for rounds_left in reversed(range(N_ROUNDS)):
         rows = rows[subsample(completed[rows], rng)]
         model = likeliest(fit_candidates(X[rows], completed[rows], bounds))
         mean, sd = _predicted(model, X, rows)
-        completed[censored] = _draw_between(model, mean[censored], sd[censored], low, high, rng)
+        beyond = _truncated(model, mean[censored], sd[censored], low, high)
+        z = beyond.mean() if rounds_left else beyond.rvs(len(low), random_state=rng)
+        completed[censored] = model.warp.undo(z).clip(*strictly_inside)
         rows = np.arange(len(y))
     return completed
 
@@ -83,7 +83,7 @@ def with_estimates(data: TableData, result: str, bounds: Any, seed: Seed) -> Tab
 
     alert = (
         f"{result} is known only by a bound in {format_rows(rows.index)}. Each of those values "
-        "is estimated, beyond its bound (censored regression, by stochastic EM). Beyond a bound, "
+        "is estimated, beyond its bound (Schmee and Hahn's method for censored data). There, "
         "take the intervals as too narrow; tests and scores count the estimates as measurements."
     )
     about = dict(data.about)

@@ -29,10 +29,10 @@ def test_years_above_quarters_are_two_tables(tmp_path):
     years = "".join(f"{year},400\n" for year in range(2020, 2024))
     quarters = "".join(f"2020 Q{k},{98 + k}\n" for k in range(1, 5))
     (path := tmp_path / "a.csv").write_text(f"Title,Cement\nUnit,kt\nNotes,\n{years}{quarters}")
-    message = r"notes in rows 1 to 3, .* years \(--cells A4:B7\) and quarters \(--cells A8:B11\)"
+    message = r"notes in rows 1 to 3, .* --cells A4:B7 for the years, or --cells A8:B11 for the qu"
     with pytest.raises(ValueError, match=message):
         read_table(path)
     assert read_table(path, cells="A8:B11")["column 2"].tolist() == [99, 100, 101, 102]
     path.write_text(f"when,cement\n{years}{quarters}")
-    with pytest.raises(ValueError, match=r"has 2 tables: years \(--cells A1:B5\)"):
+    with pytest.raises(ValueError, match=r"has 2 tables\. Choose one: --cells A1:B5 for"):
         read_table(path)

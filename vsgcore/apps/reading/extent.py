@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from vsgcore.apps.reading.cells import as_text, is_date, is_value, is_word
 from vsgcore.apps.reading.grid import Log, Rows
 from vsgcore.apps.reading.header import names_in, unique
-from vsgcore.wording import format_rows, join_first_few, join_with_and
+from vsgcore.wording import format_rows, join_first_few
 
 MAX_HEADING = 3  # rows: a title, the names and their units
 MIN_BLOCK = 3  # rows of years or of quarters that make a table of their own
@@ -66,9 +66,9 @@ def _check_periods(cells: pd.DataFrame) -> None:
     if len(above) == 1:  # the names
         first_rows.insert(0, above[0])
     notes = f"notes in rows {above[0]} to {above[-1]}, and then " if len(above) > 1 else ""
-    choices = [f"{period} (--cells {_range_of(cells.loc[rows])})" for period, rows in blocks]
+    choices = [f"--cells {_range_of(cells.loc[rows])} for the {period}" for period, rows in blocks]
     raise ValueError(
-        f"The file has {notes}{len(blocks)} tables: {join_with_and(choices)}. Choose one. "
+        f"The file has {notes}{len(blocks)} tables. Choose one: {', or '.join(choices)}. "
         "Columns without names are called 'column 1', 'column 2' and so on."
     )
 

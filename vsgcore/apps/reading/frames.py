@@ -26,6 +26,7 @@ def with_numbers(table: pd.DataFrame, goals: Collection[str]) -> pd.DataFrame:
     """Columns that mix measurements with words become numbers. Their formats keep the words."""
     table = table.copy()
     formats = dict(table.attrs.get("formats", {}))
+    log = Log(list(table.attrs.get("notes", [])), list(table.attrs.get("alerts", [])))
     mark = table.attrs.get("decimal", ".")
     for name, column in by_file_row(table).items():
         if not is_string_dtype(column.dtype):
@@ -37,7 +38,7 @@ def with_numbers(table: pd.DataFrame, goals: Collection[str]) -> pd.DataFrame:
         else:  # one that has a format was read from a file, and found to be text
             is_numbers = name not in formats and _looks_measured(said)
         if is_numbers:
-            values, formats[name] = as_numbers(cells, mark, None, Log())
+            values, formats[name] = as_numbers(cells, mark, None, log)
             table[name] = values.reindex(column.index).to_numpy()
-    table.attrs["formats"] = formats
+    table.attrs |= {"formats": formats, "notes": log.notes, "alerts": log.alerts}
     return table
