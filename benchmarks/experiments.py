@@ -13,8 +13,8 @@ from statsmodels.stats.anova import anova_lm
 
 from benchmarks.measure import report
 from vsgcore.apps.analysis.anova import analyse
-from vsgcore.apps.prepare import prepare
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import prepare
 
 
 class Experiment(NamedTuple):
@@ -95,7 +95,7 @@ def against_standard_model(experiment):
     table = table_of(experiment)
     factors = experiment.factors.split()
     groups = [name for name in table if name not in [*factors, "y"]]
-    anova = analyse(prepare(table, Said(["y"], factors, groups=groups)))
+    anova = analyse(prepare(table, Declared(["y"], factors, groups=groups)))
     significant = {frozenset(str(term).split(" × ")) for term in anova.significant}
     p = standard_model(experiment, table)
     is_found = np.array([frozenset(term.split(" × ")) in significant for term in p.index])

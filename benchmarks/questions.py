@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from vsgcore.apps import account, loading
+from vsgcore.apps import loading, table_notes
 from vsgcore.apps.options import TableOptions
 
 # Each outcome, by words that only its sentence has.
@@ -56,7 +56,7 @@ def outcomes(path: Path) -> list[str]:
         data, _ = loading.load(TableOptions(file=str(path), target=target))
     except ValueError as error:
         return [name for name, words in OUTCOMES.items() if words in str(error)] or ["refused"]
-    summary = " ".join(account.in_short(data))
+    summary = " ".join(table_notes.summary(data))
     if data.sentinels:
         summary += OUTCOMES["repair: a code for no value"]
     return [name for name, words in OUTCOMES.items() if words in summary]

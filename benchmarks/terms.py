@@ -16,8 +16,8 @@ from benchmarks.designs import DESIGNS
 from benchmarks.measure import report
 from vsgcore.apps.analysis.anova import analyse
 from vsgcore.apps.analysis.terms import CURVATURE, INTERACTION, MAIN, Term
-from vsgcore.apps.prepare import prepare
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import prepare
 
 ROW = [1, 1, -1, 1, 1, 1, -1, -1, -1, 1, -1]
 HALF = np.array([(*row, np.prod(row)) for row in product([-1, 1], repeat=4)])
@@ -37,7 +37,7 @@ PLOT_NOISE = 2  # the standard deviation of the whole plots, over that of the ru
 
 def significant(X, y, plots=None):
     table = pd.DataFrame(X).rename(columns=str).astype(float)
-    said = Said(["y"], list(table))
+    said = Declared(["y"], list(table))
     if plots is not None:
         table["plot"] = plots
         said = said._replace(groups=["plot"])

@@ -6,7 +6,7 @@ import pandas as pd
 from benchmarks import projects
 from benchmarks.measure import ask_peer, report
 from vsgcore import suggest
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import given_as
@@ -30,7 +30,7 @@ def best_for(project, table, goal, seed):
     goals, limits = (
         given_as(given, table) for given in ({"y": goal}, project.ranges | project.sums)
     )
-    data, asked = understood(table, goals, limits, Said(), [])
+    data, asked = understood(table, goals, limits, Declared(), [])
     return Best(Campaign(data, asked, None, "auto", seed))
 
 

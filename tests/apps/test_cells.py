@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from vsgcore import read_table, suggest
-from vsgcore.apps import account, loading
+from vsgcore.apps import loading, table_notes
 from vsgcore.apps.censoring import impute
 from vsgcore.apps.options import TableOptions
 from vsgcore.apps.reading.words import Meaning, meaning_of
@@ -116,10 +116,10 @@ def test_a_category_written_once_per_group_is_a_question(rows):
 
 
 def test_a_few_blanks_are_filled_and_the_summary_says_so(rows):
-    summary = account.in_short(loaded(having(rows, "a", ["", "NA"])))
+    summary = table_notes.summary(loaded(having(rows, "a", ["", "NA"])))
     median = rows.a[2:].median()
     assert f"Where a has no value, its median, {median:g}, fills rows 2, 3." in summary
-    assert len(account.in_short(loaded(rows))) == 1
+    assert len(table_notes.summary(loaded(rows))) == 1
 
 
 def test_replace_takes_a_column_any_case_and_either_decimal_mark():
@@ -211,7 +211,7 @@ def test_the_summary_names_each_guessed_role(rows):
     rows.insert(0, "Essai", np.arange(24) + 1)
     data = loaded(rows.assign(diet=["p", "q"] * 12))
     assert data.inputs["machine"] == ["1", "2", "3"]
-    roles = re.findall(r"Taken as (\w+).*?: (.*?)\.", account.in_short(data)[0])
+    roles = re.findall(r"Taken as (\w+).*?: (.*?)\.", table_notes.summary(data)[0])
     assert roles == [
         ("settings", "machine, a, b, diet"),
         ("row", "Essai"),

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vsgcore.apps.roles import SET_ASIDE, SET_OR_MEASURED, Said, roles_of
+from vsgcore.apps.roles import SET_ASIDE, SET_OR_MEASURED, Declared, roles_of
 
 
 def table_of(names, n=12, seed=0):
@@ -22,25 +22,25 @@ def kinds(table, said):
 
 
 def ranged(name, flag):
-    return Said(aims=["y"], **{"goals": ["y"], flag: [name]})
+    return Declared(aims=["y"], **{"goals": ["y"], flag: [name]})
 
 
 @pytest.mark.parametrize(
     ("names", "said", "expected"),
     [
-        ("a b y z", Said(["y"]), "ssrr"),
-        ("a b y z", Said(["y"], settings=["z"]), "ssrs"),
-        ("a b y z", Said(["y"], categories=["z"]), "ssrs"),
-        ("a b y z", Said(), "sssr"),
-        ("y a b", Said(["y"]), "rss"),
-        ("a b y z", Said(aims=["y", "z"]), "ssrr"),
-        ("a time y", Said(aims=["y", "time"]), "ssr"),
-        ("a b temp y", Said(aims=["y", "b"]), "sssr"),
-        ("a b time", Said(aims=["time"]), "ssr"),
-        ("a cost y", Said(["y"], settings=["cost"]), "ssr"),
-        ("a b c y", Said(["y"], ignore=["a"], groups=["b"]), "ucsr"),
-        ("a yield y", Said(["y"]), "'yield'"),
-        ("a b c y", Said(aims=["b", "y"]), "'b'"),
+        ("a b y z", Declared(["y"]), "ssrr"),
+        ("a b y z", Declared(["y"], settings=["z"]), "ssrs"),
+        ("a b y z", Declared(["y"], categories=["z"]), "ssrs"),
+        ("a b y z", Declared(), "sssr"),
+        ("y a b", Declared(["y"]), "rss"),
+        ("a b y z", Declared(aims=["y", "z"]), "ssrr"),
+        ("a time y", Declared(aims=["y", "time"]), "ssr"),
+        ("a b temp y", Declared(aims=["y", "b"]), "sssr"),
+        ("a b time", Declared(aims=["time"]), "ssr"),
+        ("a cost y", Declared(["y"], settings=["cost"]), "ssr"),
+        ("a b c y", Declared(["y"], ignore=["a"], groups=["b"]), "ucsr"),
+        ("a yield y", Declared(["y"]), "'yield'"),
+        ("a b c y", Declared(aims=["b", "y"]), "'b'"),
     ],
 )
 def test_words_come_first_and_then_position(names, said, expected):
@@ -82,15 +82,15 @@ def test_no_flag_ever_gives_another_role_than_the_other(seed):
 
 @pytest.mark.parametrize("table", [DESIGN, EXPERIMENT])
 def test_a_result_that_nobody_names_is_not_taken_for_a_setting(table):
-    assert kinds(table, Said(["y"])) == "'p'"
-    assert kinds(table, Said(["y"], settings=["p"])) == "sssr"
-    assert kinds(table, Said(["y"], has_candidates=True)) == "sssr"
+    assert kinds(table, Declared(["y"])) == "'p'"
+    assert kinds(table, Declared(["y"], settings=["p"])) == "sssr"
+    assert kinds(table, Declared(["y"], has_candidates=True)) == "sssr"
 
 
 def test_a_curved_result_is_seen_as_well_as_a_straight_one():
     table = table_of("a b p y", 25).eval("p = (a - 0.5) ** 2 + p / 50")
     assert kinds(table, ranged("p", "goals")) == kinds(table, ranged("p", "limits")) == "ssrr"
-    assert kinds(table, Said(["y"])) == "'p'"
+    assert kinds(table, Declared(["y"])) == "'p'"
 
 
 def test_where_the_values_leave_doubt_the_flag_must_agree_with_them():
@@ -107,17 +107,17 @@ def test_related_settings_raise_no_question():
     gathered.loc[12:, ["b", "c"]] = 1 - gathered[["b", "c"]] / 20
     unbalanced = DESIGN.assign(a=[0, 0, 1, 0] * 3)
     for table in [mixture, observed, gathered, unbalanced]:
-        assert kinds(table, Said(["y"])) == "sssr"
-    assert kinds(gathered, Said(aims=["y"], limits=list("abc"))) == "sssr"
+        assert kinds(table, Declared(["y"])) == "sssr"
+    assert kinds(gathered, Declared(aims=["y"], limits=list("abc"))) == "sssr"
 
 
 def test_a_header_alone_has_roles():
     header = pd.DataFrame(columns=["run", "date", "block", "a", "b", "y", "notes"])
-    assert kinds(header, Said(aims=["y"], limits=["a", "b"])) == "cccssrr"
+    assert kinds(header, Declared(aims=["y"], limits=["a", "b"])) == "cccssrr"
 
 
 def test_the_manual_has_a_line_for_each_rule_in_its_order():
-    manual = (Path(__file__).parents[2] / "docs/your-data.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/tables.md").read_text(encoding="utf-8")
     lines = re.findall(r"^\| \*(.+?)\* \|", manual, re.MULTILINE)
     rules = [rule.__name__ for rule in [*SET_ASIDE, *SET_OR_MEASURED]]
     assert [line.lower().replace(" ", "_") for line in lines] == rules
@@ -131,7 +131,7 @@ AMOUNTS = 37 * SHUFFLED + 100
 def role_of(name, values, said=None):
     table = table_of("a b y", 24)
     table.insert(0, name, values)
-    return roles_of(table, said or Said(["y"]))[name]
+    return roles_of(table, said or Declared(["y"]))[name]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_an_amount_is_a_setting_whatever_its_name(name, values):
 
 
 def test_the_only_setting_may_count_up():
-    assert kinds(table_of("q y").assign(q=range(1, 13)), Said(["y"])) == "sr"
+    assert kinds(table_of("q y").assign(q=range(1, 13)), Declared(["y"])) == "sr"
 
 
 def test_numbers_that_label_are_no_slope():
@@ -183,11 +183,11 @@ def test_numbers_that_label_are_no_slope():
     assert role_of("machine", COUNT % 3 + 1).is_category
     with pytest.raises(ValueError, match=r'labels or amounts\. Add --groups "tray"'):
         role_of("tray", COUNT % 8 + 1)
-    assert role_of("tray", COUNT % 8 + 1, Said(["y"], ["tray"])).kind == "setting"
+    assert role_of("tray", COUNT % 8 + 1, Declared(["y"], ["tray"])).kind == "setting"
 
 
 def test_a_category_on_the_right_is_a_setting_of_an_analysis_only():
     table = table_of("a y z").assign(diet=["p", "q"] * 6, note=["odd", *[None] * 11])
-    assert kinds(table, Said(["y"], is_analysis=True)) == "srrsu"
-    assert kinds(table, Said(["y", "diet"], is_analysis=True)) == "srrru"
-    assert kinds(table, Said(aims=["y"])) == "srrrr"
+    assert kinds(table, Declared(["y"], is_analysis=True)) == "srrsu"
+    assert kinds(table, Declared(["y", "diet"], is_analysis=True)) == "srrru"
+    assert kinds(table, Declared(aims=["y"])) == "srrrr"

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from vsgcore.apps.prepare import MIN_ROWS, TableData
 from vsgcore.apps.reading.kinds import about_bounds
+from vsgcore.apps.table_data import MIN_ROWS, TableData
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Seed, make_rng, one_thread
 from vsgcore.bayes.bounds import Bounds, bounds_of
@@ -75,10 +75,10 @@ def with_estimates(data: TableData, result: str, bounds: Any, seed: Seed) -> Tab
     rows = data.censored(result)
     if rows.empty:
         return data
-    own = data.of(result)
+    own = data.with_target(result)
     sides = rows.reindex(own.table.index, fill_value=0).to_numpy()
     room = _room_for(own, sides, bounds)
-    whole = data.whole.astype({result: float})
+    whole = data.all_rows.astype({result: float})
     whole.loc[own.table.index, result] = impute(own.X, own.y, sides, room, make_rng(seed))
 
     alert = (
@@ -90,4 +90,6 @@ def with_estimates(data: TableData, result: str, bounds: Any, seed: Seed) -> Tab
     for key in ("notes", "alerts"):
         lines = [line for line in about[key] if not line.startswith(about_bounds(result))]
         about[key] = [*lines, alert]
-    return replace(data, whole=whole, about=about, estimated={**data.estimated, result: rows.index})
+    return replace(
+        data, all_rows=whole, about=about, estimated={**data.estimated, result: rows.index}
+    )

@@ -7,11 +7,11 @@ import pandas as pd
 
 from vsgcore.apps.censoring import with_estimates
 from vsgcore.apps.options import RoleOptions, TableOptions, parse_bounds
-from vsgcore.apps.prepare import TableData, prepare
 from vsgcore.apps.questions import check_setting_words
 from vsgcore.apps.reading.columns import by_file_row, find_column, find_columns
 from vsgcore.apps.reading.file import read_table
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import TableData, prepare
 from vsgcore.datasets import concrete
 
 SAMPLE = "Sample data: 60 concrete mixes from I-Cheng Yeh (1998), UCI repository, CC BY 4.0."
@@ -33,16 +33,16 @@ def read_main(options: RoleOptions, may_be_empty: bool = False) -> pd.DataFrame:
     )
 
 
-def said_in(options: RoleOptions, table: pd.DataFrame) -> Said:
+def declared_in(options: RoleOptions, table: pd.DataFrame) -> Declared:
     texts = options.results, options.settings, options.categories, options.ignore
     results, settings, categories, ignore = (find_columns(table, names) for names in texts)
     groups = find_columns(table, options.groups)
     if len(groups) > 1 and not isinstance(options, TableOptions):
         raise ValueError(f"--groups takes one column in this command; got {options.groups!r}.")
-    return Said(results, settings, categories, ignore, groups)
+    return Declared(results, settings, categories, ignore, groups)
 
 
-def read_alike(
+def read_more_rows(
     options: Any, file: str, sheet: str, table: pd.DataFrame, data: TableData
 ) -> pd.DataFrame:
     """More rows, with the inputs of `data` under their names in `table`."""
@@ -63,11 +63,13 @@ def load(options: TableOptions) -> tuple[TableData, pd.DataFrame | None]:
     """The table to learn from, and any rows to predict."""
     table = read_main(options)
     target = options.target or ("" if options.file else "compressive_strength")
-    said = said_in(options, table)
-    said = said._replace(results=[find_column(table, target), *said.results])
-    data = prepare(table, said, options.kept_rows)
+    declared = declared_in(options, table)
+    declared = declared._replace(results=[find_column(table, target), *declared.results])
+    data = prepare(table, declared, options.kept_rows)
     data = with_estimates(data, data.target, parse_bounds(options.bounds), options.seed)
     if not (options.predict or options.predict_sheet):
         return data, None
-    new = read_alike(options, options.predict or options.file, options.predict_sheet, table, data)
+    new = read_more_rows(
+        options, options.predict or options.file, options.predict_sheet, table, data
+    )
     return data, new

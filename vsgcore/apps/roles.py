@@ -1,7 +1,7 @@
 """Which columns are set, which are measured, and which are neither.
 
 Each column gets the role of the first rule that applies to it. The rules are the lists `SET_ASIDE`
-and `SET_OR_MEASURED`, and docs/your-data.md has a line for each, in the same order.
+and `SET_OR_MEASURED`, and docs/tables.md has a line for each, in the same order.
 """
 
 import re
@@ -24,8 +24,8 @@ FIRST = "first design"  # the reason for such a trial
 _PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|caution|column \d+")
 
 
-class Said(NamedTuple):
-    """The columns that the user named, by what was said of them."""
+class Declared(NamedTuple):
+    """The columns that the user named, by the role that was given."""
 
     results: Sequence[str] = ()
     settings: Sequence[str] = ()
@@ -146,7 +146,7 @@ class Layout(NamedTuple):
     """What the rules below need to know about those columns together."""
 
     table: pd.DataFrame  # without columns that never change
-    said: Said
+    declared: Declared
     look_measured: set[str]
     in_doubt: set[str]  # the name says set, and the values say measured: a gel time, say
     known_results: list[str]  # from left to right
@@ -165,7 +165,7 @@ def known_result(column: Column, layout: Layout) -> Role | None:
 
 
 def named_setting(column: Column, layout: Layout) -> Role | None:
-    return Role(SETTING) if column.name in layout.said.chosen else None
+    return Role(SETTING) if column.name in layout.declared.chosen else None
 
 
 def _is_right_of_a_result(column: Column, layout: Layout) -> bool:
@@ -175,7 +175,11 @@ def _is_right_of_a_result(column: Column, layout: Layout) -> bool:
 
 def category_on_the_right(column: Column, layout: Layout) -> Role | None:
     values = layout.table.get(column.name)
-    if not layout.said.is_analysis or values is None or not _is_right_of_a_result(column, layout):
+    if (
+        not layout.declared.is_analysis
+        or values is None
+        or not _is_right_of_a_result(column, layout)
+    ):
         return None
     is_coded = labels.labels_kinds(values)
     if is_numeric_dtype(values) and not is_coded:
@@ -189,12 +193,12 @@ def right_of_a_result(column: Column, layout: Layout) -> Role | None:
     if not _is_right_of_a_result(column, layout):
         return None
     why = f"it stands right of {layout.known_results[0]}"
-    return Role(RESULT, why, is_guess=column.name not in layout.said.stated)
+    return Role(RESULT, why, is_guess=column.name not in layout.declared.stated)
 
 
 def coded_kind(column: Column, layout: Layout) -> Role | None:
     values = layout.table.get(column.name)
-    if values is None or column.name in layout.said.stated:
+    if values is None or column.name in layout.declared.stated:
         return None
     if labels.labels_kinds(values):
         return Role(SETTING, is_category=True)
@@ -215,20 +219,20 @@ def among_the_settings(column: Column, layout: Layout) -> Role | None:
 
 
 def raised_or_lowered(column: Column, layout: Layout) -> Role | None:
-    if column.name not in layout.said.aims:
+    if column.name not in layout.declared.aims:
         return None
     return Role(RESULT) if column.is_next_to_results else SET_OR_MEASURED_QUESTION
 
 
 def has_a_range(column: Column, layout: Layout) -> Role | None:
     """The only rule in which --goal and --limit differ: the flag must agree with the values."""
-    said = layout.said
-    if not (column.is_next_to_results and column.name in said.stated):
+    declared = layout.declared
+    if not (column.is_next_to_results and column.name in declared.stated):
         return None
     # Limits on all of them describe a search space, in which trials gather and seem related.
-    is_search_space = set(layout.table.columns[: column.place + 1]) <= set(said.limits)
+    is_search_space = set(layout.table.columns[: column.place + 1]) <= set(declared.limits)
     depends = not is_search_space and follows(layout.table, column.name)
-    if depends != (column.name in said.goals):
+    if depends != (column.name in declared.goals):
         return SET_OR_MEASURED_QUESTION
     return Role(RESULT if depends else SETTING)
 
@@ -256,64 +260,66 @@ SET_OR_MEASURED: list[Callable[[Column, Layout], Role | None]] = [
 ]
 
 
-def _main_result(free: list[str], look_set: set[str], said: Said) -> str:
+def _main_result(free: list[str], look_set: set[str], declared: Declared) -> str:
     """The last column that was named as a result or an aim, or else in any goal."""
-    named = [name for name in free if name in {*said.results, *said.aims} - look_set]
-    named = named or [name for name in free if name in {*said.aims, *said.goals}]
+    named = [name for name in free if name in {*declared.results, *declared.aims} - look_set]
+    named = named or [name for name in free if name in {*declared.aims, *declared.goals}]
     if not named:
         raise ValueError("The table has no column of numbers to take as the result.")
     return named[-1]
 
 
-def _layout_of(table: pd.DataFrame, said: Said) -> Layout:
-    free = [name for name in table if name not in said.chosen]
-    called_measured = {k for k in free if k in said.results or names.has_word(k, names.MEASURED)}
+def _layout_of(table: pd.DataFrame, declared: Declared) -> Layout:
+    free = [name for name in table if name not in declared.chosen]
+    called_measured = {
+        k for k in free if k in declared.results or names.has_word(k, names.MEASURED)
+    }
     called_set = {name for name in free if names.has_word(name, names.SET)}
     planned = {name for name in free if looks_planned(table[name])}
     look_set = (called_set | planned) - called_measured
 
-    main = _main_result(free, look_set, said)
+    main = _main_result(free, look_set, declared)
     left = list(table.columns[: table.columns.get_loc(main)])
     dependent = set(likely_results(table[left])).intersection(free) - planned
-    if said.has_candidates:
-        dependent &= said.stated
+    if declared.has_candidates:
+        dependent &= declared.stated
     look_measured = called_measured | (dependent - look_set)
 
-    results = [name for name in left if name in look_measured & said.stated] + [main]
-    settings = [place for place, name in enumerate(left) if name in look_set | said.chosen]
+    results = [name for name in left if name in look_measured & declared.stated] + [main]
+    settings = [place for place, name in enumerate(left) if name in look_set | declared.chosen]
     return Layout(
         table,
-        said,
+        declared,
         look_measured=look_measured,
-        in_doubt=dependent & called_set & said.stated,
+        in_doubt=dependent & called_set & declared.stated,
         known_results=results,
         last_setting=max(settings, default=-1),
         first_result=table.columns.get_loc(results[0]),
     )
 
 
-def _set_aside(table: pd.DataFrame, said: Said) -> dict[str, Role]:
+def _set_aside(table: pd.DataFrame, declared: Declared) -> dict[str, Role]:
     """The roles of the columns that are neither set nor measured."""
     roles = {}
     for name in table:
-        if name in said.groups:
+        if name in declared.groups:
             roles[name] = GROUP
-        elif name in said.stated or name in said.settings:
+        elif name in declared.stated or name in declared.settings:
             continue
-        elif name in said.ignore:
+        elif name in declared.ignore:
             roles[name] = Role(UNUSED, "as asked")
-        elif name not in said.categories:
+        elif name not in declared.categories:
             found = (rule(name, table) for rule in SET_ASIDE)
             if role := next(filter(None, found), None):
                 roles[name] = role
     return roles
 
 
-def _set_or_measured(table: pd.DataFrame, said: Said) -> dict[str, Role]:
+def _set_or_measured(table: pd.DataFrame, declared: Declared) -> dict[str, Role]:
     """From right to left, since a rule may ask whether the next column is a result."""
-    named = said.stated | said.chosen
+    named = declared.stated | declared.chosen
     varies = [name in named or table[name].nunique(dropna=False) != 1 for name in table]
-    layout = _layout_of(table.loc[:, varies], said)
+    layout = _layout_of(table.loc[:, varies], declared)
     roles = {}
     is_next_to_results = False
     for j, name in reversed(list(enumerate(table))):
@@ -324,22 +330,24 @@ def _set_or_measured(table: pd.DataFrame, said: Said) -> dict[str, Role]:
     return roles
 
 
-def _with_an_aim(table: pd.DataFrame, said: Said) -> Said:
+def _with_an_aim(table: pd.DataFrame, declared: Declared) -> Declared:
     """With no target and no goal, the aim is to learn about the last column of numbers."""
-    if said.results or said.aims or said.goals:
-        return said
-    others = table.drop(columns=[*pasted_columns(table), *said.ignore, *said.settings])
+    if declared.results or declared.aims or declared.goals:
+        return declared
+    others = table.drop(columns=[*pasted_columns(table), *declared.ignore, *declared.settings])
     numbers = others.select_dtypes("number") if len(table) else others
-    return said._replace(aims=list(numbers)[-1:])
+    return declared._replace(aims=list(numbers)[-1:])
 
 
-def roles_of(table: pd.DataFrame, said: Said) -> dict[str, Role]:
+def roles_of(table: pd.DataFrame, declared: Declared) -> dict[str, Role]:
     """Each column's role. The table may have no rows yet."""
-    if both := [name for name in [*said.settings, *said.groups] if name in said.results]:
+    if both := [
+        name for name in [*declared.settings, *declared.groups] if name in declared.results
+    ]:
         raise ValueError(f"{both[0]!r} is a result, so it can have no other role.")
-    said = _with_an_aim(table, said)
-    roles = _set_aside(table, said)
-    roles |= _set_or_measured(table.drop(columns=list(roles)), said)
+    declared = _with_an_aim(table, declared)
+    roles = _set_aside(table, declared)
+    roles |= _set_or_measured(table.drop(columns=list(roles)), declared)
     for question in (SET_OR_MEASURED_QUESTION, LABEL_QUESTION):
         if doubtful := [name for name in table if roles[name] == question]:
             listed = join_with_and(map(repr, doubtful))

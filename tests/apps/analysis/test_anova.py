@@ -23,8 +23,8 @@ from vsgcore.apps.analysis.diagnostics import summary_of
 from vsgcore.apps.analysis.effects import differing_levels, effects_of
 from vsgcore.apps.analysis.equation import as_text, equation_of
 from vsgcore.apps.options import TableOptions
-from vsgcore.apps.prepare import prepare
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import prepare
 
 QUADRATIC = "y ~ (a + b + c) ** 2 + I(a * a) + I(b * b) + I(c * c)"
 
@@ -35,7 +35,7 @@ def noise(n, seed=0):
 
 def analysed(table, groups=(), model=""):
     settings = [name for name in table if name not in ["y", *groups]]
-    return analyse(prepare(table, Said(["y"], settings, groups=groups)), model)
+    return analyse(prepare(table, Declared(["y"], settings, groups=groups)), model)
 
 
 def by_name(anova):

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 from statsmodels.formula.api import ols
 
-from vsgcore.apps import account
 from vsgcore.apps.analysis import findings, predictions
 from vsgcore.apps.analysis.anova import analyse
 from vsgcore.apps.analysis.effects import effects_of
-from vsgcore.apps.prepare import prepare
-from vsgcore.apps.roles import Said
+from vsgcore.apps.fitting import fit_ensemble
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import prepare
 
 
 def noise(n):
@@ -20,7 +20,7 @@ def noise(n):
 
 
 def sizes(table):
-    effects = effects_of(analyse(prepare(table, Said(["y"], list(table)[:-1]))))
+    effects = effects_of(analyse(prepare(table, Declared(["y"], list(table)[:-1]))))
     return effects.table.set_index("term")["size"]
 
 
@@ -49,14 +49,14 @@ def test_named_levels_run_upwards(low, high):
 
 def test_only_a_whole_set_of_such_levels_is_reordered():
     table = pd.DataFrame({"a": ["medium", "high", "low"] * 2, "b": ["low", "oak", "high"] * 2})
-    data = prepare(table.assign(y=noise(6)), Said(["y"], ["a", "b"]))
+    data = prepare(table.assign(y=noise(6)), Declared(["y"], ["a", "b"]))
     assert data.inputs == {"a": ["low", "medium", "high"], "b": ["high", "low", "oak"]}
 
 
 def validated(table):
-    data = prepare(table, Said(["y"], list(table)[:-1]))
+    data = prepare(table, Declared(["y"], list(table)[:-1]))
     anova = analyse(data)
-    return anova, predictions.validated(data, account.fitted(data, "auto", 0), anova.rows_are_runs)
+    return anova, predictions.validated(data, fit_ensemble(data, "auto", 0), anova.rows_are_runs)
 
 
 @pytest.mark.parametrize("n_levels", [4, 7])
@@ -85,8 +85,8 @@ def test_repeats_that_agree_far_too_well_to_be_runs_still_stay_together():
 
 def test_a_test_that_is_too_hard_gives_no_advice_on_intervals():
     table = pd.DataFrame({"diet": list("ABCD") * 6, "y": np.tile([0, 9, 20, 3], 6) + noise(24)})
-    data = prepare(table, Said(["y"], ["diet"]))
-    by_level = predictions.validated(data, account.fitted(data, "auto", 0), by_run=False)
+    data = prepare(table, Declared(["y"], ["diet"]))
+    by_level = predictions.validated(data, fit_ensemble(data, "auto", 0), by_run=False)
     assert "too hard" in findings.accuracy(data, by_level, matter=True)
     assert by_level.coverage < findings.MIN_COVERAGE
     assert "too narrow" not in findings.trust(by_level, matter=True)

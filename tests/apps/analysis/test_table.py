@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from sklearn.neighbors import KNeighborsRegressor
 
 from vsgcore import BayesianEnsembleRegressor, compare, read_table
-from vsgcore.apps import account
+from vsgcore.apps import table_notes
 from vsgcore.apps.analysis import findings, formula, plots, predictions
 from vsgcore.apps.analysis.anova import analyse
 from vsgcore.apps.analysis.effects import effects_of
@@ -19,10 +19,10 @@ from vsgcore.apps.analysis.leak import leak_demonstration
 from vsgcore.apps.analysis.profiler import Profiler
 from vsgcore.apps.analysis.students import Quadratic, simplest_student
 from vsgcore.apps.options import parse_bounds
-from vsgcore.apps.prepare import prepare
 from vsgcore.apps.reading.columns import find_column, find_columns
 from vsgcore.apps.report import as_csv
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import prepare
 from vsgcore.networks.mlp import NetRegressor
 from vsgcore.plots.style import render
 from vsgcore.studies import rivals
@@ -50,7 +50,7 @@ def data():
         (table[HEAT] - 1e9) / 10 + 5 * (table[MIX] == "B") + rng.normal(0, 0.3, 40)
     )
     table.loc[3, "Strength (MPa)"] = table.loc[5, "aged"] = np.nan
-    return prepare(table, Said(["Strength (MPa)"]))
+    return prepare(table, Declared(["Strength (MPa)"]))
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def model(data):
 
 
 def test_every_column_and_row_is_accounted_for(data, model):
-    found = account.columns(data)
+    found = table_notes.columns(data)
     assert list(found.role) == [*["circumstance"] * 2, *["setting"] * 4, "unused", "result"]
     assert "fills row 7" in found.note[4]
     assert "having no Strength (MPa): row 5." in findings.assumptions(data, model)[1]
@@ -149,7 +149,7 @@ def test_virtual_rows_made_before_the_split_leak():
 )
 def test_only_bookkeeping_is_left_out(name, values, is_input):
     table = pd.DataFrame({name: values, "x": np.arange(12.0) ** 2, "y": np.arange(12.0)})
-    assert (name in prepare(table, Said(["y"])).inputs) == is_input
+    assert (name in prepare(table, Declared(["y"])).inputs) == is_input
 
 
 def test_bounds_as_an_option():
@@ -205,7 +205,7 @@ def yields():
 def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
     if not shutil.which("soffice"):
         pytest.skip("needs LibreOffice")
-    data = prepare(table := make(), Said(table.columns[-1:].tolist()))
+    data = prepare(table := make(), Declared(table.columns[-1:].tolist()))
     steps = (2, 6, 3) if make is wide_table else ()
     model = BayesianEnsembleRegressor(*steps, random_state=0).fit(data.X, data.measured)
     student = (simplest_student if make is bowl else student_network)(model, data.X, 0)
@@ -230,7 +230,7 @@ def test_a_spreadsheet_program_gets_our_values_from_the_formula(make, tmp_path):
 
 def test_a_run_that_failed_is_not_predicted(tmp_path):
     (tmp_path / "a.csv").write_text("x,y\n1,2\n2,4\n3,7\n4,8\n5,9\n9,gelled\n7,\n")
-    data = prepare(read_table(tmp_path / "a.csv"), Said(["y"]))
+    data = prepare(read_table(tmp_path / "a.csv"), Declared(["y"]))
     assert predictions.rows_to_predict(data, None).x.tolist() == [7]
 
 
@@ -246,4 +246,4 @@ def test_a_run_that_failed_is_not_predicted(tmp_path):
 )
 def test_a_table_that_cannot_be_learned_from_names_the_cause(change, keep, cause):
     with pytest.raises(ValueError, match=cause):
-        prepare(decades().assign(lot="p").assign(**change), Said(["y"], groups=["lot"]), keep)
+        prepare(decades().assign(lot="p").assign(**change), Declared(["y"], groups=["lot"]), keep)

@@ -16,8 +16,8 @@ from vsgcore.apps.analysis.anova import analyse
 from vsgcore.apps.analysis.effects import effects_of
 from vsgcore.apps.analysis.profiler import Profiler
 from vsgcore.apps.options import TableOptions
-from vsgcore.apps.prepare import prepare
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import prepare
 from vsgcore.plots.style import render
 
 CUBE = np.array(list(product([-1.0, 1], repeat=3)))
@@ -29,7 +29,7 @@ N_REPORTS = 60
 
 def fitted(X, y, groups=(), **others):
     table = pd.DataFrame(X, columns=list("abcdefg")[: X.shape[1]])
-    said = Said(["y"], list(table), groups=groups)
+    said = Declared(["y"], list(table), groups=groups)
     return effects_of(analyse(prepare(table.assign(**others, y=y), said)))
 
 
@@ -186,7 +186,7 @@ def test_effects_cautions_and_sliders_keep_a_constant_sum():
 def test_an_unseen_combination_of_usual_values_gets_a_caution():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(340, 1)) + rng.normal(0, 0.1, (340, 2))
-    data = prepare(pd.DataFrame(X[:40], columns=["a", "b"]).assign(y=X[:40, 0]), Said(["y"]))
+    data = prepare(pd.DataFrame(X[:40], columns=["a", "b"]).assign(y=X[:40, 0]), Declared(["y"]))
     assert (
         data.cautions(pd.DataFrame({"a": [1.0], "b": [-1.0]}))[0] == "far from every measured row"
     )
@@ -199,7 +199,7 @@ def test_a_curvature_is_the_gap_to_the_straight_line_and_a_category_names_its_le
     kind = np.repeat(["p", "q"], 12)
     y = 30 - (x - 2) ** 2 + 5 * (kind == "q") + noise(24) / 50
     effects = effects_of(
-        analyse(prepare(pd.DataFrame({"a": x, "kind": kind, "y": y}), Said(["y"])))
+        analyse(prepare(pd.DataFrame({"a": x, "kind": kind, "y": y}), Declared(["y"])))
     )
     assert effects.table.set_index("term")["size"]["a²"] == pytest.approx(-4, abs=0.05)
     assert explanations.each_input(effects) == [
@@ -233,6 +233,6 @@ def test_a_saturated_screen_seldom_reports_a_term_that_is_not_there():
     alarms = 0
     for seed in range(N_REPORTS):
         rows = table.assign(y=2 * table["0"] + noise(12, seed))
-        found = analyse(prepare(rows, Said(["y"], list(table)))).significant
+        found = analyse(prepare(rows, Declared(["y"], list(table)))).significant
         alarms += bool(set(map(str, found)) - {"0"})
     assert alarms <= FALSE_RATE * N_REPORTS

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from vsgcore import suggest
-from vsgcore.apps.prepare import prepare
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import prepare
 from vsgcore.cli import main
 
 NAMES = list("abcd")
@@ -44,7 +44,7 @@ def best_line(page):
 
 
 def caution(table, row):
-    return prepare(table, Said(["y"])).cautions(row)[0]
+    return prepare(table, Declared(["y"])).cautions(row)[0]
 
 
 def test_the_corner_gets_a_caution_even_beside_a_rare_category(runs):

@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from vsgcore import suggest
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
 from vsgcore.apps.trials import plots
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import combined, parsed
@@ -110,7 +110,7 @@ def test_a_map_is_blank_where_a_constraint_is_broken():
     rows = pd.DataFrame(np.random.default_rng(0).integers(1, 30, (12, 2)), columns=["A", "B"])
     table = rows.assign(y=rows.A + 2.0 * rows.B)
     data, asked = understood(
-        table, parsed("max y", table), parsed("A + B <= 40", table), Said(), []
+        table, parsed("max y", table), parsed("A + B <= 40", table), Declared(), []
     )
     shown = plots._predicted(Campaign(data, asked, None, "auto", 0), rows, "y")
     assert shown.mask.tolist() == (rows.A + rows.B > 40).tolist() != [False] * 12

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from vsgcore import suggest
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
 from vsgcore.apps.trials import choice
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import Campaign
@@ -20,7 +20,7 @@ def true_yield(rows):
 
 
 def campaign(table, goals):
-    data, asked = understood(table, given_as(goals, table), [], Said(), [])
+    data, asked = understood(table, given_as(goals, table), [], Declared(), [])
     return Campaign(data, asked, None, "auto", 0)
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from vsgcore import suggest
-from vsgcore.apps.roles import Said
+from vsgcore.apps.roles import Declared
 from vsgcore.apps.trials import campaign, choice, findings, plots
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.goals import given_as
@@ -16,7 +16,7 @@ from vsgcore.plots.style import render
 
 def made(table, goals, limits=None, candidates=None):
     stated = given_as(goals, table), given_as(limits, table)
-    return begun(*understood(table, *stated, Said(), []), candidates, "auto", 0)
+    return begun(*understood(table, *stated, Declared(), []), candidates, "auto", 0)
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from vsgcore.apps.analysis.terms import (
     Term,
     design_of,
 )
-from vsgcore.apps.prepare import TableData
+from vsgcore.apps.table_data import TableData
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import one_thread
 

@@ -11,7 +11,7 @@ from scipy import special
 from vsgcore.apps.analysis.anova import Anova
 from vsgcore.apps.analysis.effects import COVERAGE
 from vsgcore.apps.analysis.terms import NUISANCES, Design, Factor, Term
-from vsgcore.apps.prepare import TableData
+from vsgcore.apps.table_data import TableData
 from vsgcore.arrays import Floats
 
 # A coefficient for each product of columns of X. So {(): 3, (0, 1): 2} is 3 + 2·x₀·x₁.

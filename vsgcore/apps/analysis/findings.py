@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps.analysis.students import Quadratic, imitation_rmse
-from vsgcore.apps.prepare import TableData
+from vsgcore.apps.table_data import TableData
 from vsgcore.studies.effects import HELPS, HURTS
 from vsgcore.table.distillation import Student
 from vsgcore.table.scores import Comparison
@@ -38,7 +38,7 @@ def assumptions(data: TableData, model: Any) -> list[str]:
     sides = {"below": low, "above": high}
     ends = [f"{side} {format_exact(end)}" for side, end in sides.items() if np.isfinite(end)]
     lines = [f"Rows used: {len(data.y):,}."]
-    if len(empty := data.whole.index.difference(data.table.index)):
+    if len(empty := data.all_rows.index.difference(data.table.index)):
         lines.append(f"Not learned from, having no {data.target}: {format_rows(empty)}.")
     if ends:
         how = ". If that is wrong, set --bounds" if model.bounds == "auto" else ", as asked"

@@ -13,8 +13,8 @@ from openpyxl.utils import get_column_letter as letter
 
 from vsgcore.apps.analysis.equation import Equation, name_of
 from vsgcore.apps.analysis.students import Quadratic, interval_half_width
-from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.sheets import Formula, workbook
+from vsgcore.apps.table_data import Number, TableData
 from vsgcore.arrays import Floats
 from vsgcore.table.distillation import Student
 from vsgcore.table.mixtures import SUM_TOLERANCE

@@ -20,7 +20,7 @@ from vsgcore.apps.analysis.effects import (
     values_of,
 )
 from vsgcore.apps.analysis.terms import NUISANCES, Term
-from vsgcore.apps.prepare import Number
+from vsgcore.apps.table_data import Number
 from vsgcore.plots.style import (
     BLUE,
     GREEN,

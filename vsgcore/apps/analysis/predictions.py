@@ -7,8 +7,8 @@ import pandas as pd
 from sklearn import clone
 from sklearn.dummy import DummyRegressor
 
-from vsgcore.apps.prepare import Number, TableData
 from vsgcore.apps.reading.columns import by_file_row
+from vsgcore.apps.table_data import Number, TableData
 from vsgcore.table.comparison import compare
 from vsgcore.table.distillation import Student
 from vsgcore.table.scores import Comparison

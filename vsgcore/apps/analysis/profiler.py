@@ -9,7 +9,7 @@ import pandas as pd
 
 from vsgcore.apps.analysis.predictions import predicted
 from vsgcore.apps.geometry import decimal_step
-from vsgcore.apps.prepare import Number, TableData
+from vsgcore.apps.table_data import Number, TableData
 from vsgcore.wording import format_interval
 
 SNAP = 0.501  # of a step: the browser may move a slider this far by itself

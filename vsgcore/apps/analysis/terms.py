@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps.geometry import restore_sum
-from vsgcore.apps.prepare import Number, TableData
+from vsgcore.apps.table_data import Number, TableData
 from vsgcore.arrays import Floats
 from vsgcore.table.mixtures import Mixture
 from vsgcore.table.replicates import MAX_PAIRWISE_ROWS

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from vsgcore.apps import account
+from vsgcore.apps import table_notes
 from vsgcore.apps.errors import without_flags
 from vsgcore.apps.options import MAX_TRIALS
 from vsgcore.apps.reading.columns import by_file_row, find_column
-from vsgcore.apps.roles import RESULT, SETTING, Said
+from vsgcore.apps.roles import RESULT, SETTING, Declared
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import given_as
 from vsgcore.apps.trials.loading import begun, understood
@@ -22,11 +22,11 @@ from vsgcore.checks import check_whole
 def _in_own_type(campaign: Start, trials: pd.DataFrame, name: str) -> pd.Series:
     """One setting of the trials, in the type that its column has in the table."""
     data = campaign.data
-    own = data.whole[name]
+    own = data.all_rows[name]
     if name not in data.inputs:  # it never changes
         return pd.Series(own.bfill().iloc[0], trials.index)
     if name in campaign.space.levels:
-        originals = dict(zip(data.filled(data.whole)[name], own, strict=True))
+        originals = dict(zip(data.filled(data.all_rows)[name], own, strict=True))
         if not trials[name].isin(list(originals)).all():  # a first design has new levels
             return trials[name]
         return trials[name].map(originals).astype(own.dtype)
@@ -57,7 +57,7 @@ def explained(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
 def _warn_of_outliers(campaign: Start, labels: Mapping[int, Any]) -> None:
     """`labels` has the caller's index label for each row number."""
     for name, model in campaign.models.items():
-        for row, reason in account.suspects(campaign.data.of(name), model).items():
+        for row, reason in table_notes.outliers(campaign.data.with_target(name), model).items():
             advice = f"If it is real, pass keep={[labels[row]]}."
             text = f"Check the row with index {labels[row]!r}: {reason} {advice}"
             warnings.warn(text, SuspectRowWarning, stacklevel=3)
@@ -103,13 +103,15 @@ def suggest(
         raise ValueError(f"keep has {absent}, which the table's index does not.")
     kept = [row for row, label in labels.items() if label in keep]
     try:
-        said = Said(
+        declared = Declared(
             results=_columns(table, results),
             settings=_columns(table, settings),
             groups=_columns(table, [groups] if groups else []),
             has_candidates=candidates is not None,
         )
-        data, asked = understood(table, given_as(goals, table), given_as(limits, table), said, kept)
+        data, asked = understood(
+            table, given_as(goals, table), given_as(limits, table), declared, kept
+        )
         campaign = begun(data, asked, candidates, bounds, random_state)
     except ValueError as error:
         raise ValueError(without_flags(str(error))) from None

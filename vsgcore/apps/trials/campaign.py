@@ -109,7 +109,7 @@ class Campaign(Outlook):
         expected = {name: centre(values)[:, None] for name, values in self.known.items()}
         if_real, is_doubtful = dict(expected), np.zeros(len(self.rows), bool)
         for name, model in self.models.items():
-            odd = self.rows.index.isin(self.data.of(name).table.index[model.suspect_])
+            odd = self.rows.index.isin(self.data.with_target(name).table.index[model.suspect_])
             if_real[name] = np.where(odd[:, None], self.results[[name]], expected[name])
             is_doubtful |= odd
         worth = np.c_[self.worth(expected), self.worth(if_real)]

@@ -5,9 +5,9 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps import account
+from vsgcore.apps import table_notes
 from vsgcore.apps.analysis.anova import analyse
-from vsgcore.apps.prepare import MIN_ROWS
+from vsgcore.apps.table_data import MIN_ROWS
 from vsgcore.apps.trials.best import Best
 from vsgcore.apps.trials.campaign import PROMISING, REPEAT, UNCERTAIN, Campaign
 from vsgcore.apps.trials.paste import written
@@ -52,9 +52,11 @@ def doubts(best: Best, trials: pd.DataFrame) -> list[str]:
     lines: list[str] = []
     suspects: list[str] = []
     for name, model in campaign.models.items():
-        own = campaign.data.of(name)
-        lines += account.floor(own, model, pd.concat([best.rows[:1], trials], ignore_index=True))
-        suspects += account.rows_to_check(own, model)
+        own = campaign.data.with_target(name)
+        lines += table_notes.floor_warning(
+            own, model, pd.concat([best.rows[:1], trials], ignore_index=True)
+        )
+        suspects += table_notes.rows_to_check(own, model)
     idle = [name for name in campaign.models if _is_idle(campaign, name)]
     if idle:
         lines.append(
@@ -87,7 +89,11 @@ def task(campaign: Campaign) -> list[str]:
     """What the goals, the inputs and the unfinished rows were taken to be."""
     goals = [goal.in_words(k) for k, goal in campaign.goals.items() if k not in campaign.tests]
     goals += [f"{name} = {level}" for name, level in campaign.tests.items()]
-    lines = [*_failed(campaign), *account.in_short(campaign.data), f"The goal: {'; '.join(goals)}."]
+    lines = [
+        *_failed(campaign),
+        *table_notes.summary(campaign.data),
+        f"The goal: {'; '.join(goals)}.",
+    ]
     if len(waiting := campaign.rows.index[campaign.under_way]):
         lines.append(f"Under way, with results missing: {format_rows(waiting)}.")
     for name, shifts in campaign.shifts.items():
@@ -121,7 +127,7 @@ def first_design(start: Start, trials: pd.DataFrame) -> list[str]:
         "and run this again with the same limits. If a run fails, write 'failed' in place of its "
         "result.",
         *_failed(start),
-        *account.in_short(start.data),
+        *table_notes.summary(start.data),
     ]
 
 

@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 
 from vsgcore.apps.censoring import with_estimates
-from vsgcore.apps.loading import read_alike, read_main, said_in
+from vsgcore.apps.loading import declared_in, read_main, read_more_rows
 from vsgcore.apps.options import TrialOptions, parse_bounds
-from vsgcore.apps.prepare import MIN_ROWS, TableData, in_roles, inputs_in
 from vsgcore.apps.reading.cells import folded
 from vsgcore.apps.reading.columns import numbers_in
 from vsgcore.apps.reading.frames import with_numbers
-from vsgcore.apps.roles import RESULT, SETTING, Said
+from vsgcore.apps.roles import RESULT, SETTING, Declared
+from vsgcore.apps.table_data import MIN_ROWS, TableData, assign_roles, inputs_in
 from vsgcore.apps.trials import outcomes
 from vsgcore.apps.trials.campaign import Campaign
 from vsgcore.apps.trials.goals import Goal, Statement, combined, parsed
@@ -24,21 +24,23 @@ PASSES = {"pass", "passed", "ok", "합격"}  # no setting has such a level
 SAMPLE = "max compressive_strength; compressive_strength >= 40", "age = 28; cement <= 300"
 
 
-def _with_statements(said: Said, goals: list[Statement], limits: list[Statement]) -> Said:
+def _with_statements(
+    declared: Declared, goals: list[Statement], limits: list[Statement]
+) -> Declared:
     both = goals + limits
     summed = [name for _, goal in both for name, _ in goal.weights]
     tests = [name for name, goal in both if folded(str(goal.level)) in PASSES]
-    return said._replace(
+    return declared._replace(
         aims=[name for name, goal in both if not (goal.has_limits or goal.values)],
         goals=[name for name, goal in goals if not goal.weights],
         limits=[name for name, goal in limits if not goal.weights],
-        settings=[*said.settings, *summed],
-        results=[*said.results, *(name for name in tests if name not in said.settings)],
+        settings=[*declared.settings, *summed],
+        results=[*declared.results, *(name for name in tests if name not in declared.settings)],
     )
 
 
 def _can_be_modelled(data: TableData) -> bool:
-    values = numbers_in(data.whole, data.target)
+    values = numbers_in(data.all_rows, data.target)
     return values.count() >= MIN_ROWS and values.nunique() > 1
 
 
@@ -46,31 +48,31 @@ def understood(
     table: pd.DataFrame,
     goals: list[Statement],
     limits: list[Statement],
-    said: Said,
+    declared: Declared,
     keep: Sequence[int],
 ) -> tuple[TableData, dict[str, Goal]]:
     """The table in its roles, and all that is asked of each column."""
-    asked, said = combined(goals + limits), _with_statements(said, goals, limits)
+    asked, declared = combined(goals + limits), _with_statements(declared, goals, limits)
     numeric = [name for name, goal in asked.items() if goal.direction or goal.has_limits]
-    data = in_roles(with_numbers(table, numeric), said, keep)
+    data = assign_roles(with_numbers(table, numeric), declared, keep)
     results = {name: goal for name, goal in asked.items() if name in data.columns(RESULT)}
     for name, goal in results.items():
-        is_measured = data.whole[name].count() and data.whole[name].dtype.kind in "iuf"
+        is_measured = data.all_rows[name].count() and data.all_rows[name].dtype.kind in "iuf"
         if goal.low == goal.high or len(goal.values) > 1 or (goal.values and is_measured):
             raise ValueError(
                 f"{name!r} is a result, so it cannot be held at a value. Ask for max, min or a "
                 "range, or name it in --settings."
             )
         if goal.values:
-            data.whole[name] = outcomes.passed(data.whole[name], str(goal.level))
+            data.all_rows[name] = outcomes.passed(data.all_rows[name], str(goal.level))
     target = next((name for name, goal in results.items() if not goal.values), data.target)
     data = replace(data, target=target, groups=data.groups or next(iter(data.blocks), ""))
     data.check_words(name for name in [target, *results] if not asked.get(name, Goal()).values)
-    settings = data.whole[data.columns(SETTING)]
+    settings = data.all_rows[data.columns(SETTING)]
     if _can_be_modelled(data):
         run = data.table.index.union(data.failures.index)
-        return data.learning_from(settings.loc[run], said.categories), asked
-    seen = inputs_in(settings.dropna(how="all"), said.categories)
+        return data.with_inputs(settings.loc[run], declared.categories), asked
+    seen = inputs_in(settings.dropna(how="all"), declared.categories)
     return replace(data, inputs=inputs_from(list(settings), asked, seen)), asked
 
 
@@ -94,7 +96,7 @@ def load(options: TrialOptions) -> Start:
         texts = SAMPLE[0], options.limit or SAMPLE[1]
     goals, limits = (parsed(text, table) for text in texts)
     file = options.candidates
-    said = said_in(options, table)._replace(has_candidates=bool(file))
-    data, asked = understood(table, goals, limits, said, options.kept_rows)
-    candidates = read_alike(options, file, "", table, data) if file else None
+    declared = declared_in(options, table)._replace(has_candidates=bool(file))
+    data, asked = understood(table, goals, limits, declared, options.kept_rows)
+    candidates = read_more_rows(options, file, "", table, data) if file else None
     return begun(data, asked, candidates, parse_bounds(options.bounds), options.seed)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps import account
-from vsgcore.apps.prepare import TableData
+from vsgcore.apps.fitting import fit_ensemble
 from vsgcore.apps.roles import RESULT
+from vsgcore.apps.table_data import TableData
 from vsgcore.apps.trials import scatter
 from vsgcore.apps.trials.goals import Goal
 from vsgcore.apps.trials.hazard import Hazard
@@ -34,13 +34,15 @@ class Outlook(Start):
         self.levelled, self.shifts = {}, {}
         for name in self.goals:
             own = bounds if name == data.target else "auto"
-            self.levelled[name], self.shifts[name] = scatter.levelled(data.of(name), own, self.rng)
-            self.models[name] = account.fitted(self.levelled[name], own, self.rng)
+            self.levelled[name], self.shifts[name] = scatter.levelled(
+                data.with_target(name), own, self.rng
+            )
+            self.models[name] = fit_ensemble(self.levelled[name], own, self.rng)
         self.limits = {name: goal for name, goal in self.goals.items() if goal.has_limits}
         aims = {k: Goal(asked[k].direction) for k in data.inputs if asked.get(k, Goal()).direction}
         self.goals = self.goals | aims or dict.fromkeys(self.tests, Goal(1))
         self.directed = [name for name, goal in self.goals.items() if goal.direction]
-        self.results = data.whole.loc[self.rows.index, list(results)].astype(float)
+        self.results = data.all_rows.loc[self.rows.index, list(results)].astype(float)
         self.under_way = self.results.isna().any(axis=1).to_numpy() & ~self.failed
         self._hazards = self._learn_hazards()
         self.known = self.sampled(self.rows)

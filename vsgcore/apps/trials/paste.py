@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 
 from vsgcore.apps.analysis.predictions import beside
-from vsgcore.apps.prepare import TableData
 from vsgcore.apps.reading.cells import Percent, as_text
 from vsgcore.apps.reading.columns import numbers_in
 from vsgcore.apps.reading.kinds import unit_in_name
 from vsgcore.apps.report import as_csv
 from vsgcore.apps.roles import pasted_columns
 from vsgcore.apps.sheets import workbook
+from vsgcore.apps.table_data import TableData
 from vsgcore.apps.trials.batch import as_given
 from vsgcore.apps.trials.start import Start
 from vsgcore.wording import format_exact
@@ -23,7 +23,7 @@ def _cells(data: TableData, rows: pd.DataFrame, name: str) -> list[Any]:
     form = data.about["formats"].get(name)
     values = rows[name]
     if form and form.kind == "clock":
-        seconds = (3600 * numbers_in(data.whole, name)).round()
+        seconds = (3600 * numbers_in(data.all_rows, name)).round()
         step = "s" if seconds.mod(60).any() else "min"
         values = pd.to_timedelta(numbers_in(rows, name), unit="h").dt.round(step)
     cells = [None if pd.isna(value) else value for value in values]
@@ -48,7 +48,7 @@ def written(data: TableData, rows: pd.DataFrame, name: str) -> list[str]:
 
 def files(campaign: Start, trials: pd.DataFrame) -> tuple[bytes, bytes]:
     """A workbook and a CSV file: the table's own columns, with the results blank, and a reason."""
-    table = campaign.data.whole
+    table = campaign.data.all_rows
     about = campaign.data.about
     own = table.columns.drop(pasted_columns(table))
     rows = as_given(campaign, trials).reset_index(drop=True)

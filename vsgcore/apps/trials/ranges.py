@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps.geometry import decimal_step
-from vsgcore.apps.prepare import EMPTY, MIN_ROWS, Number
 from vsgcore.apps.reading.cells import as_text
+from vsgcore.apps.table_data import EMPTY, MIN_ROWS, Number
 from vsgcore.apps.trials.goals import Goal, same_values
 from vsgcore.arrays import Floats
 

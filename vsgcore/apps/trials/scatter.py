@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from vsgcore.apps import account
-from vsgcore.apps.prepare import TableData
+from vsgcore.apps.fitting import fit_ensemble
+from vsgcore.apps.table_data import TableData
 from vsgcore.arrays import Floats
 
 N_DRAWS = 2000
@@ -22,12 +22,12 @@ def levelled(data: TableData, bounds: Any, rng: np.random.Generator) -> tuple[Ta
         return data, np.zeros(1)
     names = sorted(set(lots))
     both = replace(data, inputs={**data.inputs, data.groups: names})
-    model, rows = account.fitted(both, bounds, rng), both.filled(both.table)
+    model, rows = fit_ensemble(both, bounds, rng), both.filled(both.table)
     means = [model.predict(both.encode(rows.assign(**{data.groups: k}))).mean() for k in names]
     shifts = pd.Series(means, names) - np.mean(means)
     values = (data.table[data.target] - lots.map(shifts)).clip(*model.bounds_)
     values = values.mask(model.suspect_, data.table[data.target])
-    return replace(data, whole=data.whole.assign(**{data.target: values})), shifts.to_numpy()
+    return replace(data, all_rows=data.all_rows.assign(**{data.target: values})), shifts.to_numpy()
 
 
 def new_lots(shifts: Floats, count: int) -> Floats:

@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 from scipy.stats import qmc
 
 from vsgcore.apps.options import MAX_TRIALS
-from vsgcore.apps.prepare import MIN_ROWS, Number, TableData
+from vsgcore.apps.table_data import MIN_ROWS, Number, TableData
 from vsgcore.apps.trials.constraints import Constraint, constant_sum, enumerate_grid, project
 from vsgcore.apps.trials.goals import Goal
 from vsgcore.apps.trials.ranges import Range, levels_of, range_of

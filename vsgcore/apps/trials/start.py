@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from vsgcore.apps.prepare import TableData
 from vsgcore.apps.reading.columns import find_column
 from vsgcore.apps.roles import FIRST, RESULT
+from vsgcore.apps.table_data import TableData
 from vsgcore.apps.trials.goals import Goal
 from vsgcore.apps.trials.space import Space
 from vsgcore.base import make_rng
@@ -29,7 +29,7 @@ class Start:
         self.rng = make_rng(random_state)
         results = data.columns(RESULT)
         self.space = Space(data, {k: goal for k, goal in asked.items() if k not in results})
-        self.rows = data.filled(data.whole.dropna(how="all", subset=list(data.inputs)))
+        self.rows = data.filled(data.all_rows.dropna(how="all", subset=list(data.inputs)))
         self.models: dict[str, Any] = {}  # of each result
         self.failed = self.rows.index.isin(data.failures.index)
 

@@ -1,32 +1,22 @@
 """What was made of a table's columns and rows, for `analyze` and `suggest` alike."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.prepare import EMPTY, Number, TableData
 from vsgcore.apps.roles import CIRCUMSTANCE, GROUP, RESULT, SETTING
-from vsgcore.bayes.estimator import BayesianEnsembleRegressor
-from vsgcore.bayes.outliers import SuspectRowWarning
+from vsgcore.apps.table_data import EMPTY, Number, TableData
 from vsgcore.wording import format_exact, format_number, format_rows, join_first_few
 
 AT_FLOOR = 0.01  # of a result's range
-
-
-def fitted(data: TableData, bounds: Any, random_state: Any) -> BayesianEnsembleRegressor:
-    """The model of the target. Its doubts are left to `suspects`, which knows the rows' names."""
-    model = BayesianEnsembleRegressor(bounds=bounds, random_state=random_state)
-    with warnings.catch_warnings(action="ignore", category=SuspectRowWarning):
-        return model.fit(data.X, data.measured, keep=data.kept)
 
 
 def _filling(data: TableData, name: str) -> str:
     """What stands in this input's empty cells, if it has any."""
     kind = data.inputs[name]
     rows = data.table.index.union(data.failures.index)
-    gaps = rows[data.whole.loc[rows, name].isna()]
+    gaps = rows[data.all_rows.loc[rows, name].isna()]
     if gaps.empty:
         return ""
     if isinstance(kind, Number):
@@ -93,12 +83,12 @@ def filled_in(data: TableData) -> list[str]:
     return lines
 
 
-def in_short(data: TableData) -> list[str]:
+def summary(data: TableData) -> list[str]:
     """The roles, any setting that was filled in, and any guess in reading the file."""
     return [_roles_in_short(data), *filled_in(data), *data.about["alerts"]]
 
 
-def suspects(data: TableData, model: Any) -> dict[int, str]:
+def outliers(data: TableData, model: Any) -> dict[int, str]:
     """By row: what is odd about it, and what was done."""
     found = {}
     for row, code in data.sentinels.get(data.target, pd.Series()).items():
@@ -115,11 +105,11 @@ def suspects(data: TableData, model: Any) -> dict[int, str]:
 def rows_to_check(data: TableData, model: Any) -> list[str]:
     return [
         f"Check row {row}: {doubt} If it is real, put {row} in --keep."
-        for row, doubt in suspects(data, model).items()
+        for row, doubt in outliers(data, model).items()
     ]
 
 
-def floor(data: TableData, model: Any, rows: pd.DataFrame) -> list[str]:
+def floor_warning(data: TableData, model: Any, rows: pd.DataFrame) -> list[str]:
     """A sentence, if a floor that nobody gave holds up the prediction for one of these rows."""
     if rows.empty or model.bounds != "auto":
         return []

@@ -16,7 +16,7 @@ from vsgcore.apps.reading.frames import with_numbers
 from vsgcore.apps.reading.kinds import Format, with_values
 from vsgcore.apps.reading.replacements import ABOVE, BLANK, flag_for
 from vsgcore.apps.reading.words import Meaning, meaning_of
-from vsgcore.apps.roles import BLOCK, GROUP, LARGE_BLOCK, RESULT, SETTING, Role, Said, roles_of
+from vsgcore.apps.roles import BLOCK, GROUP, LARGE_BLOCK, RESULT, SETTING, Declared, Role, roles_of
 from vsgcore.apps.sentinels import sentinels_in
 from vsgcore.arrays import Floats
 from vsgcore.checks import check_size
@@ -48,7 +48,7 @@ class Number(NamedTuple):
 
 @dataclass
 class TableData:
-    whole: pd.DataFrame  # every row, indexed by its number in the file
+    all_rows: pd.DataFrame  # every row, indexed by its number in the file
     target: str
     roles: dict[str, Role]
     inputs: dict[str, Number | list[str]]  # the settings that vary; a category is its levels
@@ -61,14 +61,14 @@ class TableData:
     @cached_property
     def table(self) -> pd.DataFrame:
         """The rows that have a target."""
-        return self.whole[self.whole[self.target].notna()]
+        return self.all_rows[self.all_rows[self.target].notna()]
 
     @cached_property
     def failures(self) -> pd.Series:
         """By row, the word in place of a result which says that the run failed."""
         found: dict[int, str] = {}
         for name in self.columns(RESULT):
-            words = questions.words_in(self.whole[name], self.about["formats"].get(name))
+            words = questions.words_in(self.all_rows[name], self.about["formats"].get(name))
             found |= dict(words[words.map(meaning_of) == Meaning.FAILED])
         return pd.Series(found, dtype=object).sort_index()
 
@@ -76,21 +76,21 @@ class TableData:
         """By row, where this column holds a limit: -1 if the value is below it, and 1 if above."""
         form = self.about["formats"].get(name)
         bounds = form.bounds if form else ()
-        sides = {row: side for row, side, limit in bounds if self.whole[name].get(row) == limit}
+        sides = {row: side for row, side, limit in bounds if self.all_rows[name].get(row) == limit}
         return pd.Series(sides, dtype=int).sort_index()
 
     def check_words(self, results: Iterable[str]) -> None:
         """Asks about any word that stands for a number, in a setting or in one of these results."""
         formats = self.about["formats"]
         for name in self.columns(SETTING):
-            questions.check_setting_words(self.whole[name], formats.get(name))
+            questions.check_setting_words(self.all_rows[name], formats.get(name))
         for name in results:
-            questions.check_result_words(self.whole[name], formats.get(name))
+            questions.check_result_words(self.all_rows[name], formats.get(name))
 
     @property
     def planned(self) -> pd.DataFrame:
         """The rows that have not been run."""
-        rows = self.whole.drop(self.table.index.union(self.failures.index))
+        rows = self.all_rows.drop(self.table.index.union(self.failures.index))
         return rows.dropna(how="all", subset=list(self.inputs))
 
     def columns(self, kind: str) -> list[str]:
@@ -102,17 +102,19 @@ class TableData:
         return find_mixtures(self.table[numbers].dropna())
 
     def without(self, rows: pd.Index) -> "TableData":
-        return replace(self, whole=self.whole.drop(rows))
+        return replace(self, all_rows=self.all_rows.drop(rows))
 
-    def of(self, result: str) -> "TableData":
+    def with_target(self, result: str) -> "TableData":
         """The same table, with this result as its target."""
-        if (count := numbers_in(self.whole, result).count()) < MIN_ROWS:
+        if (count := numbers_in(self.all_rows, result).count()) < MIN_ROWS:
             raise ValueError(f"Only {count} rows have a {result!r}; at least {MIN_ROWS} must.")
         return replace(self, target=result)
 
-    def learning_from(self, rows: pd.DataFrame, categories: Sequence[str]) -> "TableData":
+    def with_inputs(self, rows: pd.DataFrame, categories: Sequence[str]) -> "TableData":
         """Its inputs become those columns of `rows` that vary."""
-        if self.groups and len(unknown := rows.index[self.whole[self.groups][rows.index].isna()]):
+        if self.groups and len(
+            unknown := rows.index[self.all_rows[self.groups][rows.index].isna()]
+        ):
             raise ValueError(
                 f"{self.groups!r} is empty in {format_rows(unknown)}. Fill it in or, if it is as "
                 f"in the row above, add {flag_for(self.groups, [BLANK], ABOVE)}."
@@ -259,7 +261,7 @@ def _sentinels(
     return {name: codes for name, codes in found.items() if len(codes)}
 
 
-def in_roles(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
+def assign_roles(table: pd.DataFrame, declared: Declared, keep: Sequence[int] = ()) -> TableData:
     """It has no inputs yet. The target is the first result that the user named, or that it has."""
     about = {"notes": [], "alerts": [], "formats": {}, **table.attrs}
     table = by_file_row(table)
@@ -268,26 +270,28 @@ def in_roles(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> Table
     for name in table.select_dtypes("timedelta"):
         table[name] = numbers_in(table, name)
         about["notes"] = [*about["notes"], f"Column {name!r} holds times, taken as hours."]
-    for name in [*said.categories, *said.groups]:
+    for name in [*declared.categories, *declared.groups]:
         table[name] = _with_its_words(table[name], about["formats"].get(name))
 
-    roles = roles_of(table, said)
-    named = [*said.goals, *said.aims, *said.results, *table]
+    roles = roles_of(table, declared)
+    named = [*declared.goals, *declared.aims, *declared.results, *table]
     target = next(name for name in named if roles[name].kind == RESULT)
-    groups = [*said.groups, *(name for name in table if roles[name] == LARGE_BLOCK), ""]
+    groups = [*declared.groups, *(name for name in table if roles[name] == LARGE_BLOCK), ""]
 
     used = [name for name, role in roles.items() if role.kind in (SETTING, RESULT)]
-    sentinels = _sentinels(table, [name for name in used if name not in said.categories], keep)
+    sentinels = _sentinels(table, [name for name in used if name not in declared.categories], keep)
     for name, codes in sentinels.items():
         table[name] = table[name].drop(codes.index)
     return TableData(table, target, roles, {}, groups[0], keep, about, sentinels)
 
 
-def prepare(table: pd.DataFrame, said: Said, keep: Sequence[int] = ()) -> TableData:
+def prepare(table: pd.DataFrame, declared: Declared, keep: Sequence[int] = ()) -> TableData:
     """To predict one result from the settings and any blocks."""
-    data = in_roles(with_numbers(table, said.results[:1]), said._replace(is_analysis=True), keep)
+    data = assign_roles(
+        with_numbers(table, declared.results[:1]), declared._replace(is_analysis=True), keep
+    )
     data.check_words([data.target])
-    if data.of(data.target).table[data.target].nunique() == 1:
+    if data.with_target(data.target).table[data.target].nunique() == 1:
         raise ValueError(f"{data.target!r} is the same in every row: there is nothing to predict.")
     names = [name for name in table if name in [*data.columns(SETTING), *data.blocks]]
-    return data.learning_from(data.table[names], [*said.categories, *data.blocks])
+    return data.with_inputs(data.table[names], [*declared.categories, *data.blocks])
