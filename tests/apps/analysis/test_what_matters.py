@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import linalg
+from sklearn.preprocessing import PolynomialFeatures
 from statsmodels.formula.api import ols
 
 from vsgcore import BayesianEnsembleRegressor
@@ -236,3 +237,25 @@ def test_a_saturated_screen_seldom_reports_a_term_that_is_not_there():
         found = analyse(prepare(rows, Declared(["y"], list(table)))).significant
         alarms += bool(set(map(str, found)) - {"0"})
     assert alarms <= FALSE_RATE * N_REPORTS
+
+
+def unexplained_noise(X):
+    """Residuals with a standard deviation of 1, which no term of a quadratic can fit."""
+    left = linalg.null_space(PolynomialFeatures().fit_transform(X).T)
+    residuals = left @ noise(left.shape[1])
+    return residuals * np.sqrt(left.shape[1]) / np.linalg.norm(residuals)
+
+
+def test_a_probable_parabola_is_described_by_its_turn_and_not_as_a_slope():
+    a = COMPOSITE[:, 0]
+    effects = fitted(COMPOSITE, 0.68 * a**2 - 0.5 * a + unexplained_noise(COMPOSITE))
+    assert list(map(str, effects.probable)) == ["a²"]
+    line = explanations.each_input(effects)[0]
+    assert line.startswith("a (probable): y is highest near -1.68, and ")
+
+
+def test_a_probable_curvature_that_the_model_leaves_out_gets_no_sentence_on_a_slope():
+    X = np.random.default_rng(0).uniform(-1, 1, (40, 3))
+    effects = fitted(X, 1.4 * X[:, 2] ** 2 + unexplained_noise(X))
+    assert list(map(str, effects.probable)) == ["c²"]
+    assert explanations.each_input(effects) == ["No clear average effect: a, b."]

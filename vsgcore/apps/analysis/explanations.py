@@ -39,7 +39,7 @@ def verdict(effects: Effects, result: Comparison) -> list[str]:
         lines.append(
             f"Significant effects on {target}, largest first: {join_first_few(significant)}."
         )
-    elif probable:
+    elif probable and effects.design.is_planned:  # stepwise p-values are too small to count on
         lines.append(
             f"No effect on {target} is significant after allowing for the number of terms."
         )
@@ -66,17 +66,23 @@ def _label(effects: Effects, term: Term) -> str:
     return "curvature" if others else str(term)
 
 
+def _drawn_terms(effects: Effects) -> list[Term]:
+    """The significant terms, and then the probable ones that the fitted curves show.
+
+    An input's curve always has its main effect, but no other term that the model left out.
+    """
+    terms = [*effects.significant, *effects.probable]
+    return [t for t in terms if t.kind == MAIN or t in effects.anova.part_of(t).model]
+
+
 def shown_interactions(effects: Effects) -> list[Term]:
-    """The significant ones, and then any probable ones that the model has."""
-    probable = [term for term in effects.probable if term in effects.anova.part_of(term).model]
-    pairs = [term for term in [*effects.significant, *probable] if term.kind == INTERACTION]
+    pairs = [term for term in _drawn_terms(effects) if term.kind == INTERACTION]
     return pairs[:MAX_INTERACTIONS]
 
 
 def shown_inputs(effects: Effects) -> list[str]:
     """Those with a significant or a probable effect of their own, strongest first."""
-    terms = [*effects.significant, *effects.probable]
-    own = [term for term in terms if term.kind in (MAIN, CURVATURE)]
+    own = [term for term in _drawn_terms(effects) if term.kind in (MAIN, CURVATURE)]
     names = {term.names[0] for term in own if term.kind == MAIN or not effects.aliases[term]}
     return [name for name in effects.curves["input"].unique() if name in names]
 
@@ -95,7 +101,10 @@ def each_input(effects: Effects) -> list[str]:
         lines.append(f"{name}{grade}: {_shape(effects, name)}{but}.")
     if len(shown) > MAX_PANELS:
         lines.append(f"Smaller effects: {join_first_few(shown[MAX_PANELS:])}.")
-    others = [name for name in effects.design.factors if name not in shown]
+    curved = [
+        t.names[0] for t in effects.probable if t.kind == CURVATURE and not effects.aliases[t]
+    ]
+    others = [name for name in effects.design.factors if name not in [*shown, *curved]]
     if others:
         lines.append(f"No clear average effect: {join_first_few(others)}.")
     return lines
@@ -113,7 +122,11 @@ def _shape(effects: Effects, name: str) -> str:
     width = curve.index[-1] - curve.index[0]
     change = curve.iloc[-1] - curve.iloc[0]
     ends = band.iloc[[0, -1]]
-    turn = max(curve.max() - ends["high"].max(), ends["low"].min() - curve.min())
+    if effects.design.is_planned and Term(CURVATURE, (name,)) in _drawn_terms(effects):
+        ends = ends[["mean"]]  # the parabola has had its test; any other turn must clear the band
+    else:
+        ends = ends[["low", "high"]]
+    turn = max(curve.max() - ends.max(axis=None), ends.min(axis=None) - curve.min())
     if turn > SLIGHT * span or abs(change) < span / 2:
         top = _value(curve.idxmax(), width)
         return (

@@ -86,15 +86,25 @@ def accuracy(data: TableData, result: Comparison, matter: bool) -> str:
 
 
 def trust(result: Comparison, matter: bool) -> str:
-    """How the intervals did. A test that `accuracy` calls too hard is no ground for advice."""
+    """How the intervals did."""
     text = f"The 90% intervals held {result.coverage:.0%} of the measurements that it had not seen."
-    is_too_hard = matter and result.skill.helps() != HELPS
-    if result.coverage < MIN_COVERAGE and not is_too_hard:
+    if _is_too_narrow(result, matter):
         return f"{text} That is too few: take them as too narrow."
     return text
 
 
-def with_suspects(result: Comparison, outliers: pd.DataFrame) -> list[str]:
+def too_narrow(result: Comparison, matter: bool) -> list[str]:
+    """The same sentence for the summary, only if it is a warning."""
+    return [trust(result, matter)] if _is_too_narrow(result, matter) else []
+
+
+def _is_too_narrow(result: Comparison, matter: bool) -> bool:
+    """A test that `accuracy` calls too hard is no ground for advice."""
+    is_too_hard = matter and result.skill.helps() != HELPS
+    return result.coverage < MIN_COVERAGE and not is_too_hard
+
+
+def with_outliers(result: Comparison, outliers: pd.DataFrame) -> list[str]:
     """The scores if the outliers are real: each is then a miss."""
     if outliers.empty:
         return []

@@ -28,8 +28,8 @@ def predicted(data: TableData, model: Any, table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(np.c_[model.predict(X), model.predict_interval(X)], table.index, RESULTS)
 
 
-def suspects(data: TableData, model: Any) -> pd.DataFrame:
-    """The outliers: what was measured, and what the model expected."""
+def outliers(data: TableData, model: Any) -> pd.DataFrame:
+    """The rows that the model set aside: what was measured, and what it expected."""
     rows = data.table[model.suspect_]
     if rows.empty:
         return pd.DataFrame(columns=[*RESULTS, "measured"])
