@@ -36,7 +36,7 @@ def test_the_committed_article_is_what_the_results_give():
 
 def test_a_changed_result_changes_the_abstract(tmp_path):
     first = built_with(tmp_path, "DVSG beats VSG", effect=0.97, low=0.96, high=1.0049)[0]
-    assert "DVSG has 0.97 (0.96 to 1.005) of" in first
+    assert "is 3% lower than plain VSG’s (95% interval: 4% lower to 0.5% higher)" in first
 
 
 def test_a_result_that_overturns_a_sentence_stops_the_build(tmp_path):

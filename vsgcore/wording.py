@@ -52,6 +52,15 @@ def format_number(value: float, within: float | None = None) -> str:
     return text.rstrip("0").rstrip(".")
 
 
+def format_change(ratio: float) -> str:
+    """What a ratio means: 0.94 is '6% lower', and 3.46 is '3.5 times as high'."""
+    if ratio >= 2:
+        return f"{ratio:.1f} times as high"
+    change = abs(ratio - 1)
+    decimals = 1 if change < 0.0095 else 0  # a small change should not read as none
+    return f"{change:.{decimals}%} {'lower' if ratio < 1 else 'higher'}"
+
+
 def format_exact(value: float | str) -> str:
     """A value as the user wrote it."""
     if isinstance(value, str):

@@ -41,25 +41,28 @@
 ]
 
 #pad(x: 10mm)[
-  *Abstract.* We reimplemented two short Korean papers, for which we know of no code, and repeated each one's whole
-  experiment many times. Both leave out settings, so we judge every claim under a textbook reading, and under one
-  matched to the published baselines.
-  We test each published table as a whole, beside controls that are wrong on purpose.
-  *The DVSG paper* scales the noise of virtual sample generation (VSG) by the density of the inputs.
+  *Abstract.* Two short Korean papers propose ways to train neural networks on very few rows. We know of no code for
+  either, so we implemented both, and repeated each one's whole experiment many times. Both leave out settings. We fill
+  those in two ways: by the usual choices (the textbook reading), and by those that best reproduce the paper's numbers
+  for its older methods (the matched reading).
+  *The first paper* builds on virtual sample generation (VSG), which adds made-up rows near the real ones. Its method,
+  DVSG, scatters them less where the real rows are dense.
+  #holds(dvsg.overall == "negligible")[*We find no gain:*]
+  in the matched reading, DVSG's error is #change(dvsg.effect) than plain VSG's (95% interval: #change(dvsg.low) to
+  #change(dvsg.high)). Its authors found no significant gain either.
+  *The second paper* evolves a committee of small networks, each of which inherits its own subset of the rows.
+  #holds(never-supported(active) and work.overall == "supported")[*That saves work, but we find no lower error.*]
+  In the matched reading, its error on sunspot numbers is #change(active.effect) than with all the rows
+  (#change(active.low) to #change(active.high)). It processes #percent(1 - float(work.effect)) fewer rows, yet takes
+  #ratio(clock.effect) times as long in our code (#ratio(clock.effect_textbook) in the textbook reading).
+  *The published tables cannot show that we ran what the authors ran.*
   #holds(not is-rejected(networks("Matched reading")) and not is-rejected(networks("No virtual samples")))[
-    *Its table is compatible with our implementation* (#p-value(networks("Matched reading"))), *but also with using no
-    virtual samples at all* (#p-value(networks("No virtual samples"))).]
-  #holds(dvsg.overall == "negligible")[*Its new method brings no gain:*]
-  DVSG has #effect(dvsg) of plain VSG's error. Its authors found no significant gain either.
-  *The committee paper* lets each evolving tree inherit its own training rows.
-  #holds(never-supported(active) and work.overall == "supported")[
-    *It replicates in part: the method processes fewer rows, but we find no lower error.*]
-  In the matched reading it has #effect(active) of the error on sunspots. It processes #percent(work.effect) as many
-  rows, yet takes #ratio(clock.effect) times as long in our code (#ratio(clock.effect_textbook) in the textbook reading).
+    The first paper's could have come from our code (#p-value(networks("Matched reading"))), but also from code with no
+    virtual samples (#p-value(networks("No virtual samples"))).]
   #holds(not is-rejected(sunspots("Matched reading")) and not is-rejected(sunspots("No active selection")))[
-    Its sunspot table rejects neither our implementation (#p-value(sunspots("Matched reading"))) nor one without the method
+    Likewise, the sunspot table barely fits our code (#p-value(sunspots("Matched reading"))) and code without the new method
     (#p-value(sunspots("No active selection"))).]
-  Its table of variances cannot be right as printed.
+  The second paper's table of variances cannot be right as printed.
 ]
 
 = The two methods
@@ -127,7 +130,7 @@ AdaBoost.R2 has a median, and the textbook one chooses the hidden units once for
   ),
   caption: [
     The choices searched, for the DVSG paper (above) and the committee paper (below). Brackets give the log likelihood
-    that is lost by insisting on an option. Under about 3 is within the luck of the search, so most choices stay open.
+    that is lost by insisting on an option. Under about 3 could be chance, so most choices stay open.
   ],
 ) <choices>
 
@@ -139,7 +142,7 @@ textbook's unit, the search picks #rankings.committee.find(row => row.unit == "1
 = The published tables
 
 We ran the DVSG paper's experiment #sizes.n_draws times, on new samples, and the committee paper's
-#calc.quo(sizes.n_runs, 10) times, with ten runs each and independent seeds for each method. The luck of a sample moves
+#calc.quo(sizes.n_runs, 10) times, with ten runs each and independent seeds for each method. An easy or a hard sample moves
 all methods together, so counting the published numbers inside our central 90% tells little: we get
 #tally(networks("Matched reading")) in the DVSG paper's table, but #tally(networks("No virtual samples")) with bagging in
 place of both VSG and DVSG, and #tally(networks("One network throughout")) with one network in all five columns.
@@ -289,7 +292,7 @@ matched reading's ratio.
 #let mechanism = claims.filter(row => row.source == "§3")
 *The DVSG paper.* #holds(dvsg.overall == "negligible" and mechanism.all(row => row.overall == "negligible"))[
   DVSG cannot be told from VSG, overall or where inputs are dense or sparse.]
-#holds(is-usual(quiet))[Its published lead at low noise, #ratio(quiet.paper_effect), is ordinary luck:] our single
+#holds(is-usual(quiet))[Its published lead at low noise, #ratio(quiet.paper_effect), could well be chance:] our single
 experiments range from #singles(quiet).
 #holds(bagging.overall == "supported")[DVSG does beat bagging at low noise.] But
 #holds(turns(bagging, "noise = 0.03") and turns(bagging, "n_pilot_runs = 1"))[that leans on our $Sigma$, and on the
@@ -311,7 +314,7 @@ much faster than observational learning (OLA), which repeats it for several roun
   In neither reading does active selection lower the error, or any of its three parts.]
 #holds(active.verdict == "inconclusive" and active.verdict_textbook == "contradicted")[
   On sunspots it raises the error in the textbook reading, while the matched one cannot tell.]
-#holds(is-usual(active))[The published ratio of #ratio(active.paper_effect) is what ten runs can give by luck:]
+#holds(is-usual(active))[The published ratio of #ratio(active.paper_effect) is what ten runs can give by chance:]
 our single experiments range from #singles(active).
 #let whole = changed(active, "n_members = 100")
 #holds(whole.verdict == "supported" and float(options.find(row => row.option == "100" and row.choice == "n_members").nll) > 3)[

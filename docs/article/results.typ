@@ -36,6 +36,11 @@
   let (mean, low, high) = ("effect", "low", "high").map(name => ratio(row.at(name + suffix)))
   if low == high { mean } else [#mean (#low to #high)]
 }
+// What a ratio means: 0.94 is "6% lower".
+#let change(value) = {
+  let size = 100 * calc.abs(float(value) - 1)
+  fixed(size, if size < 0.95 { 1 } else { 0 }) + if float(value) < 1 { "% lower" } else { "% higher" }
+}
 #let textbook(row) = effect(row, suffix: "_textbook")
 
 #let agreement = table-of("agreement")

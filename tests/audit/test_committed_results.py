@@ -21,6 +21,7 @@ from vsgcore.files import RESOURCES
 from vsgcore.studies import readings
 from vsgcore.studies.readings import PAPERS
 from vsgcore.studies.saved import Results
+from vsgcore.wording import format_change
 
 FIGURES = RESOURCES / "figures"
 BOARD = pd.read_csv(FIGURES / "claims.csv").set_index("claim")
@@ -146,17 +147,46 @@ def test_the_papers_own_effects_by_hand():
 
 
 def test_the_readme_quotes_the_committed_verdicts():
-    pattern = r"^\| (.+?)( †)? \| ([a-z ]+) \| ([\d.]+) \| ([\d.]+) \| ([\d.]*) \|(.*)\|$"
+    pattern = r"^\| (.+?)( †)? \| ([a-z ]+) \| (\d[^|]+) \| ([^|]+) \| ([^|]*) \|(.*)\|$"
     rows = re.findall(pattern, README, re.M)
     assert len(rows) >= 8
     for claim, mark, verdict, *ratios, choices in rows:
         row = BOARD.loc[claim]
         assert (bool(mark), verdict) == (row.matched_on, row.overall)
         expected = row[["effect", "effect_textbook", "paper_effect"]]
-        assert ratios == [f"{value:.2f}".replace("nan", "") for value in expected]
+        assert ratios == ["" if pd.isna(value) else format_change(value) for value in expected]
         assert set(re.findall(r"`(\w+)`", choices)) == set(
             re.findall(r"(\w+) = ", str(row.turned_by))
         )
+
+
+def test_the_readme_opens_with_the_committed_results():
+    text = " ".join(README.split())
+    dvsg = BOARD.loc["DVSG beats VSG", ["effect", "effect_textbook"]]
+    assert "within 1% of plain VSG's" in text
+    assert (abs(dvsg - 1) < 0.01).all()
+    error = BOARD.loc["Active selection lowers the error: sunspots"]
+    assert f"is {format_change(error.effect)}, which could be chance" in text
+    assert error.low < 1 < error.high
+    assert "n_members = 100 (supported)" in error.turned_by  # "if all 100 trees join"
+    work = BOARD.effect["Active selection runs faster, by work"]
+    assert f"processes {1 - work:.0%} fewer rows" in text
+
+
+@pytest.mark.parametrize(
+    ("ratio", "words"),
+    [(0.94, "6% lower"), (1.16, "16% higher"), (1.004, "0.4% higher"), (3.46, "3.5 times as high")],
+)
+def test_a_ratio_in_words(ratio, words):
+    assert format_change(ratio) == words
+
+
+def test_the_start_notebook_gives_each_main_claim_its_own_figures():
+    board = BOARD.reset_index()
+    board.loc[board.claim == "DVSG beats VSG", ["effect", "low", "high"]] = 0.8, 0.7, 0.9
+    dvsg, committee = summary.of_main_claims(board).splitlines()
+    assert "error 20% lower (95% interval: 30% lower to 10% lower) in the matched" in dvsg
+    assert committee.endswith("*not supported*.")
 
 
 def test_the_readme_quotes_the_committed_p_values():

@@ -14,6 +14,7 @@ from vsgcore.files import RESOURCES
 from vsgcore.networks import samplers
 from vsgcore.studies.effects import ratio_text as ratio
 from vsgcore.table import study, tuned
+from vsgcore.wording import format_change
 
 SAVED = RESOURCES / "figures/real"
 COLUMNS = [*study.KEYS, "method", "learner", "mse"]
@@ -84,12 +85,12 @@ def test_the_docs_quote_the_committed_study():
     found = tuned.verdicts(pd.read_csv(SAVED / "tuned_trials.csv"), untuned)
     readme = " ".join((RESOURCES / "README.md").read_text(encoding="utf-8").split())
     page = (RESOURCES / "docs/benchmarks.md").read_text(encoding="utf-8")
-    assert f"*untuned* learners to {study.verdicts(untuned).effect[study.DEFAULTS]:.2f}" in readme
+    assert f"| **{study.verdicts(untuned).effect[study.DEFAULTS]:.2f}** |" in page
     for (baseline, method), row in found.iterrows():
         effect, interval = ratio(row.effect), f"{ratio(row.low)} to {ratio(row.high)}"
         assert f"| {effect} | {interval} | {row.verdict} | {ratio(row.without)} |" in page
         if method == tuned.PICK:
-            assert f"{effect} of" in readme
-            assert interval in readme
+            assert f"tuned model {format_change(row.effect)}, which could be chance" in readme
+            assert f"{format_change(row.low)} to {format_change(row.high)}" in readme
         elif baseline == tuned.ITSELF:
-            assert (f"({effect})" in readme) == (row.verdict == "helps")
+            assert (f"({format_change(row.effect)})" in readme) == (row.verdict == "helps")

@@ -15,7 +15,7 @@ from vsgcore.studies.effects import (
     Effect,
 )
 from vsgcore.studies.readings import Reading, format_choices
-from vsgcore.wording import join_with_and
+from vsgcore.wording import format_change, join_with_and
 
 MAIN_CLAIMS = {"DVSG": "DVSG beats VSG", "committee": "Active selection lowers the error: sunspots"}
 HEADINGS = {
@@ -29,10 +29,13 @@ HEADINGS = {
 RULED_OUT = 5  # an option whose best reading loses this much log likelihood. Our convention
 
 
+def _effect(claim: pd.Series, suffix: str = "") -> Effect:
+    return Effect(*[claim[name + suffix] for name in Effect._fields])
+
+
 def effect_of(claim: pd.Series, suffix: str = "") -> str:
     """A row of the audit's verdicts as "0.98 (0.95 to 1.005)", under one reading."""
-    effect = Effect(*[claim[name + suffix] for name in Effect._fields])
-    return effect.text(claim["bound"])
+    return _effect(claim, suffix).text(claim["bound"])
 
 
 def as_table(claims: pd.DataFrame) -> pd.DataFrame:
@@ -87,9 +90,10 @@ def of_claims(paper: str, board: pd.DataFrame) -> str:
     claims = _untimed_claims_of(paper, board)
     main = claims.set_index("claim").loc[MAIN_CLAIMS[paper]]
     lines = [
-        f"**The {paper} paper's claims.** The main one, “{main.name}”, is {main['verdict']} in the "
-        f"matched reading, at a ratio of {effect_of(main)}, and {main['verdict_textbook']} in the "
-        f"textbook one, at {effect_of(main, '_textbook')}.\n"
+        f"**The {paper} paper's claims.** The main one is “{main.name}”. In the matched reading, "
+        f"the error is {_effect(main).in_words()}, so the verdict is *{main['verdict']}*. In the "
+        f"textbook reading it is {_effect(main, '_textbook').in_words()}: "
+        f"*{main['verdict_textbook']}*.\n"
     ]
     for verdict, heading in HEADINGS.items():
         names = _with_dagger(claims[claims["overall"] == verdict])
@@ -97,6 +101,23 @@ def of_claims(paper: str, board: pd.DataFrame) -> str:
             lines.append(f"- *{heading}:* {'; '.join(names)}.")
     if claims["matched_on"].any():
         lines.append("\n† Fitted in the matched reading, and so tested in the textbook one alone.")
+    return "\n".join(lines)
+
+
+def of_main_claims(board: pd.DataFrame) -> str:
+    """Markdown: what each paper's new method does to the error, in a sentence."""
+    methods = {
+        "DVSG": "Compared with plain VSG, **DVSG** makes the error",
+        "committee": "Compared with using all rows, **active selection** makes the sunspot error",
+    }
+    lines = []
+    for paper, opening in methods.items():
+        main = board.set_index("claim").loc[MAIN_CLAIMS[paper]]
+        lines.append(
+            f"- {opening} {_effect(main).in_words()} in the matched reading, and "
+            f"{format_change(main['effect_textbook'])} in the textbook one. "
+            f"The verdict on its gain is: *{main['overall']}*."
+        )
     return "\n".join(lines)
 
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from vsgcore.arrays import Floats
+from vsgcore.wording import format_change
 
 ALPHA = 0.05  # intervals have 95% confidence
 NEGLIGIBLE_SHARE = 0.05  # an effect within this share of none is negligible. Our convention
@@ -60,6 +61,11 @@ class Effect(NamedTuple):
         low = ratio_text(self.low, [lower, bound])
         high = ratio_text(self.high, [bound, upper])
         return f"{ratio_text(self.effect, [bound])} ({low} to {high})"
+
+    def in_words(self) -> str:
+        """As "6% lower (95% interval: 20% lower to 10% higher)"."""
+        interval = f"{format_change(self.low)} to {format_change(self.high)}"
+        return f"{format_change(self.effect)} (95% interval: {interval})"
 
     def __str__(self) -> str:
         return f"{self.effect:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
