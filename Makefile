@@ -5,13 +5,17 @@ BIN ?= .venv/bin
 READY := $(if $(filter .venv/bin,$(BIN)),.venv/ready)
 PY := "$(BIN)/python" -m
 
-.PHONY: reproduce article test lab own-notebooks browser-test benchmarks lock
+.PHONY: reproduce article walkthrough test lab own-notebooks browser-test benchmarks lock
 
 reproduce: $(READY)  # both papers; or: make reproduce ARGS=claims
 	$(PY) vsgcore reproduce $(ARGS)
 
 article: $(READY)  # docs/article.pdf, from the results in figures/
 	"$(BIN)/python" docs/article/build.py
+
+walkthrough: $(READY)  # the worked project's tables and pictures; needs Chromium or Chrome on PATH
+	$(PY) pip install -q -c requirements.lock -e ".[browser]"
+	"$(BIN)/python" docs/walkthrough/build.py
 
 test: $(READY)
 	$(PY) ruff check

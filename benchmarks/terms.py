@@ -164,8 +164,8 @@ def unplanned(seeds):
     return found.groupby(["rows", "correlation", "uneven"]).mean()
 
 
-def main(seeds=range(1000, 1400)):
+def main(seeds=range(2000, 2400)):
     report(against_textbook(name, "few", seeds) for name in ALL)
     # No method can judge a saturated design in which most terms are real.
     report(against_textbook(name, "most", seeds) for name in ALL if name not in SATURATED)
-    report(unplanned(seeds[: len(seeds) // 2]))
+    report(unplanned(seeds))

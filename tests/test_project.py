@@ -2,6 +2,7 @@
 
 import ast
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
@@ -91,16 +92,44 @@ def test_notebooks_are_committed_executed_and_write_nothing_by_default(path):
     assert not runner.parameters_of(path).get("out_dir", (str, ""))[1]
 
 
+def broken_links(page, text):
+    """Links and pictures whose file is missing, or whose heading is."""
+    broken = []
+    for link in re.findall(r'(?:\]\(|src=")(?!http)([^)"]+)', text):
+        name, _, anchor = link.partition("#")
+        path = page.parent / name if name else page
+        if not path.exists() or (anchor and anchor not in anchors_of(path)):
+            broken.append(link)
+    return broken
+
+
+def anchors_of(path):
+    headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_a_link_to_a_missing_file_or_heading_is_seen():
+    text = '[a](#limits) [b](#no-such) [c](docs/none.md) <img src="none.png">'
+    assert broken_links(ROOT / "README.md", text) == ["#no-such", "docs/none.md", "none.png"]
+
+
+@pytest.mark.parametrize("path", runner.find(["all"]), ids=lambda path: path.stem)
+def test_a_notebook_is_listed_by_its_name_and_its_links_resolve(path):
+    listing = (ROOT / "docs/notebooks.md").read_text(encoding="utf-8")
+    assert re.search(rf"{path.name}\).*`{path.stem[3:]}`", listing)
+    prose = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "markdown"]
+    assert not broken_links(path, "\n".join(prose))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_docs_code_runs_and_its_links_resolve(page, tmp_path, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {}
-    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / link).exists(), link
+    assert not broken_links(page, text)
     monkeypatch.chdir(tmp_path)
     for sample in re.findall(r"```python\n(.*?)```", text, re.S):
         exec(sample, names)
     for line in re.findall(r"^(?:\.venv/bin/)?vsgcore ([^#\n]+)", text, re.M):
-        options = cli.build_parser().parse_args(line.split())
+        options = cli.build_parser().parse_args(shlex.split(line))
         if options.command == "reproduce":
             known = {k for path in runner.find(options.names) for k in runner.parameters_of(path)}
             assert set(dict(options.p)) <= known

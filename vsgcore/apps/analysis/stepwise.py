@@ -12,8 +12,8 @@ from vsgcore.apps.analysis.terms import CURVATURE, DRIFT, INTERACTION, MAIN, Ter
 from vsgcore.arrays import Floats
 
 # The risk of any false term of each kind. Picking terms from the data inflates it, so these sum to
-# less than the 10% that the `terms` benchmark allows. By trial, on that benchmark.
-ALPHA = {MAIN: 0.025, INTERACTION: 0.0125, CURVATURE: 0.0125, DRIFT: 0.01}
+# less than the 10% that the `terms` benchmark allows. By trial, on seeds that it does not use.
+ALPHA = {MAIN: 0.015, INTERACTION: 0.0125, CURVATURE: 0.0075, DRIFT: 0.01}
 MAX_STEPS = 40  # to limit the time
 
 
