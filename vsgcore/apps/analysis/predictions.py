@@ -37,7 +37,7 @@ def outliers(data: TableData, model: Any) -> pd.DataFrame:
 
 
 def validated(data: TableData, model: Any, by_run: bool = False) -> Comparison:
-    """The model, with half the samples, cross-validated against guessing the mean.
+    """The model, with fewer samples, cross-validated against guessing the mean.
 
     Related rows are left out together. With `by_run`, each row stands alone: leaving out all the
     repeats of a design's setting would ask about a level that the model has never seen.
@@ -46,7 +46,9 @@ def validated(data: TableData, model: Any, by_run: bool = False) -> Comparison:
     n_folds = 5
     if n_rows <= FEW_ROWS:
         n_folds = n_rows if by_run else 10  # a small design cannot spare several runs at once
-    quick = clone(model).set_params(n_iterations=model.n_iterations // 2)
+    # Shorter chains save time. On six designs, a quarter in place of half moved R² by under 0.01.
+    divisor = 4 if n_folds > 10 else 2
+    quick = clone(model).set_params(n_iterations=model.n_iterations // divisor)
     return compare(
         data.X,
         data.measured,
