@@ -146,15 +146,20 @@ def test_the_papers_own_effects_by_hand():
     assert BOARD.paper_effect[BOARD.source.isna()].isna().all()
 
 
+def bold_if_clear(row, suffix):
+    change = format_change(row["effect" + suffix])
+    return change if row["low" + suffix] < 1 < row["high" + suffix] else f"**{change}**"
+
+
 def test_the_readme_quotes_the_committed_verdicts():
-    pattern = r"^\| (.+?)( †)? \| ([a-z ]+) \| (\d[^|]+) \| ([^|]+) \| ([^|]*) \|(.*)\|$"
+    pattern = r"^\| (.+?)( †)? \| ([a-z ]+) \| ([*\d][^|]+) \| ([^|]+) \| ([^|]*) \|(.*)\|$"
     rows = re.findall(pattern, README, re.M)
     assert len(rows) >= 8
     for claim, mark, verdict, *ratios, choices in rows:
         row = BOARD.loc[claim]
         assert (bool(mark), verdict) == (row.matched_on, row.overall)
-        expected = row[["effect", "effect_textbook", "paper_effect"]]
-        assert ratios == ["" if pd.isna(value) else format_change(value) for value in expected]
+        theirs = "" if pd.isna(row.paper_effect) else format_change(row.paper_effect)
+        assert ratios == [bold_if_clear(row, ""), bold_if_clear(row, "_textbook"), theirs]
         assert set(re.findall(r"`(\w+)`", choices)) == set(
             re.findall(r"(\w+) = ", str(row.turned_by))
         )
@@ -168,6 +173,8 @@ def test_the_readme_opens_with_the_committed_results():
     error = BOARD.loc["Active selection lowers the error: sunspots"]
     assert f"is {format_change(error.effect)}, which could be chance" in text
     assert error.low < 1 < error.high
+    assert f"it is {format_change(error.effect_textbook)}, which could not" in text
+    assert error.low_textbook > 1
     assert "n_members = 100 (supported)" in error.turned_by  # "if all 100 trees join"
     work = BOARD.effect["Active selection runs faster, by work"]
     assert f"processes {1 - work:.0%} fewer rows" in text
