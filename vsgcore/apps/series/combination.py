@@ -1,128 +1,147 @@
-"""The standard methods combined, on a scale that suits the series, with bands."""
+"""A weighted average of the standard methods, with its bands."""
 
-from typing import Any
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import special, stats
+from scipy import special
 
-from vsgcore.apps.series.methods import AUTOREGRESSION, SMOOTHING, fit_methods
-from vsgcore.apps.series.oddities import is_intermittent
+from vsgcore.apps.series.bands import Margins, Prediction, band_margins
+from vsgcore.apps.series.methods import AUTOREGRESSION, SMOOTHING, Method, fit_methods
+from vsgcore.apps.series.outliers import is_intermittent
+from vsgcore.apps.series.transform import Transform, fit_transform
 from vsgcore.arrays import Floats
-from vsgcore.scaling import Scale
 
-CLEARLY = 10  # the log likelihood by which the plain scale must beat the square root
-LEAST_ROOT = 0.05  # of the largest, so that zeros do not decide that alone
-RETURNS = 5  # the log evidence at which a series is as likely to return to its mean as not
-TRUST = 4  # new values that it takes to outweigh the fit, in judging the methods
-LEEWAY, PACE = 0.25, 2  # a forecast leaves the range by this share, then at this times its pace
-SLOWING, QUICKENING = 1.5, 0.75  # standard deviations of a change of trend, in shares of it
-DITHER = 1e-9  # keeps the error of a perfect fit above zero, where likelihoods break
+# Rules of thumb: no benchmark is known to have set them.
+EVEN_EVIDENCE = 5  # the log Bayes factor at which autoregression gets half of the weight
+PRIOR_COUNT = 4  # new values that it takes to outweigh the fit, in reweighting the methods
+# No benchmark series needs these two, but without them a sudden climb runs away.
+RANGE_LEEWAY = 0.25  # a forecast may leave the series' range by this share of it at once,
+MAX_PACE = 2  # and then at this many times the pace at which the series crossed it
 
 
-def _suits_roots(values: Floats, period: int) -> bool:
-    """Most quantities that are never negative vary more when they are larger."""
-    if is_intermittent(values):
-        return False
-    shares = values / (values.max() or 1)
-    roots = np.sqrt(shares)
-    lag = period if 2 * period <= len(values) else 1
-    plain, rooted = (np.std(v[lag:] - v[:-lag]) + DITHER for v in (shares, roots))
-    return bool(np.log(2 * roots.clip(LEAST_ROOT) * rooted / plain).sum() < CLEARLY)
+class MethodForecasts(NamedTuple):
+    """On the transformed scale, with a row for each method and a column for each step."""
+
+    weights: Floats
+    means: Floats
+    variances: Floats
+    slope: float  # the weighted trend per step
 
 
-class Combination:
-    """`weights` gives each method's share, by name."""
+class Combination(NamedTuple):
+    """Each `history` that it is given begins with the values to which it was fitted."""
 
-    def __init__(self, values: Floats, period: int, lags: int, floor: float) -> None:
-        self.roots, self.n = floor >= 0 and _suits_roots(values, period), len(values)
-        self.scale = Scale.to_standard(np.sqrt(values) if self.roots else values)
-        z = self._apply(values)
-        self.methods = fit_methods(z, period, lags, is_intermittent(values))
-        start = min(max(lags, 2), len(z) // 4)
-        squares = {k: np.mean((z - m.one_step(z))[start:] ** 2) for k, m in self.methods.items()}
-        errors = {k: self.methods[k].cost * e for k, e in squares.items() if np.isfinite(e)}
-        cyclic = errors.pop(AUTOREGRESSION, np.inf)
-        # Autoregression alone returns to a mean. It takes over if the past shows that clearly.
-        size = len(self.methods[AUTOREGRESSION].params) - 3
-        self.error = min(errors.values())
-        evidence = (len(z) * np.log(self.error / cyclic) - size * np.log(len(z))) / 2
-        returns = special.expit(np.nan_to_num(evidence, nan=-np.inf) - RETURNS).round(2)
-        shares = special.softmax(-np.log(list(errors.values())))  # as 1 / error
-        self.weights = dict(zip(errors, shares * (1 - returns), strict=True))
-        self.weights[AUTOREGRESSION] = returns
-        self.noise = np.nanmin(list(squares.values())) * self.scale.spread**2
-        self.season = self.methods[SMOOTHING].period
+    transform: Transform
+    methods: dict[str, Method]
+    weights: dict[str, float]
+    n_fitted: int
+    noise_variance: float  # the least one-step MSE of any method
+    prior_error: float  # the least inflated one, autoregression aside
 
-    def _apply(self, values: Floats) -> Floats:
-        z = self.scale.apply(np.sqrt(values.clip(0)) if self.roots else values)
-        return z + DITHER * np.random.default_rng(0).standard_normal(len(z))
+    @property
+    def period(self) -> int:
+        """That of the seasonal component, or 1 if the values showed none."""
+        return self.methods[SMOOTHING].seasonality.period
 
-    def _undo(self, z: Floats) -> Floats:
-        values = self.scale.undo(z)
-        return values.clip(0) ** 2 if self.roots else values
+    def alone(self, name: str) -> Self:
+        """With all the weight on one method."""
+        return self._replace(weights={name: 1.0})
 
-    def _expected(self, z: Floats) -> Floats:
-        """The mean of a square is the square of the mean plus the variance, so forecasts add up."""
-        values = self._undo(z)
-        return np.where(values > 0, values + self.noise, 0) if self.roots else values
-
-    def _used(self, only: str) -> dict[str, float]:
-        return {only: 1.0} if only else {k: w for k, w in self.weights.items() if w > 0}
-
-    def one_step(self, values: Floats) -> Floats:
+    def one_step(self, history: Floats) -> Floats:
         """The prediction of each value from those before it.
 
         Past the fitted values, weight moves to the methods that have predicted the new ones best.
         """
-        z, used = self._apply(values), self._used("")
-        steps = np.array([self.methods[name].one_step(z) for name in used])
-        squares = np.where(np.arange(len(z)) >= self.n, (z - steps) ** 2, 0)
-        record = TRUST * self.error + np.c_[np.zeros(len(used)), squares[:, :-1]].cumsum(axis=1)
-        weights = np.c_[list(used.values())] * (record.min(axis=0) / record) ** 2
-        return self._expected(np.average(steps, axis=0, weights=weights))
+        z = self.transform.apply(history)
+        names, weights = self._in_use()
+        predictions = np.array([self.methods[name].one_step(z) for name in names])
+        new_squares = (z - predictions) ** 2
+        new_squares[:, : self.n_fitted] = 0
+        earlier_squares = np.c_[np.zeros(len(names)), new_squares[:, :-1]].cumsum(axis=1)
+        losses = PRIOR_COUNT * self.prior_error + earlier_squares
+        moving_weights = weights[:, None] * (losses.min(axis=0) / losses) ** 2
+        mean = np.average(predictions, axis=0, weights=moving_weights)
+        return self.transform.undo_mean(mean, self.noise_variance)
 
-    def _moments(
-        self, values: Floats, horizon: int, only: str
-    ) -> tuple[Floats, Floats, Floats, float]:
-        """Each method's weight, its row of means and of variances, and their trend per step."""
-        z, used = self._apply(values), self._used(only)
-        length = max(horizon, self.season + 1)
-        means, variances = np.stack([self.methods[k].ahead(z, length) for k in used], axis=1)
-        weights = np.array(list(used.values()))
-        slopes = (means[:, self.season] - means[:, 0]) / self.season
-        has_trend = [name != AUTOREGRESSION for name in used]
-        return weights, means[:, :horizon], variances[:, :horizon], weights @ (slopes * has_trend)
-
-    def _margins(self, variance: Floats, steps: ArrayLike, trend: Any, coverage: float) -> Floats:
-        """How far a band reaches below and above a forecast, to which a trend has added `trend`."""
-        variance = variance * (1 + np.minimum(np.add(steps, 2), self.n) / self.n)
-        quantile = (1 + coverage) / 2
-        noise = stats.t.ppf(quantile, self.n - 4) * np.sqrt(variance)
-        # A split normal, as in a fan chart: the longer tail lies against the trend.
-        below = np.where(trend > 0, SLOWING, QUICKENING) * trend
-        above = np.where(trend > 0, QUICKENING, SLOWING) * trend
-        return np.hypot(noise, stats.norm.ppf(quantile) * np.array([below, above]))
-
-    def ahead(self, values: Floats, horizon: int, coverage: float, only: str = "") -> Floats:
-        """Rows of forecasts, lower and upper bounds. Disagreement among the methods widens them."""
-        weights, means, variances, slope = self._moments(values, horizon, only)
-        mean, steps = weights @ means, np.arange(1, horizon + 1)
-        variance = weights @ (variances + (means - mean) ** 2)
-        below, above = self._margins(variance, steps, slope * steps, coverage)
-        z = self._apply(values)
-        reach = np.ptp(z) * (LEEWAY + PACE * steps / len(z))
+    def forecast(self, history: Floats, horizon: int, coverage: float) -> Prediction:
+        z = self.transform.apply(history)
+        weights, means, variances, slope = self._method_forecasts(z, horizon)
+        steps = np.arange(1.0, horizon + 1)
+        mean = weights @ means
+        variance = weights @ (variances + (means - mean) ** 2)  # a mixture's: disagreement counts
+        margins = band_margins(variance, slope * steps, steps, self.n_fitted, coverage)
+        reach = np.ptp(z) * (RANGE_LEEWAY + MAX_PACE * steps / len(z))
         mean = mean.clip(z.min() - reach, z.max() + reach)
-        return np.array([self._expected(mean), self._undo(mean - below), self._undo(mean + above)])
+        return Prediction(
+            mean=self.transform.undo_mean(mean, self.noise_variance),
+            low=self.transform.undo(mean - margins.below),
+            high=self.transform.undo(mean + margins.above),
+        )
 
-    def total_margins(self, values: Floats, horizon: int, coverage: float) -> Floats:
-        """The same for the forecasts' sum. One shock moves all the steps that follow it."""
-        weights, means, variances, slope = self._moments(values, horizon, "")
-        mean, slopes = weights @ means, np.full(horizon, self.scale.spread)
-        if self.roots:
-            slopes *= 2 * np.sqrt(self._expected(mean))
-        responses = np.sqrt(np.diff(variances, prepend=0).clip(0))
-        shocks = np.array([np.convolve(slopes[::-1], row)[:horizon] for row in responses])
-        variance = weights @ (np.sum(shocks**2, axis=1) + ((means - mean) @ slopes) ** 2)
-        trend = slope * np.arange(1, horizon + 1) @ slopes
-        return self._margins(variance, horizon, trend, coverage)
+    def total_margins(self, history: Floats, horizon: int, coverage: float) -> Margins:
+        """For the sum of the forecasts, in the series' own units (by the delta method)."""
+        z = self.transform.apply(history)
+        weights, means, variances, slope = self._method_forecasts(z, horizon)
+        mean = weights @ means
+        gradient = self.transform.derivative(self.transform.undo_mean(mean, self.noise_variance))
+        own_variances = np.array([_variance_of_sum(row, gradient) for row in variances])
+        disagreements = (means - mean) @ gradient
+        variance = weights @ (own_variances + disagreements**2)
+        trend = slope * np.arange(1, horizon + 1) @ gradient
+        return band_margins(variance, trend, horizon, self.n_fitted, coverage)
+
+    def _in_use(self) -> tuple[list[str], Floats]:
+        """The names and the weights of the methods that have any."""
+        names = [name for name, weight in self.weights.items() if weight > 0]
+        return names, np.array([self.weights[name] for name in names])
+
+    def _method_forecasts(self, z: Floats, horizon: int) -> MethodForecasts:
+        names, weights = self._in_use()
+        length = max(horizon, self.period + 1)  # the slope is taken over a whole season
+        forecasts = [self.methods[name].forecast(z, length) for name in names]
+        means, variances = np.stack(forecasts, axis=1)
+        slopes = (means[:, self.period] - means[:, 0]) / self.period
+        has_trend = [name != AUTOREGRESSION for name in names]  # its slope is part of a cycle
+        slope = weights @ (slopes * has_trend)
+        return MethodForecasts(weights, means[:, :horizon], variances[:, :horizon], slope)
+
+
+def fit_combination(values: Floats, period: int, lags: int, is_nonnegative: bool) -> Combination:
+    transform = fit_transform(values, period, is_nonnegative)
+    z = transform.apply(values)
+    methods = fit_methods(z, period, lags, is_intermittent(values))
+    mse = _one_step_mse(methods, z, lags)
+    errors = {name: methods[name].variance_inflation * mse[name] for name in mse}
+    ar_error = errors.pop(AUTOREGRESSION, np.inf)
+    least_error = min(errors.values())
+    ar_weight = _autoregression_weight(methods[AUTOREGRESSION], least_error / ar_error, len(z))
+    shares = special.softmax(-np.log(list(errors.values())))  # in proportion to 1 / error
+    weights = dict(zip(errors, shares * (1 - ar_weight), strict=True))
+    weights[AUTOREGRESSION] = ar_weight
+    return Combination(transform, methods, weights, len(z), min(mse.values()), least_error)
+
+
+def _one_step_mse(methods: dict[str, Method], z: Floats, lags: int) -> dict[str, float]:
+    """Each method's mean squared error. One whose fit broke down is left out."""
+    burn_in = min(max(lags, 2), len(z) // 4)  # the first predictions have no past to go on
+    mse = {name: np.mean((z - m.one_step(z))[burn_in:] ** 2) for name, m in methods.items()}
+    return {name: float(error) for name, error in mse.items() if np.isfinite(error)}
+
+
+def _autoregression_weight(autoregression: Method, error_ratio: float, n: int) -> float:
+    """It alone returns to a mean, so it takes over only if the past shows that clearly.
+
+    `error_ratio` is the error of the best other method over its own.
+    """
+    extra_parameters = len(autoregression.params) - 3  # the others have about three
+    log_bayes_factor = (n * np.log(error_ratio) - extra_parameters * np.log(n)) / 2  # from BIC
+    # Rounded, so that a negligible weight costs no forecast.
+    return special.expit(log_bayes_factor - EVEN_EVIDENCE).round(2)
+
+
+def _variance_of_sum(variances: Floats, gradient: Floats) -> float:
+    """Of gradient @ forecasts, for one method. A shock moves all the steps that follow it."""
+    # Each step adds the square of one more impulse response to the forecast's variance.
+    responses = np.sqrt(np.diff(variances, prepend=0).clip(0))
+    effect_of_each_shock = np.convolve(gradient[::-1], responses)[: len(gradient)]
+    return np.sum(effect_of_each_shock**2)

@@ -1,7 +1,6 @@
-"""Forecasting a series: the standard methods, plus as much of a committee as proves itself."""
+"""Forecasting a series: an average of standard methods, and a committee if it proves itself."""
 
 import copy
-import warnings
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
@@ -10,42 +9,31 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_array, check_is_fitted
+from sklearn.utils.validation import check_is_fitted
 
 from vsgcore.apps.series import nonlinear
-from vsgcore.apps.series.clock import FEWEST, evened, times_in
-from vsgcore.apps.series.combination import Combination
-from vsgcore.apps.series.methods import SMOOTHING
-from vsgcore.apps.series.oddities import ends_in_a_typo, steadied
-from vsgcore.apps.series.season import edge_peaks, fill_gaps, find_period, month_edges
+from vsgcore.apps.series.bands import COVERAGE, Prediction
+from vsgcore.apps.series.combination import fit_combination
+from vsgcore.apps.series.inputs import values_and_times
+from vsgcore.apps.series.month_edges import fit_peaks, peak_effects
+from vsgcore.apps.series.outliers import CleanSeries, ends_in_typo, remove_outliers
+from vsgcore.apps.series.regular import MIN_VALUES
+from vsgcore.apps.series.season import find_period
 from vsgcore.arrays import Floats
 from vsgcore.base import make_rng, one_thread, seeded_clone
 from vsgcore.bayes.bounds import bounds_of
 from vsgcore.checks import check_real, check_size, check_whole
 from vsgcore.committee.lags import lagged
 
-
-def _checked(series: Any, needed: int, period: int | None) -> tuple[Floats, pd.Index | None]:
-    """The values in even steps, and their times, if the index gives any."""
-    values = check_array(series, dtype=np.float64, ensure_2d=False, input_name="series")
-    if values.size != len(values):
-        raise ValueError(f"series must be one column of values; got shape {values.shape}.")
-    if len(values) < needed:
-        raise ValueError(f"The series needs {needed} values; it has {len(values)}.")
-    times = times_in(series.index) if isinstance(series, pd.Series | pd.DataFrame) else None
-    if times is None or (getattr(times, "freq", None) and times.is_monotonic_increasing):
-        return values.ravel().copy(), times
-    even, notes = evened(pd.Series(values.ravel(), times), needed)
-    for note in notes:
-        warnings.warn(note, stacklevel=3)
-    return fill_gaps(even, period).to_numpy(), even.index
+MIN_LAGGED_ROWS = 4  # two to train a committee on, and one for each of its folds
 
 
 @dataclass(eq=False, repr=False)
 class Forecaster(BaseEstimator):
-    """Exponential smoothing, Theta, ARIMA and autoregression combined.
+    """A weighted average of exponential smoothing, Theta, ARIMA, Holt-Winters and autoregression.
 
-    An evolved committee joins them if it does better on stretches that it has not seen.
+    An evolved committee joins them if the series is nonlinear and the committee predicts held-out
+    values better. That is rare: see docs/forecast.md.
 
     Parameters
     ----------
@@ -60,12 +48,13 @@ class Forecaster(BaseEstimator):
 
     Attributes
     ----------
+    values_ : the series, in even steps.
     period_, lags_, bounds_ : those in use.
     seasonal_ : whether the values show that season.
-    weights_ : each standard method's share of their combination, by name.
-    share_ : from 0 (that combination alone) to 1 (the committee alone).
+    weights_ : each standard method's share of their average, by name.
+    share_ : from 0 (that average alone) to 1 (the committee alone).
     peaks_ : what the first and the last day of a month add, in a daily series.
-    odd_ : the places of a lone spike, and of a last value that jumped.
+    outliers_ : the positions of a lone spike, and of a last value that jumped.
     """
 
     lags: int | None = None
@@ -77,51 +66,80 @@ class Forecaster(BaseEstimator):
 
     def fit(self, series: ArrayLike) -> Self:
         """Fit to values, oldest first, or to a Series, whose times are made even with a warning."""
-        for name in ("lags", "period"):
-            if getattr(self, name) is not None:
-                check_whole(name, getattr(self, name))
-        values, self._times = _checked(series, max(FEWEST, (self.lags or 0) + 4), self.period)
+        if self.lags is not None:
+            check_whole("lags", self.lags)
+        if self.period is not None:
+            check_whole("period", self.period)
+        min_values = max(MIN_VALUES, (self.lags or 0) + MIN_LAGGED_ROWS)
+        values, self._times = values_and_times(series, self.period, min_values)
         check_size(len(values), self.lags or 1)
-        name = pd.DataFrame(series).columns[0]
-        self.bounds_ = bounds_of(self.bounds, values, name)
+        self.bounds_ = bounds_of(self.bounds, values, name=pd.DataFrame(series).columns[0])
         return self._fit(values, self.period)
-
-    def as_of(self, count: int) -> Self:
-        """The model fitted to its first `count` values, with the same period and bounds."""
-        return copy.copy(self)._fit(self.values_[:count], self.period_)
 
     @one_thread()
     def _fit(self, values: Floats, period: int | None) -> Self:
-        self.values_, self.peaks_ = values, edge_peaks(values, self._times)
-        values = values - self._peaks(len(values))
-        self.period_ = period or find_period(steadied(values, 1)[0][:-1], self._times)
-        self.lags_ = self.lags or (12 if self.period_ == 12 and len(values) > 24 else 5)
-        values, self.odd_ = steadied(values, self.period_)
-        floor = -np.inf if self.peaks_.any() else self.bounds_[0]
-        self._base = Combination(values, self.period_, self.lags_, floor)
-        self.weights_, self._correction = self._base.weights, self._tried(values)
-        self.seasonal_ = self._base.methods[SMOOTHING].period > 1
+        self.values_ = values
+        self.peaks_ = fit_peaks(values, self._times)
+        adjusted = values - self._peak_effects(len(values))
+        self.period_ = period or self._find_period(adjusted)
+        self.lags_ = self.lags or _default_lags(self.period_, len(values))
+        clean = remove_outliers(adjusted, self.period_)
+        is_nonnegative = self.bounds_[0] >= 0 and not self.peaks_.any()  # less a peak, it may be
+        self._combination = fit_combination(clean.values, self.period_, self.lags_, is_nonnegative)
+        self._correction = self._fit_correction(clean.values)
+
+        self.outliers_ = clean.outliers
+        self.seasonal_ = self._combination.period > 1
+        self.weights_ = self._combination.weights
         self.share_ = self._correction.share if self._correction else 0.0
         return self
+
+    def _find_period(self, values: Floats) -> int:
+        """A spike would hide the season, and so could the last value, which is not judged yet."""
+        return find_period(remove_outliers(values, period=1).values[:-1], self._times)
+
+    def _fit_correction(self, values: Floats) -> nonlinear.Correction | None:
+        seed = int(make_rng(self.random_state).integers(2**31))
+        if len(values) < self.lags_ + MIN_LAGGED_ROWS:
+            return None
+        if self.committee is not None:
+            committee = self.committee
+        elif nonlinear.looks_nonlinear(values, self.lags_):
+            committee = nonlinear.default_committee()
+        else:
+            return None
+        committee = seeded_clone(committee, seed)
+        base = self._combination.one_step(values)
+        return nonlinear.fit_correction(committee, values, base, self.lags_, seed)
+
+    def refit_to_first(self, count: int) -> Self:
+        """A copy that is fitted to the first `count` values, with the same period and bounds."""
+        return copy.copy(self)._fit(self.values_[:count], self.period_)
 
     def forecast(self, horizon: int) -> Floats:
         """The `horizon` values that follow the fitted series."""
         check_is_fitted(self)
-        return self.continuation(self.values_, horizon)[:, 0]
+        return self.forecast_after(self.values_, horizon).mean
 
-    def forecast_interval(self, horizon: int, coverage: float = 0.9) -> Floats:
+    def forecast_interval(self, horizon: int, coverage: float = COVERAGE) -> Floats:
         """Bounds, shape (horizon, 2), that should hold this share of those values."""
         check_is_fitted(self)
-        return self.continuation(self.values_, horizon, coverage)[:, 1:]
+        prediction = self.forecast_after(self.values_, horizon, coverage)
+        return np.c_[prediction.low, prediction.high]
 
-    def forecast_total(self, horizon: int, coverage: float = 0.9) -> Floats:
+    def forecast_total(self, horizon: int, coverage: float = COVERAGE) -> Floats:
         """The sum of those values, and the low and high ends of its own band."""
         check_is_fitted(self)
-        rows = self.continuation(self.values_, horizon, coverage)
-        known, jump = self._known(self.values_)
-        below, above = self._base.total_margins(known, horizon, coverage) + horizon * abs(jump)
-        total, low, high = rows.sum(axis=0)
-        return np.array([total, max(total - below, low), min(total + above, high)])
+        prediction = self.forecast_after(self.values_, horizon, coverage)
+        adjusted = self.values_ - self._peak_effects(len(self.values_))
+        clean = remove_outliers(adjusted, self.period_)
+        margins = self._combination.total_margins(clean.values, horizon, coverage)
+        shift = horizon * abs(self._jump_size(clean, adjusted[-1]))
+        total = prediction.mean.sum()
+        # The steps' own bands, which know the bounds, add up to the widest that it can be.
+        low = max(total - margins.below - shift, prediction.low.sum())
+        high = min(total + margins.above + shift, prediction.high.sum())
+        return np.array([total, low, high])
 
     def one_step(self, series: ArrayLike) -> Floats:
         """The prediction of each of series[lags_:] from its true past, without fitting again.
@@ -129,66 +147,72 @@ class Forecaster(BaseEstimator):
         The series starts within the fitted one or, if its first values are not there, follows it.
         """
         check_is_fitted(self)
-        values = _checked(series, self.lags_ + 1, self.period_)[0]
-        starts = (sliding_window_view(self.values_, self.lags_) == values[: self.lags_]).all(axis=1)
-        earlier = self.values_[: starts.argmax()] if starts.any() else self.values_
-        whole = np.r_[earlier, values, self.values_[len(earlier) + len(values) :]]
-        peaks = self._peaks(len(whole))
-        whole, asked = whole - peaks, slice(len(earlier) + self.lags_, len(earlier) + len(values))
-        base = self._base.one_step(whole)[asked]
+        values, _ = values_and_times(series, self.period_, min_values=self.lags_ + 1)
+        start = _start_within(self.values_, values[: self.lags_])
+        end = start + len(values)
+        history = np.r_[self.values_[:start], values, self.values_[end:]]
+        peaks = self._peak_effects(len(history))
+        adjusted = history - peaks
+        predicted = slice(start + self.lags_, end)
+        predictions = self._combination.one_step(adjusted)[predicted]
         if self._correction:
-            windows = lagged(whole[len(earlier) : asked.stop], self.lags_)[0]
-            base = self._correction.one_step(windows, base)
-        return (base + peaks[asked]).clip(*self.bounds_)
+            windows, _ = lagged(adjusted[start:end], self.lags_)
+            predictions = self._correction.one_step(windows, predictions)
+        return (predictions + peaks[predicted]).clip(*self.bounds_)
 
-    def continuation(
-        self, values: Floats, horizon: int, coverage: float = 0.9, only: str = ""
-    ) -> Floats:
-        """Rows of (forecast, low, high) after `values`, which begin with the fitted series.
+    def forecast_after(
+        self, history: Floats, horizon: int, coverage: float = COVERAGE, method: str | None = None
+    ) -> Prediction:
+        """The forecast and its band after `history`, which begins with the fitted series.
 
-        `only` names one of the standard methods, to use alone.
+        `method` names one of the standard methods, to use alone.
         """
         check_whole("horizon", horizon)
         check_real("coverage", coverage, 0.01, 0.999)
-        known, jump = self._known(values)
-        skipped, peaks = len(values) - len(known), self._peaks(len(values) + horizon)
-        rows = self._rows(known, horizon + skipped, coverage, only)[:, skipped:]
-        rows += np.c_[[0, min(jump, 0), max(jump, 0)]]  # the band holds the old level and the new
-        if skipped and not ends_in_a_typo(values):
-            whole = np.r_[known, values[-1] - peaks[len(known)]]
-            rows[0] = self._rows(whole, horizon, coverage, only)[0].clip(rows[1], rows[2])
-        rows += peaks[-horizon:]
-        return np.c_[rows[0], rows.min(axis=0), rows.max(axis=0)].clip(*self.bounds_)
+        peaks = self._peak_effects(len(history) + horizon)
+        adjusted = history - peaks[:-horizon]
+        clean = remove_outliers(adjusted, self.period_)
+        if clean.ends_in_jump:
+            # Forecast from before the jump, with a band that holds the old level and the new.
+            from_before = self._predict(clean.values, horizon + 1, coverage, method)
+            jump = self._jump_size(clean, adjusted[-1])
+            mean = from_before.mean[1:]
+            low = from_before.low[1:] + min(jump, 0)
+            high = from_before.high[1:] + max(jump, 0)
+            if not ends_in_typo(history):  # setting real jumps aside made the errors larger
+                with_jump = np.r_[clean.values, adjusted[-1]]
+                mean = self._predict(with_jump, horizon, coverage, method).mean.clip(low, high)
+        else:
+            mean, low, high = self._predict(clean.values, horizon, coverage, method)
+        # A mean of squares can lie outside a narrow band of their quantiles.
+        rows = np.array([mean, np.minimum(low, mean), np.maximum(high, mean)])
+        return Prediction(*(rows + peaks[-horizon:]).clip(*self.bounds_))
 
-    def _rows(self, values: Floats, horizon: int, coverage: float, only: str) -> Floats:
-        rows = self._base.ahead(values, horizon, coverage, only)
-        if self._correction and not only:
-            return self._correction.ahead(values, rows, coverage)
-        return rows
+    def _predict(
+        self, history: Floats, horizon: int, coverage: float, method: str | None
+    ) -> Prediction:
+        if method:
+            return self._combination.alone(method).forecast(history, horizon, coverage)
+        prediction = self._combination.forecast(history, horizon, coverage)
+        if self._correction:
+            return self._correction.forecast(history, prediction, coverage)
+        return prediction
 
-    def _peaks(self, length: int) -> Floats:
-        if self._times is None or not self.peaks_.any():
-            return np.zeros(length)
-        return month_edges(self._times, length) @ self.peaks_
+    def _jump_size(self, clean: CleanSeries, last_value: float) -> float:
+        """By how much a last value that jumped differs from its forecast."""
+        if not clean.ends_in_jump:
+            return 0.0
+        return last_value - self._combination.forecast(clean.values, 1, COVERAGE).mean[0]
 
-    def _known(self, values: Floats) -> tuple[Floats, float]:
-        """The values to go on from, and the size of an odd last jump, which they leave out."""
-        values = values - self._peaks(len(values))
-        known = steadied(values, self.period_)[0]
-        if len(known) == len(values):
-            return known, 0.0
-        return known, values[-1] - self._base.ahead(known, 1, 0.5)[0, 0]
+    def _peak_effects(self, length: int) -> Floats:
+        return peak_effects(self.peaks_, self._times, length)
 
-    def _tried(self, values: Floats) -> nonlinear.Correction | None:
-        committee, seed = self.committee, int(make_rng(self.random_state).integers(2**31))
-        if committee is None:
-            if not nonlinear.looks_nonlinear(values, self.lags_):
-                return None
-            from vsgcore.committee.estimator import EvolvedCommitteeRegressor  # numba loads slowly
 
-            committee = EvolvedCommitteeRegressor(n_generations=16)
-        if len(values) < self.lags_ + 4:
-            return None
-        base = self._base.one_step(values)
-        found = nonlinear.Correction(seeded_clone(committee, seed), values, base, self.lags_, seed)
-        return found if found.share else None
+def _default_lags(period: int, n_values: int) -> int:
+    return 12 if period == 12 and n_values > 24 else 5
+
+
+def _start_within(fitted: Floats, first_values: Floats) -> int:
+    """Where these values first occur in the fitted series, or else its length."""
+    matches = (sliding_window_view(fitted, len(first_values)) == first_values).all(axis=1)
+    return int(matches.argmax()) if matches.any() else len(fitted)

@@ -4,29 +4,37 @@ import pandas as pd
 from matplotlib import dates
 from matplotlib.figure import Figure
 
+from vsgcore.apps.series.backtest import FORECASTER, SEASONAL_NAIVE, Backtest
+from vsgcore.apps.series.methods import SMOOTHING
+from vsgcore.apps.series.pipeline import HIGH, LOW, MEAN, Forecast
 from vsgcore.plots.style import BLUE, GREY, ORANGE, report_panel, styled
+
+HEIGHT = 2.8  # inches
+MIN_SHOWN = 36  # past values: three years of months
+LINES = {FORECASTER: (BLUE, "o-"), SEASONAL_NAIVE: (ORANGE, "x--"), SMOOTHING: (GREY, ".:")}
 
 
 @styled
-def forecast(series: pd.Series, ahead: pd.DataFrame) -> tuple[Figure, str]:
-    figure, ax = report_panel(2.8)
-    ax.plot(series.tail(max(36, 3 * len(ahead))), color="black", linewidth=1)
-    band = ahead["low (90%)"], ahead["high (90%)"]
-    ax.fill_between(ahead.index, *band, color=BLUE, alpha=0.2, linewidth=3)
-    ax.plot(ahead["forecast"], ".-", color=BLUE, markersize=3)
+def forecast_chart(series: pd.Series, forecast: Forecast) -> tuple[Figure, str]:
+    steps = forecast.steps
+    figure, ax = report_panel(HEIGHT)
+    ax.plot(series.tail(max(MIN_SHOWN, 3 * len(steps))), color="black", linewidth=1)
+    # The wide edge keeps the band of a single step visible.
+    ax.fill_between(steps.index, steps[LOW], steps[HIGH], color=BLUE, alpha=0.2, linewidth=3)
+    ax.plot(steps[MEAN], ".-", color=BLUE, markersize=3)
     if isinstance(series.index, pd.DatetimeIndex):
-        ax.xaxis.set_major_locator(ticks := dates.AutoDateLocator(minticks=2, maxticks=5))
-        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(ticks))
+        locator = dates.AutoDateLocator(minticks=2, maxticks=5)
+        ax.xaxis.set_major_locator(locator)
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
     return figure, f"{series.name} by {series.index.name}: the forecast, in blue, and its 90% band"
 
 
 @styled
-def errors(rmse: pd.DataFrame) -> tuple[Figure, str]:
-    figure, ax = report_panel(2.8)
-    styles = [(BLUE, "o-"), (ORANGE, "x--"), (GREY, ".:")]
-    for name, (colour, style) in zip(rmse, styles, strict=False):
-        ax.plot(rmse[name], style, color=colour, markersize=3, label=name)
+def error_chart(scores: Backtest) -> tuple[Figure, str]:
+    figure, ax = report_panel(HEIGHT)
+    for name, (colour, style) in LINES.items():
+        ax.plot(scores.rmse_by_step[name], style, color=colour, markersize=3, label=name)
     ax.set(xlabel="Steps ahead", ylim=(0, None))
     ax.locator_params(axis="x", integer=True)
     figure.legend(loc="outside upper left", ncols=2, columnspacing=1, fontsize=8)
-    return figure, "The typical error (RMSE) in the replay"
+    return figure, "The typical error (RMSE) in the backtest"

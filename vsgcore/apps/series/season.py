@@ -1,127 +1,169 @@
-"""The length of a series' season, from its times or its values, and the season's shape."""
+"""The period of a series' season, from its times or its values, and its seasonal component."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.regression.linear_model import OLS
 from statsmodels.tsa.seasonal import STL, seasonal_decompose
 
 from vsgcore.apps.reading.times import are_years
-from vsgcore.apps.series.clock import timeline
 from vsgcore.arrays import Floats
 from vsgcore.scaling import Scale
-from vsgcore.table.coding import one_hot
 
-LONGEST = 400  # season that is looked for in the values alone
-CHANCE, EXPLAINED = 1e-3, 0.3  # it must be so sure, and explain this share of what lags cannot
-SEASONAL = 2  # the ratio of seasonal to random variance above which a known season is used
-CYCLES = 9  # that each estimate of the shape draws on
-EDGE_DAYS, EDGE_T = 90, 5  # a peak at a month's edge takes so many values, and standard errors
+# Rules of thumb: no benchmark is known to have set them.
+MAX_PERIOD = 400  # that is looked for in the values alone; a year of days fits
+SIGNIFICANCE = 1e-3  # of a period that no calendar suggests, before Bonferroni's correction
+MIN_EXPLAINED = 0.3  # the share that such a period must explain, of what a trend and lags cannot
+MIN_F_RATIO = 2  # seasonal over residual mean square, above which a seasonal component is used
+STL_WINDOW = 9  # cycles that each estimate of the seasonal component draws on
+
 N_ROUNDS = 10  # of filling gaps; three missing peaks in four years settle within 1%
-_DAY = pd.Timedelta(days=1)
+MIN_LOG_P = -700  # below this, a p-value underflows
+DAY = pd.Timedelta(days=1)
 
 
-def calendar_periods(index: pd.Index | None) -> list[int] | None:
-    """The seasons that these times allow, or None if they do not say."""
-    if isinstance(index, pd.DatetimeIndex):
-        step = index.to_series().diff().median()
-        if step > 6 * _DAY:
-            mean_step = (index[-1] - index[0]) / (len(index) - 1)  # half months differ in length
-            return [max(round(365.25 * _DAY / mean_step), 1)]
-        per_day, days = len(set(index.time)), index.day_of_week.nunique()
-        per_hour = round(pd.Timedelta(hours=1) / step) if step > pd.Timedelta(0) else 0
-        per_year = round(365.25 * days / 7) if per_day == 1 else 0
-        return [m for m in (per_day, per_day * days, per_hour, per_year) if m > 1] or [1]
-    if index is not None and are_years(index):
-        return [max(round((len(index) - 1) / (index.max() - index.min())), 1)]
-    return None
+class Seasonality(NamedTuple):
+    """What the season adds to each value of a fitted series."""
+
+    component: Floats
+    period: int
+
+    def extended(self, length: int) -> Floats:
+        """The component for so many values. Past the fitted ones, its last cycle repeats."""
+        n_later = max(length - len(self.component), 0)
+        later = np.resize(self.component[-self.period :], n_later)
+        return np.r_[self.component, later][:length]
 
 
-def _gain(values: Floats, period: int) -> tuple[float, float]:
-    """What seasonal levels add to a trend and two lags: ln p, and the share they explain."""
-    n = len(values) - 2
-    table = np.c_[np.arange(n) / n, values[1:-1], values[:-2], values[2:]]
-
-    def unexplained(m: int) -> float:
-        places = np.arange(n) % m
-        means = np.array([np.bincount(places, column) for column in table.T]) / np.bincount(places)
-        X, y = np.hsplit(table - means.T[places], [3])
-        return np.sum((y - X @ np.linalg.lstsq(X, y)[0]) ** 2) + 1e-12 * n
-
-    spare, ratio = max(n - period - 3, 1), unexplained(1) / unexplained(period)
-    chance = stats.f.logsf((ratio - 1) * spare / (period - 1), period - 1, spare)
-    # Where the chance underflows, the information criterion still tells seasons apart.
-    return max(chance, -700) - 1e-6 * (n * np.log(ratio) - 4 * period), 1 - (n - 4) / spare / ratio
+NO_SEASON = Seasonality(np.zeros(1), period=1)
 
 
-def find_period(values: Floats, index: pd.Index | None) -> int:
-    """The calendar's season that suits the values best. Without a calendar, a clear one, or 1."""
-    allowed, recent = calendar_periods(index), values[-20 * LONGEST :]
-    tried = range(2, min(len(values) // 3, LONGEST) + 1) if allowed is None else allowed
-    recent = np.log(recent) if recent.min() > 0 else recent / (abs(recent).max() or 1)
-    recent = (recent - recent.mean()) / (recent.std() or 1)
-    gains = {m: _gain(recent, m) for m in tried if 1 < m <= len(recent) / 2}
-    if not gains:
+class PeriodTest(NamedTuple):
+    """An F test of a level for each step of a season, beside a trend and two lags."""
+
+    period: int
+    log_p: float
+    criterion: float  # like AIC, at 4 a level. Lower is better
+    explained: float  # adjusted partial R²
+
+
+def find_period(values: Floats, times: pd.Index | None) -> int:
+    """The calendar's period that suits the values best. Without a calendar, a clear one, or 1."""
+    allowed = calendar_periods(times)
+    candidates = allowed or range(2, min(len(values) // 3, MAX_PERIOD) + 1)
+    recent = _standardise(values[-20 * MAX_PERIOD :])  # twenty cycles are plenty
+    tests = [_test_period(recent, m) for m in candidates if 1 < m <= len(recent) / 2]
+    if not tests:
         return allowed[0] if allowed else 1
-    best = min(gains, key=lambda m: gains[m][0])
-    is_clear = gains[best][0] < np.log(CHANCE / len(gains)) and gains[best][1] > EXPLAINED
-    return best if allowed or is_clear else 1
+    # Where p-values underflow, the criterion still tells a period from its multiples.
+    best = min(tests, key=lambda test: (max(test.log_p, MIN_LOG_P), test.criterion))
+    if allowed:
+        return best.period
+    is_significant = best.log_p < np.log(SIGNIFICANCE / len(tests))
+    return best.period if is_significant and best.explained > MIN_EXPLAINED else 1
 
 
-def seasonal_part(z: Floats, period: int) -> Floats:
-    """A slowly changing shape, or zeros if there is no sign of one."""
+def calendar_periods(times: pd.Index | None) -> list[int]:
+    """The periods that these times suggest: [1] for no season, and [] if they do not say."""
+    if isinstance(times, pd.DatetimeIndex):
+        return _periods_of_dates(times)
+    if times is not None and are_years(times):
+        per_year = (len(times) - 1) / (times.max() - times.min())
+        return [max(round(per_year), 1)]
+    return []
+
+
+def _periods_of_dates(dates: pd.DatetimeIndex) -> list[int]:
+    step = dates.diff().median()
+    if step > 6 * DAY:
+        mean_step = (dates[-1] - dates[0]) / (len(dates) - 1)  # half months differ in length
+        return [max(round(365.25 * DAY / mean_step), 1)]
+    days_a_week = dates.day_of_week.nunique()
+    per_day = len(set(dates.time))
+    per_week = per_day * days_a_week
+    per_hour = round(pd.Timedelta(hours=1) / step)
+    per_year = round(365.25 * days_a_week / 7) if per_day == 1 else 0
+    return [period for period in (per_day, per_week, per_hour, per_year) if period > 1]
+
+
+def _standardise(values: Floats) -> Floats:
+    """Positive values go by their logarithms, since their season tends to grow with the level."""
+    if values.min() > 0:
+        values = np.log(values)
+    return Scale.to_standard(values).apply(values)
+
+
+def _test_period(z: Floats, period: int) -> PeriodTest:
+    n = len(z) - 2
+    ratio = _residual_sum_of_squares(z, 1) / _residual_sum_of_squares(z, period)
+    df_season = period - 1
+    df_residual = max(n - period - 3, 1)
+    f_ratio = (ratio - 1) * df_residual / df_season
+    return PeriodTest(
+        period,
+        log_p=stats.f.logsf(f_ratio, df_season, df_residual),
+        criterion=4 * period - n * np.log(ratio),
+        explained=1 - (n - 4) / df_residual / ratio,
+    )
+
+
+def _residual_sum_of_squares(z: Floats, period: int) -> float:
+    """Of z on a trend, two lags, and a level for each step of the season.
+
+    Subtracting each step's means does the work of indicator columns (the Frisch-Waugh theorem),
+    and is quick enough for hundreds of candidate periods.
+    """
+    n = len(z) - 2
+    columns = np.array([np.arange(n) / n, z[1:-1], z[:-2], z[2:]])
+    steps = np.arange(n) % period
+    means = np.array([np.bincount(steps, column) for column in columns]) / np.bincount(steps)
+    centred = columns - means[:, steps]
+    X = centred[:-1].T
+    y = centred[-1]
+    residuals = y - X @ np.linalg.lstsq(X, y)[0]
+    return residuals @ residuals + 1e-12 * n  # so that two perfect fits have a ratio of 1
+
+
+def fit_seasonality(z: Floats, period: int) -> Seasonality:
+    """STL's slowly changing component of a standardised series, if it shows a season."""
     if period == 1 or len(z) < 2 * period:
-        return np.zeros(len(z))
-    fixed = seasonal_decompose(z, period=period)
-    noise = fixed.resid[~np.isnan(fixed.resid)]
-    spare = max(len(noise) - period, 1)
-    if len(z) == 2 * period:  # no noise is left to see, so compare the two cycles' steps
-        noise, spare = np.subtract(*np.diff(z.reshape(2, -1))) / 2, period - 1
-    ratio = fixed.seasonal.var() / (period - 1) * spare / (noise.var() + 1e-20)
-    if ratio <= SEASONAL:
-        return np.zeros(len(z))
-    jumps = dict.fromkeys(["trend_jump", "low_pass_jump"], 1 + period // 20)
-    return STL(z, period, CYCLES, seasonal_deg=0, **jumps).fit().seasonal
+        return NO_SEASON
+    if _seasonal_f_ratio(z, period) <= MIN_F_RATIO:
+        return NO_SEASON
+    jump = 1 + period // 20  # for speed, a long season's trend is smoothed at every few values
+    stl = STL(z, period, STL_WINDOW, seasonal_deg=0, trend_jump=jump, low_pass_jump=jump)
+    return Seasonality(stl.fit().seasonal, period)
 
 
-def interpolate(values: Floats, period: int) -> Floats:
+def _seasonal_f_ratio(z: Floats, period: int) -> float:
+    """The seasonal over the residual mean square, in a classical decomposition."""
+    decomposition = seasonal_decompose(z, period=period)
+    if len(z) == 2 * period:  # it leaves no residuals, so compare the two cycles' steps
+        first_cycle, second_cycle = np.diff(z.reshape(2, period))
+        residuals = (first_cycle - second_cycle) / 2
+        df_residual = period - 1
+    else:
+        residuals = decomposition.resid[~np.isnan(decomposition.resid)]
+        df_residual = max(len(residuals) - period, 1)
+    seasonal_square = decomposition.seasonal.var() / (period - 1)
+    residual_square = (residuals.var() + 1e-20) / df_residual
+    return seasonal_square / residual_square
+
+
+def interpolate_seasonally(values: Floats, period: int) -> Floats:
     """Replace each NaN by a straight line through the seasonally adjusted values, plus the season.
 
-    The season's shape is estimated from the filled series, so the two steps alternate.
+    The season is estimated from the filled series, so the two steps alternate.
     """
-    missing = np.isnan(values)
-    gaps, known = np.flatnonzero(missing), np.flatnonzero(~missing)
+    gaps = np.flatnonzero(np.isnan(values))
+    known = np.flatnonzero(~np.isnan(values))
     filled = values.copy()
     filled[gaps] = np.interp(gaps, known, values[known])
     scale = Scale.to_standard(filled)
     for _ in range(N_ROUNDS):
-        shape = seasonal_part(scale.apply(filled), period) * scale.spread
-        filled[gaps] = np.interp(gaps, known, (values - shape)[known]) + shape[gaps]
+        seasonality = fit_seasonality(scale.apply(filled), period)
+        seasonal = seasonality.extended(len(values)) * scale.spread
+        adjusted = values - seasonal
+        filled[gaps] = np.interp(gaps, known, adjusted[known]) + seasonal[gaps]
     return filled.clip(0) if values[known].min() >= 0 else filled
-
-
-def fill_gaps(series: pd.Series, period: int | None) -> pd.Series:
-    """An evenly spaced series with its NaNs filled. With no period, it is found."""
-    if not series.hasnans:
-        return series
-    period = period or find_period(series.interpolate().to_numpy(), series.index)
-    return pd.Series(interpolate(series.to_numpy(), period), series.index, name=series.name)
-
-
-def month_edges(times: pd.Index, length: int) -> Floats:
-    """Two columns, which mark the first and the last step of each month."""
-    months = pd.DatetimeIndex(timeline(times, length + 1)).month
-    last = np.diff(months) != 0
-    return np.c_[np.r_[times[0].day == 1, last[:-1]], last].astype(float)
-
-
-def edge_peaks(values: Floats, times: pd.Index | None) -> Floats:
-    """What the first and the last day of a month surely add to a daily series, beside weekdays."""
-    is_daily = isinstance(times, pd.DatetimeIndex) and times.diff().median() == _DAY
-    if times is None or not is_daily or len(values) < EDGE_DAYS:
-        return np.zeros(2)
-    level = pd.Series(values).rolling(15, center=True, min_periods=1).median().to_numpy()
-    days = times[: len(values)].day_of_week
-    marks = np.c_[month_edges(times, len(values)), one_hot(days, days.unique())]
-    fit = OLS(values - level, marks).fit()
-    return np.where(abs(fit.params) > EDGE_T * fit.bse, fit.params, 0)[:2]
