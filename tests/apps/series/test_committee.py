@@ -7,7 +7,9 @@ from sklearn.dummy import DummyRegressor
 from sklearn.neighbors import KNeighborsRegressor
 
 from vsgcore import Forecaster, datasets
-from vsgcore.apps.series.nonlinear import helps_significantly
+from vsgcore.apps.series import findings
+from vsgcore.apps.series.methods import SMOOTHING
+from vsgcore.apps.series.nonlinear import helps_significantly, looks_nonlinear
 from vsgcore.committee.lags import baselines, lagged
 
 
@@ -57,3 +59,27 @@ def test_the_committee_has_no_say_far_outside_what_it_saw(logistic):
     )
     assert nearest.share_ > 0.9 > useless.share_
     assert_array_equal(nearest.one_step([5, 6, 7]), useless.one_step([5, 6, 7]))
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_change_is_no_help():
+    assert not helps_significantly(np.arange(9.0), np.zeros(9))
+
+
+def test_only_a_long_nonlinear_series_is_worth_a_committee(logistic):
+    assert looks_nonlinear(logistic[:65], 5)
+    assert not looks_nonlinear(logistic[:64], 5)
+    assert not looks_nonlinear(np.random.default_rng(0).normal(size=200).cumsum(), 5)
+    assert not looks_nonlinear(np.sin(np.arange(200) / 2), 5)  # two lags fit it perfectly
+
+
+def test_the_share_is_reported_and_is_not_lent_to_the_rivals(logistic):
+    model = Forecaster(1, committee=KNeighborsRegressor(2)).fit(logistic[:-1])
+    assert f"has {model.share_:.0%} of the weight" in findings.methods_used(model)[1]
+    alone = model.forecast_after(logistic[:-1], 1, method=SMOOTHING).mean[0]
+    assert abs(alone - logistic[-1]) > 10 * abs(model.forecast(1)[0] - logistic[-1])
+
+
+def test_a_committee_is_not_tried_on_too_few_rows():
+    ends_in_jump = [1, 2, 1, 3, 2, 1, 2, 3, 500]
+    assert Forecaster(5, committee=KNeighborsRegressor(3)).fit(ends_in_jump).share_ == 0

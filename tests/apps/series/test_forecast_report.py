@@ -41,9 +41,8 @@ def test_the_forecast_comes_first_and_what_was_read_last(report, gas, tmp_path):
         "The series has a yearly pattern.",
         "The forecast is kept from going below 0.",
     ]
-    assert (
-        points(sections["What was read"])[0] == "44 values of gas, from 2013-01-01 to 2023-10-01."
-    )
+    read = points(sections["What was read"])
+    assert read[0] == "44 values of gas, from 2013-01-01 to 2023-10-01."
     assert read[-2:] == [
         "Columns not used as inputs: site.",
         "The rows were sorted by quarter.",

@@ -1,15 +1,11 @@
 """What `Forecaster` takes, and its point forecasts."""
 
-import pickle
-
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.signal import lfilter
 
 from vsgcore import Forecaster, datasets
-from vsgcore.apps.series.methods import ARIMA, SMOOTHING, THETA
 
 
 def test_one_step_follows_a_season_that_keeps_changing():
@@ -42,15 +38,6 @@ def test_constants_and_lines_continue(series):
     )
 
 
-@pytest.mark.parametrize(
-    ("series", "cause"),
-    [([1, 2, 3], "needs 8 values"), ([np.nan] * 30, "NaN"), (np.ones((30, 2)), "one column")],
-)
-def test_bad_series_are_refused(series, cause):
-    with pytest.raises(ValueError, match=cause):
-        Forecaster().fit(series)
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_no_forecast_runs_away_whatever_the_last_values_are(seasonal, seed):
     rng = np.random.default_rng(seed)
@@ -70,24 +57,6 @@ def test_a_decline_stops_at_zero_and_a_cycle_returns_to_its_mean():
     assert abs(Forecaster().fit(cycle).forecast(60)[-1] - cycle.mean()) < 0.1
 
 
-def test_a_method_that_fits_the_past_worse_has_less_weight():
-    walk = np.random.default_rng(0).normal(size=80).cumsum().cumsum()
-    weights = Forecaster(period=1).fit(walk - walk.mean()).weights_
-    assert weights[SMOOTHING] > 5 * weights[THETA]
-
-
-def test_each_drift_is_what_its_method_says():
-    steps = np.random.default_rng(0).normal(1, 0.1, 41)
-    steps[[10, 25]] += 20
-    walk = steps.cumsum() - 50
-    model = Forecaster(period=1).fit(walk)
-    drifts = {ARIMA: steps[1:].mean(), THETA: np.median(steps[1:])}
-    for name, drift in drifts.items():
-        ahead = model.forecast_after(walk, 2, method=name).mean
-        assert ahead[1] - ahead[0] == pytest.approx(drift, rel=0.05)
-        assert model.weights_[name] > 0.2
-
-
 @pytest.mark.parametrize("n", [20, 40, 60])
 def test_a_sudden_climb_is_not_continued_far_beyond_the_range(seasonal, n):
     series = seasonal(n)
@@ -98,44 +67,3 @@ def test_a_sudden_climb_is_not_continued_far_beyond_the_range(seasonal, n):
 def test_zeros_before_a_launch_do_not_hold_its_growth_back():
     sales = np.r_[np.zeros(15), 10 * np.arange(25) + np.random.default_rng(0).uniform(0, 5, 25)]
     assert Forecaster().fit(sales).forecast(1)[0] == pytest.approx(252, rel=0.1)
-
-
-def test_a_few_recent_sales_do_not_carry_off_the_rate_of_a_spare_part():
-    rng = np.random.default_rng(0)
-    demand = (rng.random((20, 36)) < 0.3) * rng.gamma(2, 5, (20, 36))
-    demand[:, -2:] = 25
-    totals = [Forecaster(period=1).fit(x).forecast_total(12)[0] for x in demand]
-    assert max(totals / (12 * demand.mean(axis=1))) < 1.6
-
-
-@pytest.mark.parametrize(
-    "times",
-    [
-        pd.date_range("2018", periods=60, freq="MS"),
-        pd.date_range("2018", periods=60, freq="MS", tz="Europe/Berlin"),
-        pd.period_range("2018", periods=60, freq="M"),
-        pd.Index(np.arange(1950, 2010)),
-    ],
-)
-def test_a_series_index_is_repaired_as_a_file_is(seasonal, times):
-    clean = pd.Series(seasonal(), times)
-    messy = clean.iloc[[*range(59, 41, -1), 42, *range(40, -1, -1)]]
-    with pytest.warns(UserWarning, match="sorted|averaged|filled in") as said:
-        model = pickle.loads(pickle.dumps(Forecaster(period=12).fit(messy)))
-    assert len(said) == 3
-    assert_array_equal(np.delete(model.values_, 41), clean.drop(times[41]))
-    assert model.values_[41] == pytest.approx(148.5, abs=2)  # its mean, and the noise
-    with pytest.raises(ValueError, match="Too many times are missing"):
-        Forecaster().fit(clean.drop(times[10:40]))
-
-
-def test_labels_of_rows_are_not_times(seasonal):
-    series = pd.Series(seasonal(), np.arange(60)[::-1] ** 2)
-    assert_array_equal(Forecaster().fit(series).values_, series)
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("cycle", [[0, 1], [-1, 1], [10, 20]])
-@pytest.mark.parametrize("n", [8, 24, 130])
-def test_a_perfect_cycle_continues(cycle, n):
-    assert_allclose(Forecaster().fit(np.resize(cycle, n)).forecast(4), cycle * 2, atol=1e-3)

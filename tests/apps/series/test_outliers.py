@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 from vsgcore import Forecaster
 from vsgcore.apps.series import findings
+from vsgcore.apps.series.outliers import is_intermittent, remove_outliers
 from vsgcore.apps.series.pipeline import make_forecast
 
 
@@ -75,3 +76,16 @@ def test_a_spike_in_a_short_series_is_named(n):
     (sentence,) = outlier_warnings(sales, model)
     assert sentence.startswith("The value 9000 at 2021-11-01 is far from its neighbours")
     assert ("too short to tell whether that comes back every 12 values" in sentence) == (n < 24)
+
+
+def test_a_last_value_is_judged_against_the_season():
+    series = np.resize([100.0, 100, 100, 300], 24) + np.random.default_rng(0).normal(size=24)
+    assert remove_outliers(series, 4).outliers == []
+    series[-1] = 100  # the peak that did not come
+    assert remove_outliers(series, 4).outliers == [23]
+    assert remove_outliers(series, 1).outliers == []
+
+
+def test_zeros_before_a_launch_are_not_intermittent_demand():
+    assert not is_intermittent(np.r_[np.zeros(15), 1:26])
+    assert is_intermittent(np.resize([0.0, 3, 0, 0, 7], 40))

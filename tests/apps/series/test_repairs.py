@@ -57,3 +57,13 @@ def test_a_filled_value_is_not_negative_if_no_other_is(prepare):
     sales[[29, 31]] = 0  # the neighbours of a trough are low too
     table = pd.DataFrame({"when": pd.date_range("2013", periods=40, freq="QS"), "y": sales})
     assert prepare(table.drop(30), "y", 1).series.iloc[30] == 0
+
+
+def test_repeats_do_not_count_towards_the_eight_values(prepare):
+    with pytest.raises(ValueError, match="has 7 different times; it needs 8"):
+        prepare(pd.DataFrame({"t": [1, 2, 3, 4, 5, 6, 7, 7], "y": 1.0}), "y", 1)
+
+
+def test_a_filled_value_can_be_negative_if_others_are(prepare):
+    table = pd.DataFrame({"t": np.arange(10), "y": np.arange(10.0) - 8})
+    assert prepare(table.drop(3), "y", 1).series[3] == pytest.approx(-5)

@@ -103,3 +103,31 @@ def test_a_monthly_reading_whose_day_wanders_is_still_monthly(prepare):
     times = pd.date_range("2020", periods=24, freq="MS") + pd.to_timedelta([13, 14, 15] * 8, "D")
     data = prepare(pd.DataFrame({"when": times, "y": 1.0}), "y", 1)
     assert (len(data.series), data.future[0].month, data.notes) == (24, 1, [])
+
+
+@pytest.mark.parametrize(
+    ("start", "freq", "n"), [("2024-03-04", "D", 10), ("2024-03-04 06:00", "h", 12)]
+)
+def test_a_slot_that_has_not_come_round_twice_is_a_gap_or_still_to_come(prepare, start, freq, n):
+    times = pd.date_range(start, periods=n + 14, freq=freq)
+    data = prepare(pd.DataFrame({"when": times[:n], "y": 1.0}).drop(5), "y", 14)
+    assert [*data.series.index, *data.future] == list(times)
+
+
+def test_a_logger_whose_times_jitter_keeps_its_step(prepare):
+    times = pd.date_range("2024-03-04", periods=100, freq="h")
+    jitter = pd.to_timedelta(np.resize([0, 1, 3], 97), "s")
+    data = prepare(pd.DataFrame({"when": times[:97] + jitter, "y": 1.0}), "y", 3)
+    assert list(data.future) == list(times[97:])
+
+
+@pytest.mark.parametrize("step", [1, 0.1])
+def test_numbered_steps_go_on_as_they_were_written(prepare, step):
+    future = prepare(pd.DataFrame({"t": step * np.arange(11), "y": 1.0}), "y", 2).future
+    assert list(future.astype(str)) == (["11", "12"] if step == 1 else ["1.1", "1.2"])
+
+
+def test_month_ends_stay_month_ends_though_most_were_the_30th(prepare):
+    times = pd.date_range("2020-09-30", periods=12, freq="3ME")
+    data = prepare(pd.DataFrame({"when": times[:9], "y": 1.0}), "y", 3)
+    assert list(data.future) == list(times[9:])
