@@ -52,6 +52,7 @@ def score(past, truth, period):
         "coverage": np.mean((low <= truth) & (truth <= high)),
         "MSIS": interval_score(truth, low, high) / naive_error,
         "MASE": error / naive_error,
+        "naive MASE": np.mean(abs(truth - np.resize(past[-period:], len(truth)))) / naive_error,
         "MAE": error,
         "used the committee": model.share_ > 0,
         "seconds": seconds,
@@ -70,7 +71,7 @@ def score_peer(cases):
 def by_group(scores):
     """The mean scores of each competition, and of each of its groups."""
     groups = pd.concat([scores.assign(group="all"), scores]).groupby(["competition", "group"])
-    means = groups[["coverage", "MSIS", "MASE", "used the committee"]].mean()
+    means = groups[["coverage", "MSIS", "MASE", "naive MASE", "used the committee"]].mean()
     return means.assign(n=groups.size())
 
 

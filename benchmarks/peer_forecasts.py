@@ -13,7 +13,9 @@ from statsforecast.models import AutoARIMA, AutoCES, AutoETS, DynamicOptimizedTh
 
 
 def forecasts(values, period, horizon):
-    start, found = time.process_time(), []
+    """AutoETS's forecast, the median of four methods' forecasts, and the CPU seconds."""
+    start = time.process_time()
+    found = []
     for kind in [AutoETS, AutoCES, AutoARIMA, DynamicOptimizedTheta]:
         try:
             found.append(kind(season_length=period).forecast(np.array(values), horizon)["mean"])

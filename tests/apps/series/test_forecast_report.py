@@ -74,3 +74,9 @@ def test_one_step_from_eight_values(report, tmp_path):
     assert "With only 8 values" in sections["How it was made"]
     assert "too short for a backtest" in sections["How it would have done"]
     assert not (tmp_path / "backtest.csv").exists()
+
+
+def test_decimal_years_are_shown_with_three_decimals(report):
+    table = pd.DataFrame({"time": 1960 + np.arange(8) / 12, "y": [5, 3, 4, 6, 5, 4, 6, 5]})
+    answer = points(report(table, "--column", "y")["The forecast"])[0]
+    assert answer.startswith("The forecast for time 1960.667 is ")

@@ -67,3 +67,9 @@ def test_repeats_do_not_count_towards_the_eight_values(prepare):
 def test_a_filled_value_can_be_negative_if_others_are(prepare):
     table = pd.DataFrame({"t": np.arange(10), "y": np.arange(10.0) - 8})
     assert prepare(table.drop(3), "y", 1).series[3] == pytest.approx(-5)
+
+
+@pytest.mark.parametrize(("horizon", "period", "cause"), [(1001, 0, "horizon"), (1, -4, "period")])
+def test_bad_options_are_refused_before_any_repair(gas, prepare, horizon, period, cause):
+    with pytest.raises(ValueError, match=f"^{cause} "):
+        prepare(gas.reset_index().drop(5), "gas", horizon, period=period)

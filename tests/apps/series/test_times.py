@@ -72,7 +72,7 @@ def test_months_are_known_by_their_values(prepare, tmp_path, names, form):
     assert "not used" not in str(data.notes)
 
 
-@pytest.mark.parametrize("freq", ["500ms", "7min", "36h", "SME"])
+@pytest.mark.parametrize("freq", ["500ms", "1500ms", "7min", "36h", "SME"])
 def test_steps_that_no_timetable_holds(prepare, freq):
     times = pd.date_range("2024-01-15", periods=42, freq=freq)
     series = pd.Series(np.arange(40.0), times[:40])

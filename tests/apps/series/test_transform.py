@@ -13,11 +13,12 @@ def counts():
     return np.random.default_rng(0).poisson(np.linspace(3, 30, 200) ** 2).astype(float)
 
 
-def test_roots_are_for_noise_that_grows_with_the_level():
+@pytest.mark.parametrize("unit", [1, 1e-9])
+def test_roots_are_for_noise_that_grows_with_the_level(unit):
     even_noise = np.linspace(3, 30, 200) ** 2 + np.random.default_rng(0).uniform(0, 40, 200)
-    assert fit_transform(counts(), 1, is_nonnegative=True).takes_roots
+    assert fit_transform(unit * counts(), 1, is_nonnegative=True).takes_roots
     assert not fit_transform(counts(), 1, is_nonnegative=False).takes_roots
-    assert not fit_transform(even_noise, 1, is_nonnegative=True).takes_roots
+    assert not fit_transform(unit * even_noise, 1, is_nonnegative=True).takes_roots
 
 
 def test_intermittent_demand_stays_on_the_plain_scale():
@@ -39,7 +40,9 @@ def test_zeros_alone_stay_zeros():
 @pytest.mark.parametrize("is_nonnegative", [True, False])
 def test_the_way_back_agrees_with_integration_and_finite_differences(is_nonnegative):
     transform = fit_transform(counts(), 1, is_nonnegative)
-    assert_allclose(transform.undo(transform.apply(counts())), counts(), rtol=1e-6)
+    standardised = transform.apply(counts())
+    assert_allclose([standardised.mean(), standardised.std()], [0, 1], atol=1e-6)
+    assert_allclose(transform.undo(standardised), counts(), rtol=1e-6)
     z = np.array([0.5])
     draws = stats.norm(0.5, 0.4).ppf(np.arange(0.5, 10_000) / 10_000)
     assert_allclose(transform.undo_mean(z, 0.4**2), transform.undo(draws).mean(), rtol=1e-4)

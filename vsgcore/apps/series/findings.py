@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from vsgcore.apps.reading.times import are_years
 from vsgcore.apps.series.backtest import FORECASTER, SEASONAL_NAIVE, Backtest
 from vsgcore.apps.series.forecaster import Forecaster
 from vsgcore.apps.series.methods import SMOOTHING
@@ -179,7 +180,9 @@ def _with_band(value: float, low: float, high: float) -> str:
 
 
 def _format_times(times: pd.Index) -> list[str]:
-    """As pandas writes them, but without seconds of zero."""
+    """As pandas writes them, but without seconds of zero, or endless decimals of a year."""
+    if are_years(times):
+        times = times.round(3)
     return [text.removesuffix(":00") for text in times.astype(str)]
 
 

@@ -9,7 +9,8 @@ from vsgcore.apps.series.methods import SMOOTHING
 from vsgcore.apps.series.pipeline import HIGH, LOW, MEAN, Forecast
 from vsgcore.plots.style import BLUE, GREY, ORANGE, report_panel, styled
 
-HEIGHT = 2.8  # inches
+FORECAST_HEIGHT = 2.2  # inches: low, to leave room for the table on the first screen
+ERROR_HEIGHT = 2.8
 MIN_SHOWN = 36  # past values: three years of months
 LINES = {FORECASTER: (BLUE, "o-"), SEASONAL_NAIVE: (ORANGE, "x--"), SMOOTHING: (GREY, ".:")}
 
@@ -17,7 +18,7 @@ LINES = {FORECASTER: (BLUE, "o-"), SEASONAL_NAIVE: (ORANGE, "x--"), SMOOTHING: (
 @styled
 def forecast_chart(series: pd.Series, forecast: Forecast) -> tuple[Figure, str]:
     steps = forecast.steps
-    figure, ax = report_panel(HEIGHT)
+    figure, ax = report_panel(FORECAST_HEIGHT)
     ax.plot(series.tail(max(MIN_SHOWN, 3 * len(steps))), color="black", linewidth=1)
     # The wide edge keeps the band of a single step visible.
     ax.fill_between(steps.index, steps[LOW], steps[HIGH], color=BLUE, alpha=0.2, linewidth=3)
@@ -31,7 +32,7 @@ def forecast_chart(series: pd.Series, forecast: Forecast) -> tuple[Figure, str]:
 
 @styled
 def error_chart(scores: Backtest) -> tuple[Figure, str]:
-    figure, ax = report_panel(HEIGHT)
+    figure, ax = report_panel(ERROR_HEIGHT)
     for name, (colour, style) in LINES.items():
         ax.plot(scores.rmse_by_step[name], style, color=colour, markersize=3, label=name)
     ax.set(xlabel="Steps ahead", ylim=(0, None))

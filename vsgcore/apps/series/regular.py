@@ -77,7 +77,7 @@ def _grid_positions(ticks: Floats, times: pd.Index) -> np.ndarray:
 
 
 def _fill_gaps(series: pd.Series, period: int | None) -> pd.Series:
-    if not series.hasnans:
+    if not series.hasnans:  # a shortcut: finding the period takes time
         return series
     period = period or find_period(series.interpolate().to_numpy(), series.index)
     filled = interpolate_seasonally(series.to_numpy(), period)
