@@ -28,6 +28,9 @@ def test_a_guessed_floor_that_decides_the_forecast_is_named():
     (sentence,) = floor_warning(series, guessed, future)
     assert re.search(r"guessed floor of 0 .* fall to -5\.\d+ by hour 51\. If temp", sentence)
     assert floor_warning(series, free, future) == floor_warning(series, given, future) == []
+    assert floor_warning(1e-9 * series, Forecaster().fit(1e-9 * series), future) != []
+    already_negative = series - 5
+    assert floor_warning(already_negative, Forecaster().fit(already_negative), future) == []
     for clear in (series + 10, 0 * series):
         assert floor_warning(clear, Forecaster().fit(clear), future) == []
 

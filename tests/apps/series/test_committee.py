@@ -62,7 +62,8 @@ def test_the_committee_has_no_say_far_outside_what_it_saw(logistic):
 
 
 @pytest.mark.filterwarnings("error")
-def test_no_change_is_no_help():
+def test_no_change_is_no_help_and_one_row_is_no_evidence():
+    assert not helps_significantly(np.ones(1), np.ones(1))
     assert not helps_significantly(np.arange(9.0), np.zeros(9))
 
 

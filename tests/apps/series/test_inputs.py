@@ -8,6 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from vsgcore import Forecaster
+from vsgcore.apps.options import SeriesOptions
+from vsgcore.apps.series.pipeline import fit_model
 
 
 @pytest.mark.parametrize(
@@ -74,3 +76,10 @@ def test_an_index_with_a_frequency_has_no_gaps_but_may_run_backwards():
 @pytest.mark.parametrize(("period", "n", "lags"), [(12, 25, 12), (12, 24, 5), (4, 25, 5)])
 def test_over_two_years_of_months_get_twelve_lags(seasonal, period, n, lags):
     assert Forecaster(period=period).fit(seasonal(n)).lags_ == lags
+
+
+def test_the_commands_options_reach_the_model(gas):
+    found = fit_model(gas, SeriesOptions())
+    given = fit_model(gas, SeriesOptions(lags=3, period=8, bounds="0,900", seed=7))
+    assert (found.lags_, found.period_, found.bounds_) == (5, 4, (0, np.inf))
+    assert (given.lags_, given.period_, given.bounds_, given.random_state) == (3, 8, (0, 900), 7)

@@ -35,9 +35,23 @@ def test_a_method_that_fits_the_past_worse_has_less_weight():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("cycle", [[0, 1], [-1, 1], [10, 20]])
-@pytest.mark.parametrize("n", [8, 24, 130])
+@pytest.mark.parametrize("n", [8, 13, 24, 130])
 def test_a_perfect_cycle_continues(cycle, n):
-    assert_allclose(Forecaster().fit(np.resize(cycle, n)).forecast(4), cycle * 2, atol=1e-3)
+    series = np.resize(cycle, n + 4)
+    model = Forecaster().fit(series[:n])
+    assert_allclose(model.forecast(4), series[n:], atol=0.01)
+    assert np.isfinite(model.forecast_interval(4)).all()
+
+
+def test_a_method_whose_fit_broke_down_gets_no_weight(seasonal, monkeypatch):
+    def with_broken_theta(*arguments):
+        methods = fit_methods(*arguments)
+        return methods | {THETA: methods[THETA]._replace(drift=np.nan)}
+
+    monkeypatch.setattr("vsgcore.apps.series.combination.fit_methods", with_broken_theta)
+    model = Forecaster(period=12).fit(seasonal()[:57])
+    assert THETA not in model.weights_
+    assert_allclose(model.forecast(3), seasonal()[57:], atol=6)
 
 
 def test_a_few_recent_sales_do_not_carry_off_the_rate_of_a_spare_part():

@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -84,7 +85,8 @@ class Forecaster(BaseEstimator):
         self.period_ = period or self._find_period(adjusted)
         self.lags_ = self.lags or _default_lags(self.period_, len(values))
         clean = remove_outliers(adjusted, self.period_)
-        is_nonnegative = self.bounds_[0] >= 0 and not self.peaks_.any()  # less a peak, it may be
+        # Taking a peak out can leave a negative value.
+        is_nonnegative = self.bounds_[0] >= 0 and not self.peaks_.any()
         self._combination = fit_combination(clean.values, self.period_, self.lags_, is_nonnegative)
         self._correction = self._fit_correction(clean.values)
 
@@ -172,18 +174,14 @@ class Forecaster(BaseEstimator):
         peaks = self._peak_effects(len(history) + horizon)
         adjusted = history - peaks[:-horizon]
         clean = remove_outliers(adjusted, self.period_)
+        predict = partial(self._predict, coverage=coverage, method=method)
         if clean.ends_in_jump:
-            # Forecast from before the jump, with a band that holds the old level and the new.
-            from_before = self._predict(clean.values, horizon + 1, coverage, method)
             jump = self._jump_size(clean, adjusted[-1])
-            mean = from_before.mean[1:]
-            low = from_before.low[1:] + min(jump, 0)
-            high = from_before.high[1:] + max(jump, 0)
+            mean, low, high = _span_both_levels(predict(clean.values, horizon + 1), jump)
             if not ends_in_typo(history):  # setting real jumps aside made the errors larger
-                with_jump = np.r_[clean.values, adjusted[-1]]
-                mean = self._predict(with_jump, horizon, coverage, method).mean.clip(low, high)
+                mean = predict(np.r_[clean.values, adjusted[-1]], horizon).mean.clip(low, high)
         else:
-            mean, low, high = self._predict(clean.values, horizon, coverage, method)
+            mean, low, high = predict(clean.values, horizon)
         # A mean of squares can lie outside a narrow band of their quantiles.
         rows = np.array([mean, np.minimum(low, mean), np.maximum(high, mean)])
         return Prediction(*(rows + peaks[-horizon:]).clip(*self.bounds_))
@@ -210,6 +208,12 @@ class Forecaster(BaseEstimator):
 
 def _default_lags(period: int, n_values: int) -> int:
     return 12 if period == 12 and n_values > 24 else 5
+
+
+def _span_both_levels(from_before: Prediction, jump: float) -> Prediction:
+    """Drop the step that jumped, and widen the later bands to hold the old level and the new."""
+    mean, low, high = (row[1:] for row in from_before)
+    return Prediction(mean, low + min(jump, 0), high + max(jump, 0))
 
 
 def _start_within(fitted: Floats, first_values: Floats) -> int:

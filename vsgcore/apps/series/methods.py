@@ -53,8 +53,8 @@ class Method(NamedTuple):
         with _ignore_warnings():
             prediction = self._filter(z).get_prediction(n, n + horizon - 1)
         mean = np.asarray(prediction.predicted_mean) + self._deterministic_part(n + horizon)[n:]
-        variance = np.asarray(prediction.var_pred_mean) * self.variance_inflation
-        return mean, variance
+        variance = np.asarray(prediction.var_pred_mean).clip(0)  # rounding, in a perfect fit
+        return mean, variance * self.variance_inflation
 
     def _deterministic_part(self, length: int) -> Floats:
         return self.seasonality.extended(length) + self.drift * np.arange(length)
@@ -139,7 +139,7 @@ def _fit_autoregression(z: Floats, lags: int) -> Method:
         coefficients, variance = min((burg(z, p) for p in range(1, max_order + 1)), key=bic)
     intercept = z.mean() * (1 - coefficients.sum())
     # A perfect cycle, such as 0, 1, 0, 1, has no stationary distribution to start from.
-    is_stationary = ArmaProcess.from_coeffs(coefficients).isstationary
+    is_stationary = (abs(ArmaProcess.from_coeffs(coefficients).arroots) > 1 + 1e-9).all()
     order = (len(coefficients), 0, 0)
     model_class = partial(SARIMAX, order=order, trend="c", enforce_stationarity=is_stationary)
     # Rounding can make the variance of a perfect fit negative.

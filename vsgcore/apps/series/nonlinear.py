@@ -116,7 +116,7 @@ def fit_correction(
 
 def helps_significantly(errors: Floats, changes: Floats) -> bool:
     """Whether the slope of a forecast's errors on the proposed changes is clearly above zero."""
-    if not changes.any():
+    if len(changes) < 2 or not changes.any():  # there is no standard error
         return False
     fit = OLS(errors, changes).fit()
     # White's standard error allows for uneven noise, but is too small if a few rows set the slope.

@@ -69,6 +69,6 @@ def _forecast_without_floor(
         return None
     unbounded = clone(model).set_params(bounds=(None, None)).fit(series)
     forecast = pd.Series(unbounded.forecast(len(future)), future)
-    if forecast.min() >= -ROUNDING_ERROR * (series.max() or 1):
+    if forecast.min() >= -ROUNDING_ERROR * series.max():
         return None
     return forecast

@@ -27,7 +27,7 @@ def forecast_chart(series: pd.Series, forecast: Forecast) -> tuple[Figure, str]:
         locator = dates.AutoDateLocator(minticks=2, maxticks=5)
         ax.xaxis.set_major_locator(locator)
         ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
-    return figure, f"{series.name} by {series.index.name}: the forecast, in blue, and its 90% band"
+    return figure, f"{series.name} by {series.index.name}: forecast and 90% band"
 
 
 @styled
