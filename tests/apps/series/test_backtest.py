@@ -44,8 +44,9 @@ def test_the_summary_says_when_the_bands_failed():
     assert warning.endswith(f"only {shifted.coverage:.0%} of the values, so expect surprises.")
 
 
-def test_eight_values_are_too_few_for_a_backtest(seasonal):
-    scores = backtest(Forecaster().fit(seasonal(8)), 3)
+@pytest.mark.parametrize("lags", [4, None])
+def test_eight_values_are_too_few_for_a_backtest(seasonal, lags):
+    scores = backtest(Forecaster(lags).fit(seasonal(8)), 3)
     assert findings.accuracy(scores) == "The series is too short for a backtest."
     assert findings.coverage_warning(scores) == []
 

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from vsgcore import Forecaster, datasets
 from vsgcore.apps.series import findings
 from vsgcore.apps.series.methods import SMOOTHING
-from vsgcore.apps.series.nonlinear import helps_significantly, looks_nonlinear
+from vsgcore.apps.series.nonlinear import Correction, helps_significantly, looks_nonlinear
 from vsgcore.committee.lags import baselines, lagged
 
 
@@ -84,3 +84,10 @@ def test_the_share_is_reported_and_is_not_lent_to_the_rivals(logistic):
 def test_a_committee_is_not_tried_on_too_few_rows():
     ends_in_jump = [1, 2, 1, 3, 2, 1, 2, 3, 500]
     assert Forecaster(5, committee=KNeighborsRegressor(3)).fit(ends_in_jump).share_ == 0
+
+
+@pytest.mark.parametrize(("seen", "expected"), [([0, 40], [4, 2, 0, 2]), ([40, 40], [4, 0, 0, 0])])
+def test_the_weight_fades_over_a_quarter_of_the_range(seen, expected):
+    always_eight = DummyRegressor().fit([[0]], [8])
+    correction = Correction(always_eight, 0.5, np.zeros(1), np.array(seen), lags=1, seed=0)
+    assert_allclose(correction.one_step(np.c_[[40, 45, 50, -5]], base=np.zeros(4)), expected)

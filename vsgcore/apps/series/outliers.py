@@ -43,9 +43,8 @@ def is_intermittent(values: Floats) -> bool:
     """Whether it is zero on and off, as demand for spare parts is."""
     if np.mean(values == 0) <= MIN_ZEROS:
         return False
-    scaled = values / (abs(values).max() or 1)  # so that no square overflows
     # Zeros before a launch are not on and off. This asks for an autocorrelation below 0.75.
-    return bool(2 * np.diff(scaled).var() > scaled.var())
+    return bool(2 * np.diff(values).var() > values.var())
 
 
 def ends_in_typo(values: Floats) -> bool:
