@@ -83,3 +83,8 @@ def test_the_commands_options_reach_the_model(gas):
     given = fit_model(gas, SeriesOptions(lags=3, period=8, bounds="0,900", seed=7))
     assert (found.lags_, found.period_, found.bounds_) == (5, 4, (0, np.inf))
     assert (given.lags_, given.period_, given.bounds_, given.random_state) == (3, 8, (0, 900), 7)
+
+
+def test_lags_count_towards_the_limit_on_inputs():
+    with pytest.raises(ValueError, match="200"):
+        Forecaster(lags=201).fit(np.arange(300))

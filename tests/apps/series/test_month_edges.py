@@ -30,6 +30,7 @@ def test_it_takes_ninety_daily_values(freq, n, peak):
     assert not fit_peaks(values, pd.RangeIndex(n)).any()
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_month_edge_that_falls_short_of_its_peak_is_not_cut_off():
     days = pd.date_range("2023-01-10", periods=200)
     values = np.random.default_rng(0).poisson(np.where(days.day == 1, 200, 3)).astype(float)
