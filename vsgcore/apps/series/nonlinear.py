@@ -87,7 +87,7 @@ def looks_nonlinear(values: Floats, lags: int) -> bool:
 
 def _residual_sum_of_squares(X: Floats, y: Floats) -> float:
     residuals = y - X @ np.linalg.lstsq(X, y)[0]  # OLS would warn of a smooth series' aliased lags
-    return residuals @ residuals + 1e-12  # so that two perfect fits have a ratio of 1
+    return float(residuals @ residuals) + 1e-12  # so that two perfect fits have a ratio of 1
 
 
 def fit_correction(
