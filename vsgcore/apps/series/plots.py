@@ -9,7 +9,7 @@ from vsgcore.apps.series.methods import SMOOTHING
 from vsgcore.apps.series.pipeline import HIGH, LOW, MEAN, Forecast
 from vsgcore.plots.style import BLUE, GREY, ORANGE, report_panel, styled
 
-FORECAST_HEIGHT = 2.2  # inches: low, to leave room for the table on the first screen
+FORECAST_HEIGHT = 2.1  # inches: low, to leave room for the table on the first screen
 ERROR_HEIGHT = 2.8
 MIN_SHOWN = 36  # past values: three years of months
 LINES = {FORECASTER: (BLUE, "o-"), SEASONAL_NAIVE: (ORANGE, "x--"), SMOOTHING: (GREY, ".:")}
