@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.signal import lfilter
 from statsmodels.tsa.arima.model import ARIMA as PlainARIMA
 
 from vsgcore import Forecaster
@@ -100,3 +101,11 @@ def test_the_total_of_a_walk_has_the_band_of_its_summed_shocks():
     forecast = make_forecast(model, pd.Series(model.values_), pd.RangeIndex(6))
     said = re.findall(r"-?\d+\.?\d*", findings.answer(forecast)[1])
     assert_allclose(np.array(said, float), [6, total, 90, low, high], atol=0.5)
+
+
+def test_a_high_last_value_that_is_no_jump_does_not_widen_the_total():
+    series = lfilter([1], [1, -0.5], np.random.default_rng(0).normal(size=800))
+    series[-1] = 2
+    _, low, high = Forecaster(period=1).fit(series).forecast_total(9)
+    effect_of_each_shock = np.cumsum(0.5 ** np.arange(9))
+    assert (high - low) / 2 == pytest.approx(1.645 * np.linalg.norm(effect_of_each_shock), rel=0.12)

@@ -55,3 +55,8 @@ def test_a_ceiling_comes_from_the_unit_or_the_user(name, bounds, ceiling):
 def test_bad_bounds_are_refused(bounds):
     with pytest.raises(ValueError, match=r"^bounds "):
         Forecaster(bounds=bounds).fit(np.arange(10))
+
+
+def test_without_a_floor_the_band_of_small_counts_crosses_zero():
+    counts = 0.1 + np.random.default_rng(0).gamma(1, 5, 60)
+    assert Forecaster(period=1, bounds=(None, None)).fit(counts).forecast_interval(1)[0, 0] < 0

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from vsgcore import Forecaster
+from vsgcore.apps.series import findings
 from vsgcore.apps.series.methods import (
     ARIMA,
     AUTOREGRESSION,
@@ -84,3 +85,9 @@ def test_only_a_fitted_season_inflates_the_variance(period, inflation):
     smoothing = fit_methods(z, period, lags=5, is_intermittent=False)[SMOOTHING]
     mse = np.mean((z - smoothing.one_step(z)) ** 2)
     assert smoothing.forecast(z, 1)[1][0] == pytest.approx(inflation * mse, rel=0.01)
+
+
+def test_a_method_with_no_weight_is_not_named():
+    cycle = np.sin(np.arange(60) / 2) + np.random.default_rng(0).normal(0, 0.01, 60)
+    sentence = findings.methods_used(Forecaster(period=1).fit(cycle))[0]
+    assert sentence == "The standard methods in this forecast: Autoregression."
