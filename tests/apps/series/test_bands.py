@@ -109,3 +109,11 @@ def test_a_high_last_value_that_is_no_jump_does_not_widen_the_total():
     _, low, high = Forecaster(period=1).fit(series).forecast_total(9)
     effect_of_each_shock = np.cumsum(0.5 ** np.arange(9))
     assert (high - low) / 2 == pytest.approx(1.645 * np.linalg.norm(effect_of_each_shock), rel=0.12)
+
+
+def test_the_next_band_of_pure_noise_is_about_as_wide_as_the_noise():
+    widths = []
+    for seed in range(10):
+        noise = np.random.default_rng(seed).normal(100, 1, 60)
+        widths.append(np.ptp(Forecaster(period=1, random_state=0).fit(noise).forecast_interval(1)))
+    assert np.median(widths) == pytest.approx(2 * 1.645, rel=0.2)

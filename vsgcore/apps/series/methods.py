@@ -104,7 +104,7 @@ def _fit_theta(adjusted: Floats, seasonality: Seasonality, period: int) -> Metho
     """Simple smoothing with a drift. statsmodels' ThetaModel cannot continue a longer history."""
     lag = min(period, len(adjusted) // 2)
     drift = np.median(adjusted[lag:] - adjusted[:-lag]) / lag
-    fit = _maximise_likelihood(ETSModel, adjusted)
+    fit = _maximise_likelihood(ETSModel, adjusted - drift * np.arange(len(adjusted)))
     return Method(ETSModel, np.asarray(fit.params), seasonality, drift)
 
 
