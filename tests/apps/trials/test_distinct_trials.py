@@ -106,6 +106,21 @@ def test_a_first_design_repeats_no_failure_when_nothing_new_is_left():
     assert sorted(suggest(table, {"y": "max"}, limits={"A": [1, 2, 3]}).A) == [1, 3]
 
 
+def test_a_model_repeats_no_failure_when_nothing_new_is_left():
+    table = pd.DataFrame({"A": range(6), "y": [3.1, 4.2, 4.9, 6.1, 7.0, "exploded"]})
+    assert sorted(suggest(table, {"y": "max"}, 6, random_state=0).A) == [0, 1, 2, 3, 4]
+
+
+def test_the_last_settings_of_a_large_grid_are_found():
+    """A sample of the space would miss some. Most rows are under way, which keeps the fit quick."""
+    grid = pd.DataFrame(product(range(25), repeat=2), columns=["A", "B"])
+    grid = grid.sample(frac=1, random_state=0, ignore_index=True)
+    table = grid[:-8].assign(y=(grid.A + grid.B + np.sin(grid.index))[:20])
+    limits = dict.fromkeys("AB", (0, 24))
+    trials = suggest(table, {"y": "max"}, 10, limits=limits, random_state=0)
+    assert sorted(trials[["A", "B"]].to_numpy().tolist()) == sorted(grid[-8:].to_numpy().tolist())
+
+
 def test_a_run_beyond_the_listed_values_is_not_taken_for_one_of_them():
     table = pd.DataFrame({"A": [7, 90], "y": [3.1, 4.2]})
     assert suggest(table, {"y": "max"}, limits={"A": [7, 28]}).A.tolist() == [28]

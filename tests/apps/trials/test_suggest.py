@@ -148,12 +148,13 @@ def test_only_opposed_goals_are_a_trade_off(table):
 
 def test_goals_and_limits_in_words(table):
     text = "Maximise Yield; 60 <= yield; 3 > cost >= -1e1"
-    assert combined(parsed(text, table)) == {"yield": Goal(1, 60), "cost": Goal(0, -10, 3)}
+    below_3 = Goal(0, -10, 3, excludes_high=True)
+    assert combined(parsed(text, table)) == {"yield": Goal(1, 60), "cost": below_3}
     found = combined(parsed("time ≤ 9; 2 < time; resin = A, B", table))
-    assert found == {"time": Goal(0, 2, 9), "resin": Goal(values=("A", "B"))}
+    assert found == {"time": Goal(0, 2, 9, excludes_low=True), "resin": Goal(values=("A", "B"))}
     odd = pd.DataFrame(columns=["fines <75um", "max load"])
     found = combined(parsed("max fines <75um; fines <75um >= 2; max load < 3", odd))
-    assert found == {"fines <75um": Goal(1, 2), "max load": Goal(high=3)}
+    assert found == {"fines <75um": Goal(1, 2), "max load": Goal(high=3, excludes_high=True)}
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,10 @@ class Campaign(Outlook):
             leaders.append(int(np.lexsort([worth.mean(axis=1), is_near, self.safety(rows)])[-1]))
             new = space.near(rows.iloc[leaders], N_NEAR, reach, rng)
             rows = pd.concat([rows, new])
-        return rows.drop_duplicates().reset_index(drop=True)
+        rows = rows.drop_duplicates(ignore_index=True)
+        if self.is_among(rows, self.rows).mean() > 0.5:  # few are left: miss none of them
+            rows = pd.concat([rows, self.untried()]).drop_duplicates(ignore_index=True)
+        return rows
 
     def _listed(self) -> pd.DataFrame:
         rows = self.allowed_candidates()
@@ -135,7 +138,7 @@ class Campaign(Outlook):
         numbers = replicate_groups(np.vstack([X, tried]).round(9))
         is_open = ~np.isin(numbers[: len(X)], numbers[len(X) :])
         if self.candidates is None and not is_open.any():
-            is_open[:] = True
+            is_open = ~self.is_among(self.settings, self.rows[self.failed])
         rows, samples = self.settings[is_open], {k: v[is_open] for k, v in self.samples.items()}
         if rows.empty:
             return rows.assign(reason=UNCERTAIN)
