@@ -7,11 +7,11 @@ from benchmarks import projects
 from benchmarks.measure import ask_peer, report
 from vsgcore import suggest
 from vsgcore.apps.roles import Declared
-from vsgcore.apps.trials.best import Best
-from vsgcore.apps.trials.campaign import Campaign
-from vsgcore.apps.trials.goals import given_as
-from vsgcore.apps.trials.loading import understood
-from vsgcore.apps.trials.window import window
+from vsgcore.apps.trials.batch import choose_batch
+from vsgcore.apps.trials.conclusions import conclude
+from vsgcore.apps.trials.goals import statements_in
+from vsgcore.apps.trials.model import fit_model
+from vsgcore.apps.trials.problem import define_problem, give_roles
 from vsgcore.studies.jobs import run_jobs
 
 MARGIN = 10  # the window is for a result within this of the best trial's
@@ -26,19 +26,25 @@ def at_random(project, table, n, seed):
     return project.random(2000, np.random.default_rng([seed, len(table)]))[:n]
 
 
-def best_for(project, table, goal, seed):
-    goals, limits = (
-        given_as(given, table) for given in ({"y": goal}, project.ranges | project.sums)
-    )
-    data, asked = understood(table, goals, limits, Declared(), [])
-    return Best(Campaign(data, asked, None, "auto", seed))
+def conclusions_for(project, table, goal, seed):
+    """The command's steps, since `suggest` returns neither the best setting nor the window."""
+    goals = statements_in({"y": goal}, table)
+    limits = statements_in(project.ranges | project.sums, table)
+    data = give_roles(table, goals, limits, Declared(), [])
+    problem = define_problem(data, goals + limits, None, "auto", seed)
+    rng = np.random.default_rng(seed)
+    model = fit_model(problem, rng)
+    return conclude(model, choose_batch(problem, model, 1, rng))
 
 
 def finish(project, table, seed):
     """Whether the final best setting fails, and how trials inside the window fare."""
-    least, rng = pd.to_numeric(table.y, errors="coerce").max() - MARGIN, np.random.default_rng(seed)
-    found = {"best fails": project.fails(best_for(project, table, "max", seed).rows[:1]).item()}
-    if len(box := window(best_for(project, table, (least, None), seed))):
+    best = conclusions_for(project, table, "max", seed).best.predictions.settings
+    found = {"best fails": project.fails(best).item()}
+    least = pd.to_numeric(table.y, errors="coerce").max() - MARGIN
+    box = conclusions_for(project, table, (least, None), seed).window
+    if len(box):
+        rng = np.random.default_rng(seed)
         ranges = {k: [a] if isinstance(a, str) else (a, b) for k, a, b in box.to_numpy()}
         rows = project._replace(ranges=ranges).random(5000, rng)
         y = project.truth(rows) + rng.normal(0, project.noise, len(rows))

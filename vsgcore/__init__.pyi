@@ -2,7 +2,7 @@
 from . import datasets as datasets
 from .apps.reading.file import read_table as read_table
 from .apps.series.forecaster import Forecaster as Forecaster
-from .apps.trials.batch import suggest as suggest
+from .apps.trials.api import suggest as suggest
 from .bayes.estimator import BayesianEnsembleRegressor as BayesianEnsembleRegressor
 from .committee.estimator import EvolvedCommitteeRegressor as EvolvedCommitteeRegressor
 from .networks.bagging import BaggedNetRegressor as BaggedNetRegressor

@@ -8,13 +8,10 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from vsgcore import suggest
-from vsgcore.apps.roles import Declared
 from vsgcore.apps.trials import plots
-from vsgcore.apps.trials.campaign import Campaign
-from vsgcore.apps.trials.goals import combined, parsed
-from vsgcore.apps.trials.loading import understood
-from vsgcore.apps.trials.ranges import inputs_from
-from vsgcore.apps.trials.space import Space
+from vsgcore.apps.trials.goals import combine, parse_statements
+from vsgcore.apps.trials.ranges import stated_inputs
+from vsgcore.apps.trials.search_space import search_space
 
 HEADER = pd.DataFrame(columns=["A", "B", "C", "dose", "age", "resin", "A+B (g)"])
 RANGES = (
@@ -23,10 +20,10 @@ RANGES = (
 
 
 def space(text):
-    limits = combined(parsed(text, HEADER))
-    return Space(
+    limits = combine(parse_statements(text, HEADER))
+    return search_space(
         SimpleNamespace(
-            inputs=inputs_from([k for k in limits if k in HEADER], limits, {}), table=HEADER
+            inputs=stated_inputs([k for k in limits if k in HEADER], limits, {}), table=HEADER
         ),
         limits,
     )
@@ -84,7 +81,7 @@ def test_a_constraint_that_cannot_be_kept_is_named(text, cause):
 
 
 def test_a_columns_name_is_never_taken_for_a_sum():
-    assert parsed("A+B <= 4", HEADER)[0][0] == "A+B (g)"
+    assert parse_statements("A+B <= 4", HEADER)[0][0] == "A+B (g)"
 
 
 def test_suggest_keeps_a_constraint_and_listed_values():
@@ -106,11 +103,9 @@ def test_decades_are_searched_evenly_in_any_unit(unit):
     assert 1.5 < found.dose[0] / unit < 8
 
 
-def test_a_map_is_blank_where_a_constraint_is_broken():
+def test_a_map_is_blank_where_a_constraint_is_broken(solve):
     rows = pd.DataFrame(np.random.default_rng(0).integers(1, 30, (12, 2)), columns=["A", "B"])
     table = rows.assign(y=rows.A + 2.0 * rows.B)
-    data, asked = understood(
-        table, parsed("max y", table), parsed("A + B <= 40", table), Declared(), []
-    )
-    shown = plots._predicted(Campaign(data, asked, None, "auto", 0), rows, "y")
+    model = solve(table, {"y": "max"}, {"A + B": (None, 40)}).model
+    shown = plots._predicted(model, rows, "y")
     assert shown.mask.tolist() == (rows.A + rows.B > 40).tolist() != [False] * 12

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from vsgcore import suggest
-from vsgcore.apps.trials.goals import Goal, combined, parsed
+from vsgcore.apps.trials.goals import Goal, combine, parse_statements
 from vsgcore.cli import main
 
 TABLE = pd.DataFrame(
@@ -18,7 +18,7 @@ TABLE = pd.DataFrame(
 
 
 def read(text):
-    return combined(parsed(text, TABLE))
+    return combine(parse_statements(text, TABLE))
 
 
 @pytest.fixture
@@ -133,17 +133,17 @@ def test_a_point_may_mark_thousands_if_the_table_has_a_decimal_comma():
     german = TABLE.copy()
     german.attrs["decimal"] = ","
     with pytest.raises(ValueError, match=re.escape("Write '1.5' or '1500'.")):
-        parsed("A = 1.500", german)
+        parse_statements("A = 1.500", german)
     with pytest.raises(ValueError, match=re.escape("Write '1.1250' or '1125'.")):
-        parsed("A <= 1.125", german)
-    assert combined(parsed("0.125 <= A <= 1.1250", german)) == read("0.125 <= A <= 1.125")
+        parse_statements("A <= 1.125", german)
+    assert combine(parse_statements("0.125 <= A <= 1.1250", german)) == read("0.125 <= A <= 1.125")
 
 
 def test_without_rows_a_level_that_names_a_column_is_a_question():
     header = TABLE.head(0)
     with pytest.raises(ValueError, match="write 'resin = B,' with a comma"):
-        parsed("resin = B", header)
-    assert parsed("resin = B,", header) == [("resin", Goal(values=("B",)))]
+        parse_statements("resin = B", header)
+    assert parse_statements("resin = B,", header) == [("resin", Goal(values=("B",)))]
 
 
 def test_trials_go_up_to_a_strict_limit_and_not_onto_it(plane):

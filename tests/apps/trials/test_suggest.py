@@ -4,12 +4,10 @@ import pytest
 from scipy import stats
 
 from vsgcore import suggest
-from vsgcore.apps.roles import Declared
-from vsgcore.apps.trials import choice
-from vsgcore.apps.trials.best import Best
-from vsgcore.apps.trials.campaign import Campaign
-from vsgcore.apps.trials.goals import Goal, combined, given_as, parsed
-from vsgcore.apps.trials.loading import understood
+from vsgcore.apps.trials import greedy
+from vsgcore.apps.trials.acquisition import utility
+from vsgcore.apps.trials.goals import Goal, combine, parse_statements
+from vsgcore.apps.trials.ranking import pareto_front
 from vsgcore.bayes.outliers import SuspectRowWarning
 
 INPUTS = ["temp", "time", "resin"]
@@ -17,11 +15,6 @@ INPUTS = ["temp", "time", "resin"]
 
 def true_yield(rows):
     return 90 - ((rows.temp - 170) / 6) ** 2 + rows.time / 10 + 3 * (rows.resin == "B")
-
-
-def campaign(table, goals):
-    data, asked = understood(table, given_as(goals, table), [], Declared(), [])
-    return Campaign(data, asked, None, "auto", 0)
 
 
 @pytest.fixture
@@ -118,10 +111,10 @@ def test_with_no_goal_it_fills_the_gap():
 
 
 def test_a_batch_covers_the_cases_that_its_first_trial_loses():
-    worth, X = np.array([[4.0, 0], [3.9, 0], [0, 3]]), np.eye(3)
-    assert choice.by_improvement(worth, np.zeros(2), X, X[:0], 2) == [0, 2]
+    utilities, X = np.array([[4.0, 0], [3.9, 0], [0, 3]]), np.eye(3)
+    assert greedy.by_improvement(utilities, np.zeros(2), X, X[:0], 2) == [0, 2]
     twins = np.array([[0.0], [0.01], [1]])
-    assert choice.by_improvement(np.c_[[3.0, 2, 1]], np.zeros(1), twins, twins[:0], 3) == [0, 2, 1]
+    assert greedy.by_improvement(np.c_[[3.0, 2, 1]], np.zeros(1), twins, twins[:0], 3) == [0, 2, 1]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -134,26 +127,25 @@ def test_information_follows_the_conditioned_covariance(seed):
         gain[expected] = 0
         expected.append(k := gain.argmax())
         C = C - np.outer(C[k], C[k]) / (C[k, k] + 1)
-    assert choice.by_information([samples], np.eye(12), np.eye(12)[:0], 4) == expected
+    assert greedy.by_information([samples], np.eye(12), np.eye(12)[:0], 4) == expected
 
 
-def test_only_opposed_goals_are_a_trade_off(table):
-    best = Best(campaign(table, {"yield": "max", "cost": "min"}))
-    assert (
-        best.rows.time[best.ends["cost"]] < best.rows.time[0] < best.rows.time[best.ends["yield"]]
-    )
-    assert (best.front().diff().dropna() < 0).all(axis=None)
-    assert not Best(campaign(table, {"yield": "max", "cost": "max"})).ends
+def test_only_opposed_goals_are_a_trade_off(table, solve):
+    found = solve(table, {"yield": "max", "cost": "min"}).found
+    times = {name: own.predictions.settings.time.item() for name, own in found.extremes.items()}
+    assert times["cost"] < found.ranking.settings.time[0] < times["yield"]
+    assert (pareto_front(found.model, found.ranking).diff().dropna() < 0).all(axis=None)
+    assert not solve(table, {"yield": "max", "cost": "max"}).found.extremes
 
 
 def test_goals_and_limits_in_words(table):
     text = "Maximise Yield; 60 <= yield; 3 > cost >= -1e1"
     below_3 = Goal(0, -10, 3, excludes_high=True)
-    assert combined(parsed(text, table)) == {"yield": Goal(1, 60), "cost": below_3}
-    found = combined(parsed("time ≤ 9; 2 < time; resin = A, B", table))
+    assert combine(parse_statements(text, table)) == {"yield": Goal(1, 60), "cost": below_3}
+    found = combine(parse_statements("time ≤ 9; 2 < time; resin = A, B", table))
     assert found == {"time": Goal(0, 2, 9, excludes_low=True), "resin": Goal(values=("A", "B"))}
     odd = pd.DataFrame(columns=["fines <75um", "max load"])
-    found = combined(parsed("max fines <75um; fines <75um >= 2; max load < 3", odd))
+    found = combine(parse_statements("max fines <75um; fines <75um >= 2; max load < 3", odd))
     assert found == {"fines <75um": Goal(1, 2), "max load": Goal(high=3, excludes_high=True)}
 
 
@@ -205,15 +197,17 @@ def test_a_gain_is_not_bought_by_missing_a_limit(table):
     assert (2 + found.time / 20 <= 3).all()
 
 
-def test_an_equal_least_gain_is_decided_by_the_other(table):
-    made = campaign(table, {"yield": "max", "cost": "min"})
-    worth = made.worth({"yield": np.c_[[80.0, 95]], "cost": np.c_[[4.8, 4.8]]})
-    assert worth[1] > worth[0]
+def test_an_equal_least_gain_is_decided_by_the_other(table, solve):
+    model = solve(table, {"yield": "max", "cost": "min"}).model
+    utilities = utility(model, {"yield": np.c_[[80.0, 95]], "cost": np.c_[[4.8, 4.8]]})
+    assert utilities[1] > utilities[0]
 
 
-def test_the_search_closes_in_on_a_corner_of_many_settings():
+def test_the_search_closes_in_on_a_corner_of_many_settings(solve):
     rows = pd.DataFrame(np.random.default_rng(0).random((30, 6)).round(2)).add_prefix("x")
-    assert Best(campaign(rows.assign(y=rows.sum(axis=1)), {"y": "max"})).predicted.y.max() > 5.3
+    assert (
+        solve(rows.assign(y=rows.sum(axis=1)), {"y": "max"}).found.ranking.predicted.y.max() > 5.3
+    )
 
 
 def odd_table(seed, factor, count):
@@ -227,16 +221,17 @@ def odd_table(seed, factor, count):
 
 @pytest.mark.parametrize("count", [1, 2])
 @pytest.mark.parametrize(("seed", "factor"), list(enumerate([0, 0.1, 3, 10])))
-def test_nothing_contradicts_the_measurements_at_the_same_setting(seed, factor, count):
+def test_nothing_contradicts_the_measurements_at_the_same_setting(seed, factor, count, solve):
     rows = odd_table(seed, factor, count)
-    made, measured = campaign(rows, {"y": (15, 35)}), rows.y[:count].mean()
-    _, low, high, chance = made.described(rows[:1]).iloc[0]
+    made, measured = solve(rows, {"y": (15, 35)}), rows.y[:count].mean()
+    expected = made.model.predict(rows[:1])
+    _, low, high = expected.intervals["y"][0]
     assert low <= measured <= high
-    assert chance < (0.9 if count == 1 else 0.5)
-    assert tuple(Best(made).rows.iloc[0]) != tuple(rows.iloc[0, :2])
+    assert expected.feasibility[0] < (0.9 if count == 1 else 0.5)
+    assert tuple(made.found.ranking.settings.iloc[0]) != tuple(rows.iloc[0, :2])
 
 
-def test_a_doubtful_row_is_repeated_once_and_only_if_it_matters():
+def test_an_outlier_is_repeated_once_and_only_if_it_matters():
     rows = odd_table(0, 10, 1).rename(index={0: "odd"})
     with pytest.warns(SuspectRowWarning, match=r"index 'odd': its y is .* keep=\['odd'\]") as seen:
         first = suggest(rows, {"y": "max"}, random_state=0)[:1]

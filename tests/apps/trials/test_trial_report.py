@@ -31,6 +31,13 @@ def run(*words):
     return list(map(html.unescape, lines)), page, pd.read_csv("out/suggestions.csv")
 
 
+def run_sheet(page):
+    """The cells of the page's first table, row by row."""
+    table = re.search("<table.*?</table>", page, re.DOTALL)[0]
+    rows = re.findall("<tr.*?</tr>", table, re.DOTALL)
+    return [list(map(html.unescape, re.findall(r"<t[hd]\b.*?>(.*?)</t[hd]>", row))) for row in rows]
+
+
 @pytest.mark.parametrize("header", [False, True])
 def test_pasted_trials_are_under_way_and_then_results(table, header):
     goals = "--goal", "max gain", "--goal", "cost <= 11"
@@ -42,18 +49,16 @@ def test_pasted_trials_are_under_way_and_then_results(table, header):
     assert first[["gain", "cost", "luck"]].isna().all(axis=None)
     pasted = Path("out/suggestions.csv").read_text(encoding="utf-8-sig").splitlines(True)
     Path("a.csv").write_text(Path("a.csv").read_text() + "".join(pasted[1 - header :]))
-    lines, _, second = run(*goals)
-    assert (
-        f"Under way, with results missing: rows {22 + header}, {23 + header}, {24 + header}."
-        in lines
-    )
+    _, page, second = run(*goals)
+    rows = f"rows {22 + header}, {23 + header}, {24 + header}"
+    assert f"<li>Under way, with results missing: {rows}.</li>" in page
     assert list(second) == list(first)
     assert not pd.concat([first, second]).duplicated(["heat", "<b>"]).any()
     done = first.assign(gain=10 + 2 * first.heat + first["<b>"], cost=5 + first.heat)
     Path("a.csv").write_text(table.to_csv(index=False) + done.to_csv(index=False, header=header))
-    lines, _, _ = run(*goals)
-    assert not any("Under way" in line for line in lines)
-    assert any(line.startswith("Taken as settings: heat, <b>.") for line in lines)
+    _, page, _ = run(*goals)
+    assert "Under way" not in page
+    assert run_sheet(page)[0][:4] == ["trial", "heat", "<b>", "expected gain"]
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
@@ -90,7 +95,8 @@ def test_rows_to_paste_have_every_setting_as_typed_and_no_result(table):
     assert trials[["layers", "heat", "<b>"]].notna().all(axis=None)
     assert trials[["gain", "cost", "luck", "unit"]].isna().all(axis=None)
     assert Path("out/suggestions.csv").read_text().count("\n007,") == 3
-    assert re.search("<h2>(.*?)</h2>", page)[1] == "How your table was read"
+    headings = re.findall("<h2>(.*?)</h2>", page)
+    assert (headings[0], headings[-1]) == ("The next trials", "How your table was read")
 
 
 def test_a_guessed_floor_is_said_first_if_it_decides():
@@ -118,12 +124,12 @@ def test_a_setting_that_failed_twice_is_not_recommended(seed):
 def test_what_cannot_be_met_or_predicted_is_said_first():
     lines, _, trials = run("--goal", "gain >= 30", "cost <= 6")
     assert lines[0].startswith(
-        "No allowed setting is likely to meet every limit: the best chance is under 5%"
+        "No allowed setting is likely to meet every limit: the highest probability is under 5%"
     )
     assert set(trials.reason) == {"uncertain"}
-    assert lines[-1] == "To run next: 3 uncertain trials."
+    assert lines[-1].startswith("The nearest setting: ")
     lines, _, _ = run("--goal", "max luck", "--ignore", "gain,cost")
-    assert lines[0].startswith("These inputs show no sure effect on luck")
+    assert lines[0].startswith("These settings show no significant effect on luck")
 
 
 def test_opposed_goals_get_each_ones_best():
@@ -163,13 +169,13 @@ def test_a_bad_goal_gets_one_line(goals, cause, capsys):
 def test_the_page_states_the_goal_the_chance_and_what_was_allowed():
     words = "--goal", "max gain", "8 <= cost <= 11", "--limit", "heat = 2, 4, 6", "-n", "2"
     lines, page, _ = run(*words, "--ignore", "luck")
-    assert "The goal: gain as high as possible; cost at least 8 and at most 11." in lines
+    assert "The goal: gain as high as possible; cost at least 8 and at most 11." in page
     (best,) = [line for line in lines if line.startswith("The best setting")]
     gain, cost = map(float, re.findall(r"(?:gain|cost) ([\d.]+) \(", best))
     assert best.startswith("The best setting, by the model: heat = 4, <b> = 7.")
     assert (gain, cost) == pytest.approx((10 + 2 * 4 + 7, 5 + 4), abs=0.5)
-    assert best.endswith("Its chance to meet every limit is over 95%.")
-    for text in ["heat: 2, 4, 6.", "<td>chance</td>", "Red dashes", "A trial may expect less"]:
+    assert best.endswith("The probability that it will meet every limit is over 95%.")
+    for text in ["heat: 2, 4, 6.", ">probability</th>", "Red dashes", "A trial may expect less"]:
         assert text in page
     assert "trade" not in page
 

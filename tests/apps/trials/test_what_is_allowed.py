@@ -5,18 +5,8 @@ import pandas as pd
 import pytest
 
 from vsgcore import suggest
-from vsgcore.apps.roles import Declared
-from vsgcore.apps.trials import campaign, choice, findings, plots
-from vsgcore.apps.trials.best import Best
-from vsgcore.apps.trials.goals import given_as
-from vsgcore.apps.trials.loading import begun, understood
-from vsgcore.apps.trials.window import window
+from vsgcore.apps.trials import findings, greedy, plots, search
 from vsgcore.plots.style import render
-
-
-def made(table, goals, limits=None, candidates=None):
-    stated = given_as(goals, table), given_as(limits, table)
-    return begun(*understood(table, *stated, Declared(), []), candidates, "auto", 0)
 
 
 @pytest.fixture
@@ -33,39 +23,39 @@ def blend():
     return rows.assign(y=rows.a + rows.b / 2 + rng.normal(0, 0.5, 24))
 
 
-def test_a_mixtures_window_holds_wherever_the_sum_is_kept(blend):
-    best = Best(made(blend, {"y": (40, 60)}))
-    box = window(best).set_index("input")
+def test_a_mixtures_window_holds_wherever_the_sum_is_kept(blend, solve):
+    found = solve(blend, {"y": (40, 60)}).found
+    box = found.window.set_index("input")
     rows = pd.DataFrame(np.random.default_rng(0).dirichlet([1] * 3, 9000) * 100, columns=box.index)
     inside = rows[((rows >= box.low) & (rows <= box.high)).all(axis=1)]
     truth = inside.a + inside.b / 2
     assert 40 < truth.min() < truth.max() - 10 < 50
-    assert "Keep the sum of a, b and c at 100." in findings.finish(best, window(best))[0]
+    assert "Keep the sum of a, b and c at 100." in findings.window(found)
 
 
-def test_a_mixtures_map_shows_only_blends_that_can_be_made(blend):
-    found = made(blend, {"y": "max"})
-    names = plots.strongest(found, found.rows)
-    grid = plots._grid(found, found.rows, names, 9)
-    shown = plots._predicted(found, grid, "y")
+def test_a_mixtures_map_shows_only_blends_that_can_be_made(blend, solve):
+    made = solve(blend, {"y": "max"})
+    names = plots.strongest(made.model, made.problem.runs)
+    grid = plots._grid(made.problem.space, made.problem.runs, names, 9)
+    shown = plots._predicted(made.model, grid, "y")
     assert grid[names].nunique().tolist() == [9, 9]
     np.testing.assert_allclose(grid.sum(axis=1), 100)
     assert 0 <= grid[~shown.mask].min(axis=None) > grid.min(axis=None)
-    held = made(blend, {"y": "max"}, {"c": 20})
-    assert plots.strongest(held, held.settings) == ["a"]
+    held = solve(blend, {"y": "max"}, {"c": 20})
+    assert plots.strongest(held.model, held.batch.pool.settings) == ["a"]
 
 
-def test_a_window_keeps_the_constraint_and_holds_a_listed_value(plane):
-    box = window(Best(made(plane, {"y": (21, None)}, {"a + b": (None, 120)})))
+def test_a_window_keeps_the_constraint_and_holds_a_listed_value(plane, solve):
+    box = solve(plane, {"y": (21, None)}, {"a + b": (None, 120)}).found.window
     assert 100 < box.high.sum() <= 120
-    box = window(Best(made(plane, {"y": (21, None)}, {"b": [10, 90]}))).set_index("input")
+    box = solve(plane, {"y": (21, None)}, {"b": [10, 90]}).found.window.set_index("input")
     assert box.low["b"] == box.high["b"] in (10, 90)
 
 
-def test_a_window_over_decades_ends_near_the_limit():
+def test_a_window_over_decades_ends_near_the_limit(solve):
     dose = np.geomspace(0.001, 10, 17).repeat(2).round(4)
     y = 50 + 5 * np.log10(dose) + np.random.default_rng(0).normal(0, 0.1, 34)
-    box = window(Best(made(pd.DataFrame({"dose": dose, "y": y}), {"y": (40, 45)})))
+    box = solve(pd.DataFrame({"dose": dose, "y": y}), {"y": (40, 45)}).found.window
     assert 0.01 < box.low[0] < 0.015 < 0.07 < box.high[0] < 0.1
 
 
@@ -76,23 +66,23 @@ def test_a_first_design_from_candidates_is_spread_and_allowed():
     assert sorted(found.index) == sorted(found.a) == [10, 30, 50, 70]
 
 
-def test_a_long_list_of_candidates_keeps_its_best(plane, monkeypatch):
-    monkeypatch.setattr(campaign, "MAX_SCORED", 20)
+def test_a_long_list_of_candidates_keeps_its_best(plane, monkeypatch, solve):
+    monkeypatch.setattr(search, "MAX_SCORED", 20)
     line = pd.DataFrame({"a": np.arange(1, 100), "b": 50})
-    found = made(plane, {"y": "max"}, candidates=line)
-    assert sorted(found.settings.a) == list(range(80, 100))
-    assert findings.allowed(found) == ["Candidates considered: 20 of 99."]
+    made = solve(plane, {"y": "max"}, candidates=line)
+    assert sorted(made.batch.pool.settings.a) == list(range(80, 100))
+    assert findings.allowed(made.problem, made.batch) == ["Candidates considered: 20 of 99."]
 
 
-def test_the_best_setting_may_be_a_measured_row_that_no_candidate_beats(plane):
-    best = Best(made(plane, {"y": "max"}, candidates=pd.DataFrame({"a": [5], "b": [5]})))
+def test_the_best_setting_may_be_a_measured_row_that_no_candidate_beats(plane, solve):
+    best = solve(plane, {"y": "max"}, candidates=pd.DataFrame({"a": [5], "b": [5]})).found.ranking
     assert best.predicted.y[0] == pytest.approx(plane.y.max(), abs=0.3)
 
 
-def test_the_best_setting_stays_near_the_measured_rows(plane):
+def test_the_best_setting_stays_near_the_measured_rows(plane, solve):
     rows = plane.assign(b=plane.a + plane.b // 10)
     rows["y"] = 20 + rows.a / 5 - rows.b / 10 + np.random.default_rng(1).normal(0, 0.1, 24)
-    best = Best(made(rows, {"y": "max"})).rows.iloc[0]
+    best = solve(rows, {"y": "max"}).found.ranking.settings.iloc[0]
     assert best.a - best.b < 20  # the model's own peak is the corner a = 99, b = 1
 
 
@@ -102,10 +92,10 @@ def test_a_narrow_limit_gets_finer_steps_and_a_listed_one_binds_candidates(plane
     assert set(suggest(plane, {"y": "max"}, limits={"a": [10, 90]}, candidates=at).a) == {10, 90}
 
 
-def test_a_word_among_results_is_a_failure_even_in_a_column_without_a_goal(plane):
+def test_a_word_among_results_is_a_failure_even_in_a_column_without_a_goal(plane, solve):
     table = plane.assign(z=(plane.a / 7).astype(object).mask(plane.index < 2, "cracked"))
-    found = made(table, {"y": "max"})
-    assert found.data.failures.to_dict() == {2: "cracked", 3: "cracked"}
+    made = solve(table, {"y": "max"})
+    assert made.problem.data.failures.to_dict() == {2: "cracked", 3: "cracked"}
 
 
 def test_results_that_are_all_alike_get_a_first_design(plane):
@@ -138,15 +128,15 @@ def dilutions():
     return pd.DataFrame({"dose": dose, "y": y})
 
 
-def test_decades_on_a_map_are_plain_numbers():
-    found = made(dilutions(), {"y": "max"})
-    ((figure, _),) = plots.maps(Best(found), found.next_trials(3))
+def test_decades_on_a_map_are_plain_numbers(solve):
+    made = solve(dilutions(), {"y": "max"})
+    ((figure, _),) = plots.maps(made.found)
     svg = render(figure, "svg").decode()
     assert ">0.01<" in svg
     assert "mathdefault" not in svg
 
 
 def test_no_trial_is_spent_on_what_only_a_wild_sample_hopes_for():
-    worth = np.array([[0.01] * 200, [-1.0] * 199 + [50]])
-    assert choice.by_improvement(worth, np.zeros(200), np.eye(2), np.eye(2)[:0], 1) == [0]
+    utilities = np.array([[0.01] * 200, [-1.0] * 199 + [50]])
+    assert greedy.by_improvement(utilities, np.zeros(200), np.eye(2), np.eye(2)[:0], 1) == [0]
     assert (suggest(dilutions(), {"y": "max"}, random_state=0)["predicted y"] > 80).all()

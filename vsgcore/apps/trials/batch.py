@@ -1,119 +1,127 @@
-"""The next trials as rows of the user's own table."""
+"""The batch of trials to run next, each with its reason."""
 
-import warnings
-from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import NamedTuple, TypeAlias
 
+import numpy as np
 import pandas as pd
 
-from vsgcore.apps import table_notes
-from vsgcore.apps.errors import without_flags
-from vsgcore.apps.options import MAX_TRIALS
-from vsgcore.apps.reading.columns import by_file_row, find_column
-from vsgcore.apps.roles import RESULT, SETTING, Declared
-from vsgcore.apps.trials.campaign import Campaign
-from vsgcore.apps.trials.goals import given_as
-from vsgcore.apps.trials.loading import begun, understood
-from vsgcore.apps.trials.start import Start
-from vsgcore.bayes.outliers import SuspectRowWarning
-from vsgcore.checks import check_whole
+from vsgcore.apps.roles import FIRST
+from vsgcore.apps.trials import greedy
+from vsgcore.apps.trials.acquisition import Acquisition, build_acquisition, utility
+from vsgcore.apps.trials.feasibility import LIKELY
+from vsgcore.apps.trials.first_design import first_design
+from vsgcore.apps.trials.model import Model
+from vsgcore.apps.trials.problem import Problem
+from vsgcore.apps.trials.search import Pool, search
+from vsgcore.base import one_thread
+from vsgcore.bayes.estimator import centre
+
+PROMISING, UNCERTAIN, REPEAT = "promising", "uncertain", "repeat"
+SAME = 1e-4  # of each range: settings this near are one. It allows for rounding, and is not tuned.
+
+Choices: TypeAlias = pd.Series  # the reason for each chosen setting, by its index in the pool
 
 
-def _in_own_type(campaign: Start, trials: pd.DataFrame, name: str) -> pd.Series:
-    """One setting of the trials, in the type that its column has in the table."""
-    data = campaign.data
-    own = data.all_rows[name]
-    if name not in data.inputs:  # it never changes
-        return pd.Series(own.bfill().iloc[0], trials.index)
-    if name in campaign.space.levels:
-        originals = dict(zip(data.filled(data.all_rows)[name], own, strict=True))
-        if not trials[name].isin(list(originals)).all():  # a first design has new levels
-            return trials[name]
-        return trials[name].map(originals).astype(own.dtype)
-    is_whole = own.dtype.kind in "iub" and (trials[name] % 1 == 0).all()
-    return trials[name].astype(own.dtype if is_whole else float)
+class Batch(NamedTuple):
+    trials: pd.DataFrame  # their settings. A candidate's index is its place in the list
+    reasons: list[str]
+    n_asked: int  # more than the trials, if the allowed settings have run out
+    n_new: int  # trials that repeat no run
+    pool: Pool | None  # what they were chosen from; a first design has none
 
 
-def as_given(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
-    """Every setting, in the table's own types, and no result."""
-    data = campaign.data
-    columns = {name: _in_own_type(campaign, trials, name) for name in data.columns(SETTING)}
-    if campaign.candidates is None:
-        return pd.DataFrame(columns).reset_index(drop=True)
-    rows = campaign.candidates.iloc[trials.index]
-    rows = rows.drop(columns=data.columns(RESULT), errors="ignore")
-    held = [name for name in columns if name not in data.inputs and name not in rows]
-    return rows.assign(**{name: columns[name].to_numpy() for name in held})
+def _decisive_outliers(model: Model) -> np.ndarray:
+    """Which runs have an outlier, and would be the best run if it is real or if it is not."""
+    problem = model.problem
+    if_typo = {name: centre(values)[:, None] for name, values in model.at_runs.items()}
+    if_real = dict(if_typo)
+    has_outlier = np.zeros(len(problem.runs), bool)
+    for name, surrogate in model.surrogates.items():
+        is_outlier = problem.runs.index.isin(surrogate.outliers)
+        if_real[name] = np.where(is_outlier[:, None], problem.results[[name]], if_typo[name])
+        has_outlier |= is_outlier
+    as_fitted = utility(model, if_typo).ravel()
+    as_measured = utility(model, if_real).ravel()
+    best = as_fitted[problem.is_allowed].max(initial=-np.inf)
+    return has_outlier & (np.maximum(as_fitted, as_measured) >= best)
 
 
-def explained(campaign: Start, trials: pd.DataFrame) -> pd.DataFrame:
-    """The settings, what to expect of each, and its reason."""
-    found = campaign.described(trials).assign(reason=trials["reason"])
-    if isinstance(campaign, Campaign) and (cautions := campaign.data.cautions(trials)).any():
-        found["caution"] = cautions
-    return as_given(campaign, trials).assign(**{name: found[name].to_numpy() for name in found})
+def _repeats(model: Model, pool: Pool) -> Choices:
+    """The settings of decisive outliers that have been run only once, if the pool has them."""
+    space = model.problem.space
+    runs = space.unit(model.problem.runs)
+    settings = space.unit(pool.settings)
+    places = []
+    for run in runs[_decisive_outliers(model)]:
+        n_runs = np.sum(abs(runs - run).max(axis=1) < SAME)
+        matches = np.flatnonzero(abs(settings - run).max(axis=1) < SAME)
+        if n_runs == 1:
+            places += matches[:1].tolist()
+    return pd.Series(REPEAT, pool.settings.index[places])
 
 
-def _warn_of_outliers(campaign: Start, labels: Mapping[int, Any]) -> None:
-    """`labels` has the caller's index label for each row number."""
-    for name, model in campaign.models.items():
-        for row, reason in table_notes.outliers(campaign.data.with_target(name), model).items():
-            advice = f"If it is real, pass keep={[labels[row]]}."
-            text = f"Check the row with index {labels[row]!r}: {reason} {advice}"
-            warnings.warn(text, SuspectRowWarning, stacklevel=3)
+def _open_part(problem: Problem, pool: Pool) -> Pool:
+    """The untried settings or, if there are none, those that did not fail. No candidate repeats."""
+    is_open = ~problem.has_been_tried(pool.settings)
+    if problem.candidates is None and not is_open.any():
+        is_open = ~problem.has_failed(pool.settings)
+    return Pool(pool.settings[is_open], {k: values[is_open] for k, values in pool.samples.items()})
 
 
-def _columns(table: pd.DataFrame, names: Sequence[Any]) -> list[str]:
-    return [find_column(table, str(name)) for name in names]
+def _most_informative(acquisition: Acquisition, pool: Pool, n: int) -> Choices:
+    model = acquisition.model
+    problem = model.problem
+    samples = []
+    for name in model.surrogates:
+        with_pending = np.vstack([pool.samples[name], model.at_runs[name][problem.under_way]])
+        samples.append(with_pending / (model.noise(name) or 1))
+    X = problem.space.unit(pool.settings)
+    pending = problem.space.unit(problem.runs[problem.under_way])
+    chosen = greedy.by_information(samples, X, pending, n, acquisition.weights(pool.settings))
+    return pd.Series(UNCERTAIN, pool.settings.index[chosen])
 
 
-def suggest(
-    table: pd.DataFrame,
-    goals: Mapping[str, Any] | None = None,
-    n: int = 3,
-    *,
-    candidates: pd.DataFrame | None = None,
-    limits: Mapping[str, Any] | None = None,
-    settings: Sequence[str] = (),
-    results: Sequence[str] = (),
-    groups: str | None = None,
-    keep: Sequence[Any] = (),
-    bounds: Any = "auto",
-    random_state: Any = None,
-) -> pd.DataFrame:
-    """The next `n` trials: their settings, each result's prediction, and a reason.
+def _most_improving(acquisition: Acquisition, pool: Pool, n: int) -> Choices:
+    """A trial is promising if it is likely to match a good run, and likely to be feasible."""
+    model = acquisition.model
+    problem = model.problem
+    utilities = acquisition.utility(pool.samples)
+    X = problem.space.unit(pool.settings)
+    pending = problem.space.unit(problem.runs[problem.under_way])
+    weights = acquisition.weights(pool.settings)
+    chosen = greedy.by_improvement(utilities, acquisition.incumbent, X, pending, n, weights)
 
-    table : settings on the left, and results on the right. Rows that lack a result are under way.
-        A word in place of a result says that the run failed. With under five results, or no rows,
-        the trials are a first design within `limits`.
-    goals, limits : map a column to "max", "min", (low, high) with None for no end, or None to learn
-        about it; a setting also to one value, or to a list of levels. With no goal, the last column
-        of numbers is the result to learn about.
-    candidates : rows to choose from, which keep their index. Otherwise trials lie within the
-        measured ranges, and keep categories, whole numbers, precision and constant sums.
-    settings, results : columns that have these roles, wherever they stand.
-    groups : the column of a lot, batch or day. Predictions are then for a new one.
-    keep : the index labels of rows that are real, however they look.
-    bounds : (low, high), what the first goal's result can be.
-    """
-    check_whole("n", n, high=MAX_TRIALS)
-    table = table.rename(columns=str)
-    labels = dict(zip(by_file_row(table).index, table.index.tolist(), strict=True))
-    if absent := [label for label in keep if label not in table.index]:
-        raise ValueError(f"keep has {absent}, which the table's index does not.")
-    kept = [row for row, label in labels.items() if label in keep]
-    try:
-        declared = Declared(
-            results=_columns(table, results),
-            settings=_columns(table, settings),
-            groups=_columns(table, [groups] if groups else []),
-            has_candidates=candidates is not None,
-        )
-        data, asked = understood(
-            table, given_as(goals, table), given_as(limits, table), declared, kept
-        )
-        campaign = begun(data, asked, candidates, bounds, random_state)
-    except ValueError as error:
-        raise ValueError(without_flags(str(error))) from None
-    _warn_of_outliers(campaign, labels)
-    return explained(campaign, campaign.next_trials(n))
+    trials = pool.settings.iloc[chosen]
+    is_good = np.mean(utilities[chosen] >= acquisition.good_run, axis=1) >= LIKELY
+    is_feasible = model.feasibility.probability(trials) >= LIKELY
+    return pd.Series(np.where(is_good & is_feasible, PROMISING, UNCERTAIN), trials.index)
+
+
+def _by_model(acquisition: Acquisition, pool: Pool, n: int) -> Choices:
+    """An outlier that decides the answer is repeated first."""
+    model = acquisition.model
+    choices = _repeats(model, pool)
+    open_part = _open_part(model.problem, pool)
+    if len(open_part.settings):
+        choose = _most_improving if model.problem.has_aim else _most_informative
+        choices = pd.concat([choices, choose(acquisition, open_part, n)])
+    return choices[~choices.index.duplicated()].head(n)
+
+
+@one_thread()
+def choose_batch(problem: Problem, model: Model | None, n: int, rng: np.random.Generator) -> Batch:
+    """Up to n trials. Without a model, they are a first design."""
+    if model is None:
+        pool = None
+        trials = first_design(problem, n, rng)
+        reasons = [FIRST] * len(trials)
+    else:
+        acquisition = build_acquisition(model, rng)
+        pool = search(acquisition, rng)
+        choices = _by_model(acquisition, pool, n)
+        trials = pool.settings.loc[choices.index]
+        reasons = choices.tolist()
+    if trials.empty:
+        raise ValueError("Every allowed setting has been run already, or is under way.")
+    n_new = int(np.sum(~problem.has_been_tried(trials)))
+    return Batch(trials, reasons, n, n_new, pool)

@@ -128,7 +128,7 @@ def _statement_on(subject: str, goal: Goal, table: pd.DataFrame) -> Statement:
     return _limit_on(expression, goal)
 
 
-def given_as(mapping: Mapping[str, Any] | None, table: pd.DataFrame) -> list[Statement]:
+def statements_in(mapping: Mapping[str, Any] | None, table: pd.DataFrame) -> list[Statement]:
     """From the `goals` or `limits` of the function `suggest`."""
     return [
         _statement_on(str(name), _as_goal(name, given), table)
@@ -189,7 +189,7 @@ def _parse_sentence(text: str, table: pd.DataFrame) -> list[Statement]:
     return _comparisons(sides, relations, table)
 
 
-def parsed(text: str, table: pd.DataFrame) -> list[Statement]:
+def parse_statements(text: str, table: pd.DataFrame) -> list[Statement]:
     """From sentences separated by semicolons."""
     sentences, _ = split(text, ";", table)
     return [found for part in sentences if part for found in _parse_sentence(part, table)]
@@ -252,7 +252,7 @@ def _intersection(name: str, first: Goal, second: Goal) -> Goal:
     return both._replace(values=within)
 
 
-def combined(statements: Iterable[Statement]) -> dict[str, Goal]:
+def combine(statements: Iterable[Statement]) -> dict[str, Goal]:
     """All the statements on one column hold."""
     goals: dict[str, Goal] = {}
     for name, goal in statements:

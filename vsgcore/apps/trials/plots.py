@@ -12,8 +12,11 @@ from matplotlib.figure import Figure
 from scipy.spatial.distance import cdist
 
 from vsgcore.apps.geometry import restore_sum
-from vsgcore.apps.trials.best import Best
-from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.apps.trials.conclusions import Conclusions
+from vsgcore.apps.trials.model import Model
+from vsgcore.apps.trials.problem import Problem
+from vsgcore.apps.trials.ranking import pareto_front
+from vsgcore.apps.trials.search_space import SearchSpace
 from vsgcore.bayes.estimator import centre
 from vsgcore.plots.style import (
     BLUE,
@@ -29,16 +32,17 @@ from vsgcore.plots.style import (
 )
 from vsgcore.wording import format_exact
 
+# These were set by eye.
 N_POINTS = 21  # along each side of a map
+N_PROBES = 7  # values of a setting, to see how much it moves the results
 MAX_MAPS = 4
 LABEL_WIDTH = 26  # characters in a line of an axis label
 SAME_LABEL = 0.05  # of an axis: trials this near to each other share a label
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", SKY])
 
 
-def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -> pd.DataFrame:
+def _grid(space: SearchSpace, base: pd.DataFrame, names: list[str], size: int) -> pd.DataFrame:
     """`base` with these inputs over their ranges. A mixture's other free parts fill the rest."""
-    space = campaign.space
     values = []
     for name in names:
         spaced = np.geomspace if name in space.logged else np.linspace
@@ -51,22 +55,22 @@ def _grid(campaign: Campaign, base: pd.DataFrame, names: list[str], size: int) -
     return rows
 
 
-def _predicted(campaign: Campaign, rows: pd.DataFrame, name: str) -> Any:
+def _predicted(model: Model, rows: pd.DataFrame, name: str) -> Any:
     """Masked where a constraint is broken, or a mixture cannot be made."""
-    parts = [part for names, _ in campaign.space.mixtures for part in names]
-    values = campaign.models[name].predict(campaign.data.encode(rows))
-    return np.ma.masked_array(values, ~campaign.space.allows(rows, parts).to_numpy())
+    parts = [part for names, _ in model.problem.space.mixtures for part in names]
+    values = model.surrogates[name].predict(rows)
+    return np.ma.masked_array(values, ~model.problem.space.allows(rows, parts).to_numpy())
 
 
-def strongest(campaign: Campaign, base: pd.DataFrame) -> list[str]:
+def strongest(model: Model, base: pd.DataFrame) -> list[str]:
     """The two free numbers that move the responses most; one, if it settles the other."""
-    space = campaign.space
+    space = model.problem.space
     free = list(space.low.index[space.high > space.low])
 
     def effect(name: str) -> float:
-        rows = _grid(campaign, base, [name], 7)
-        found = pd.DataFrame({k: _predicted(campaign, rows, k) for k in campaign.models})
-        return ((found.max() - found.min()) / campaign.results.std()).sum()
+        rows = _grid(space, base, [name], N_PROBES)
+        values = pd.DataFrame({k: _predicted(model, rows, k) for k in model.surrogates})
+        return ((values.max() - values.min()) / model.problem.results.std()).sum()
 
     for parts, _ in space.mixtures:
         if len(movable := [name for name in parts if name in free]) <= 2:
@@ -96,70 +100,78 @@ def _mark(ax: Any, measured: Any, trials: Any, best: Any) -> None:
         ax.text(*trials[k], text, ha="center", va="center", size=8, bbox=box, zorder=5)
 
 
-def _limits(campaign: Campaign, response: str) -> list[float]:
-    goal = campaign.goals[response]
+def _limits(model: Model, response: str) -> list[float]:
+    goal = model.problem.goals[response]
     return [end for end in (goal.low, goal.high) if np.isfinite(end)]
 
 
-def _draw_curve(ax: Any, campaign: Campaign, grid: pd.DataFrame, name: str, response: str) -> None:
-    ax.plot(grid[name], _predicted(campaign, grid, response), color=BLUE)
-    for end in _limits(campaign, response):
+def _draw_curve(ax: Any, model: Model, grid: pd.DataFrame, name: str, response: str) -> None:
+    ax.plot(grid[name], _predicted(model, grid, response), color=BLUE)
+    for end in _limits(model, response):
         ax.axhline(end, color=RED, linestyle="--")
 
 
 def _draw_contours(
-    ax: Any, campaign: Campaign, grid: pd.DataFrame, names: list[str], response: str
+    ax: Any, model: Model, grid: pd.DataFrame, names: list[str], response: str
 ) -> None:
     x, y = grid[names].to_numpy(float).T.reshape(2, N_POINTS, N_POINTS)
-    z = _predicted(campaign, grid, response).reshape(N_POINTS, N_POINTS)
+    z = _predicted(model, grid, response).reshape(N_POINTS, N_POINTS)
     if z.count() == 0 or np.ma.ptp(z) == 0:
         return
     shades = ax.contourf(x, y, z, 6, cmap=_SHADES)
     ax.figure.colorbar(shades, format=tick_label)
-    if crossed := [end for end in _limits(campaign, response) if z.min() < end < z.max()]:
+    if crossed := [end for end in _limits(model, response) if z.min() < end < z.max()]:
         ax.contour(x, y, z, crossed, colors=RED, linestyles="--")
 
 
+def _held_at(found: Conclusions) -> pd.DataFrame:
+    """The row that gives a map the settings that it does not show."""
+    rows = found.ranking.settings if found.model.problem.has_aim else found.trials.settings
+    return rows.head(1)
+
+
 @styled
-def _map(best: Best, trials: pd.DataFrame, names: list[str], response: str) -> tuple[Figure, str]:
-    campaign = best.campaign
-    star = best.rows.head(1 if campaign.has_aim else 0)
-    grid = _grid(campaign, star if campaign.has_aim else trials, names, N_POINTS)
+def _map(found: Conclusions, names: list[str], response: str) -> tuple[Figure, str]:
+    model = found.model
+    problem = model.problem
+    trials = found.trials.settings
+    star = found.ranking.settings.head(1 if problem.has_aim else 0)
+    grid = _grid(problem.space, _held_at(found), names, N_POINTS)
     figure, ax = report_panel(3.0)
     _label(ax, names)
     for name, axis in zip(names, [ax.xaxis, ax.yaxis], strict=False):
-        if name in campaign.space.logged:
+        if name in problem.space.logged:
             log_axis(axis, (1,))
     if len(names) == 1:
-        _draw_curve(ax, campaign, grid, names[0], response)
+        _draw_curve(ax, model, grid, names[0], response)
         marked = pd.concat([trials, star])
-        points = np.c_[marked[names], _predicted(campaign, marked, response)]
-        measured = np.c_[campaign.rows[names], campaign.results[response]]
+        points = np.c_[marked[names], _predicted(model, marked, response)]
+        measured = np.c_[problem.runs[names], problem.results[response]]
         _mark(ax, measured, points[: len(trials)], points[len(trials) :])
     else:
-        _draw_contours(ax, campaign, grid, names, response)
-        if campaign.failed.any():
-            failed = campaign.rows.loc[campaign.failed, names]
+        _draw_contours(ax, model, grid, names, response)
+        if problem.failed.any():
+            failed = problem.runs.loc[problem.failed, names]
             ax.plot(*failed.to_numpy().T, "x", color=RED, zorder=3)
-        _mark(ax, *(rows[names].to_numpy(float) for rows in (campaign.rows, trials, star)))
+        _mark(ax, *(rows[names].to_numpy(float) for rows in (problem.runs, trials, star)))
     return figure, f"Predicted {response}"
 
 
-def maps(best: Best, trials: pd.DataFrame) -> Iterator[tuple[Figure, str]]:
+def maps(found: Conclusions) -> Iterator[tuple[Figure, str]]:
     """Each response over the strongest inputs. With categories alone there are none."""
-    names = strongest(best.campaign, best.rows if best.campaign.has_aim else trials)
-    for response in list(best.campaign.models)[: MAX_MAPS if names else 0]:
-        yield _map(best, trials, names, response)
+    names = strongest(found.model, _held_at(found))
+    for response in list(found.model.surrogates)[: MAX_MAPS if names else 0]:
+        yield _map(found, names, response)
 
 
-def key(campaign: Campaign) -> str:
-    held = "the star" if campaign.has_aim else "trial 1"
+def key(problem: Problem) -> str:
+    held = "the star" if problem.has_aim else "trial 1"
     lines = ["Numbered points are the next trials, and grey ones your rows."]
-    if campaign.has_aim:
+    if problem.has_aim:
         lines.append("The star is the best setting.")
-    if campaign.failed.any():
+    if problem.failed.any():
         lines.append("Red crosses are failed runs.")
-    if campaign.limits:
+    if problem.limits:
         lines.append("Red dashes are limits.")
     return (
         f"{' '.join(lines)} Other settings are held as at {held}; the points may differ in those."
@@ -167,16 +179,19 @@ def key(campaign: Campaign) -> str:
 
 
 @styled
-def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
-    campaign = best.campaign
-    names = campaign.directed
+def trade_off(found: Conclusions) -> tuple[Figure, str]:
+    """The Pareto front of two objectives."""
+    problem = found.model.problem
+    names = problem.objectives
     figure, ax = report_panel(3.0)
-    ax.plot(*best.front()[names].to_numpy().T, color=BLUE)
-    expected = [centre(campaign.sampled(trials)[name]) for name in names]
-    measured = campaign.rows.join(campaign.results)[names]
-    _mark(ax, measured.to_numpy(), np.transpose(expected), best.predicted[names][:1].to_numpy())
+    ax.plot(*pareto_front(found.model, found.ranking)[names].to_numpy().T, color=BLUE)
+    samples = found.model.sample(found.trials.settings)
+    expected = np.column_stack([centre(samples[name]) for name in names])
+    measured = problem.runs.join(problem.results)[names]
+    best = found.ranking.predicted[names].head(1)
+    _mark(ax, measured.to_numpy(), expected, best.to_numpy())
     _label(ax, names)
-    within = ", within the limits" if campaign.limits else ""
+    within = ", within the limits" if problem.limits else ""
     return figure, (
         f"The line is the best that the model expects of {names[0]} (across) and {names[1]} (up) "
         f"together, at the settings to rely on{within}. Grey points are your rows, numbers the "
@@ -185,10 +200,10 @@ def trade_off(best: Best, trials: pd.DataFrame) -> tuple[Figure, str]:
 
 
 @styled
-def window(campaign: Campaign, found: pd.DataFrame) -> tuple[Figure, str]:
+def window(found: Conclusions) -> tuple[Figure, str]:
     """A bar for each number's window, on a line for all that is allowed."""
-    ranges = campaign.space.ranges
-    rows = found[found["input"].isin(list(ranges))]
+    ranges = found.model.problem.space.ranges
+    rows = found.window[found.window["input"].isin(list(ranges))]
     figure, ax = report_panel(0.3 + 0.5 * len(rows))
     for k, (name, low, high) in enumerate(rows.to_numpy()):
         own = ranges[name]

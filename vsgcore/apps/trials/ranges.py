@@ -131,7 +131,7 @@ def levels_of(name: str, known: list[str], given: Goal) -> list[str]:
     return list(dict.fromkeys(level for levels in matches for level in levels))
 
 
-def inputs_from(names: list[str], asked: Mapping[str, Goal], seen: Mapping[str, Any]) -> dict:
+def stated_inputs(names: list[str], asked: Mapping[str, Goal], seen: Mapping[str, Any]) -> dict:
     """The settings of a first design: as they were stated, or else as they were seen."""
     inputs = dict(seen)
     for name in names:

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from vsgcore.apps.geometry import restore_sum
-from vsgcore.apps.trials.best import Best
-from vsgcore.apps.trials.campaign import Campaign
+from vsgcore.apps.trials.model import Model
 from vsgcore.apps.trials.ranges import Range
-from vsgcore.apps.trials.space import Space
+from vsgcore.apps.trials.ranking import Ranking
+from vsgcore.apps.trials.search_space import SearchSpace
 from vsgcore.table.mixtures import Mixture
 
-# The chances are conventions. No benchmark records what set the rest.
-WANTED = 0.9  # the chance, at the worst point tried
-STARTING_CHANCE = 0.95  # a window begins at a setting with this much, if any has, to leave it room
+# The probabilities are conventions. No benchmark records what set the rest.
+MIN_PROBABILITY = 0.9  # of feasibility, at the worst point tried
+STARTING_PROBABILITY = 0.95  # a window begins with this much, if it can, to have room to grow
 N_POINTS = 48  # tried in each box; two in three are corners
 FIRST_STEP = 0.04  # of a range: how far a side moves at first
 LAST_STEP = 0.01  # a side that cannot move by this much has stopped
@@ -25,7 +25,7 @@ LOW, HIGH = 0, 1  # the two rows of a box
 Balances = dict[str, Mixture]  # each mixture, by the component that makes up its sum
 
 
-def _balances(space: Space, start: pd.DataFrame) -> Balances:
+def _balances(space: SearchSpace, start: pd.DataFrame) -> Balances:
     """In each mixture, the component with the most room on both sides."""
     numbers = start[space.low.index].iloc[0]
     room = np.minimum(numbers - space.low, space.high - numbers)
@@ -44,12 +44,10 @@ def _points_in(box: pd.DataFrame, free: list[str], balances: Balances) -> pd.Dat
     return rows
 
 
-def _is_feasible(
-    campaign: Campaign, box: pd.DataFrame, free: list[str], balances: Balances
-) -> bool:
+def _is_feasible(model: Model, box: pd.DataFrame, free: list[str], balances: Balances) -> bool:
     rows = _points_in(box, free, balances)
-    is_allowed = campaign.space.allows(rows, [*free, *balances]).all()
-    return bool(is_allowed and campaign.chance(rows).min() >= WANTED)
+    is_allowed = model.problem.space.allows(rows, [*free, *balances]).all()
+    return bool(is_allowed and model.feasibility.probability(rows).min() >= MIN_PROBABILITY)
 
 
 def _moved(own: Range, value: float, share: float) -> float:
@@ -62,9 +60,9 @@ def _moved(own: Range, value: float, share: float) -> float:
     return np.clip(moved, own.low, own.high)
 
 
-def _grown(campaign: Campaign, start: pd.DataFrame, balances: Balances) -> pd.DataFrame:
+def _grow_box(model: Model, start: pd.DataFrame, balances: Balances) -> pd.DataFrame:
     """A box around the start, whose sides move outwards in turn for as long as it is feasible."""
-    space = campaign.space
+    space = model.problem.space
     free = [name for name in space.ranges if name not in space.listed and name not in balances]
     box = pd.concat([start, start], ignore_index=True)
     steps = dict.fromkeys(product(free, (LOW, HIGH)), FIRST_STEP)
@@ -73,7 +71,7 @@ def _grown(campaign: Campaign, start: pd.DataFrame, balances: Balances) -> pd.Da
             outwards = step if side == HIGH else -step
             wider = box.copy()
             wider.loc[side, name] = _moved(space.ranges[name], box[name][side], outwards)
-            if not wider.equals(box) and _is_feasible(campaign, wider, free, balances):
+            if not wider.equals(box) and _is_feasible(model, wider, free, balances):
                 box = wider
                 steps[name, side] = step * SPEED_UP
             elif step > LAST_STEP:
@@ -83,18 +81,18 @@ def _grown(campaign: Campaign, start: pd.DataFrame, balances: Balances) -> pd.Da
     return box
 
 
-def window(best: Best) -> pd.DataFrame:
-    """Columns `input`, `low` and `high`; no rows if no setting has the chance.
+def feasible_window(model: Model, ranking: Ranking) -> pd.DataFrame:
+    """Columns `input`, `low` and `high`; no rows if no setting has the probability.
 
     It grows from the best safe setting. Categories and listed values are held.
     """
-    campaign = best.campaign
-    if not (campaign.limits or campaign.tests) or best.chance.max() < WANTED:
+    highest = ranking.feasibility.max()
+    if not model.problem.has_specification or highest < MIN_PROBABILITY:
         return pd.DataFrame(columns=["input", "low", "high"])
-    is_safe = best.chance >= min(STARTING_CHANCE, best.chance.max())
-    start = best.rows[is_safe].head(1)
-    balances = _balances(campaign.space, start)
-    box = _grown(campaign, start, balances)
+    is_safe = ranking.feasibility >= min(STARTING_PROBABILITY, highest)
+    start = ranking.settings[is_safe].head(1)
+    balances = _balances(model.problem.space, start)
+    box = _grow_box(model, start, balances)
     for name, mixture in balances.items():  # it is highest where the other components are lowest
         box[name] = restore_sum(mixture, box, [name])[name].to_numpy()[::-1]
     return box.set_axis(["low", "high"]).T.rename_axis("input").reset_index()

@@ -1,4 +1,4 @@
-"""Acquisition: choosing a batch of trials from sampled functions.
+"""Greedy selection of a batch from posterior samples, by improvement or by information.
 
 Samples have shape (settings, samples). X holds the settings, scaled by their ranges, and `pending`
 the trials that are under way. `weights` is the share of each setting's gain that counts.
@@ -8,7 +8,8 @@ import numpy as np
 
 from vsgcore.arrays import Floats
 
-# No benchmark records what set these three.
+# The last two were added when batches were seen to chase a few wild samples. No comparison with
+# other values is on record for any of the three.
 APART = 0.1  # of a range: trials in a batch differ by this much in some input, if they can
 OWN_GAIN = 0.1  # the weight of what a trial would gain alone, beside what it adds to the batch
 CAP = 0.99  # no sample counts for more than this quantile of its setting's, since a few are wild

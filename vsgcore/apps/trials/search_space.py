@@ -1,6 +1,7 @@
 """The search space: the settings that can really be run."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -17,11 +18,12 @@ from vsgcore.apps.trials.ranges import Range, levels_of, range_of
 from vsgcore.arrays import Floats
 from vsgcore.table.coding import one_hot
 from vsgcore.table.mixtures import Mixture, round_to_steps
+from vsgcore.table.replicates import replicate_groups
 from vsgcore.wording import join_with_and
 
 # None of these was tuned.
 N_DESIGNS = 200  # Latin hypercubes, of which a first design is the most evenly spread
-N_SPARE = 50  # further points in a sample, since rounding makes a few break a constraint
+N_EXTRA = 50  # further points in a sample, since rounding makes a few break a constraint
 MAX_EXTRA_DIGITS = 7  # with so many, any equation holds to within the tolerance of a constraint
 
 
@@ -98,38 +100,35 @@ def _cycle(rows: pd.DataFrame, count: int) -> pd.DataFrame:
     return rows.iloc[np.arange(count) % len(rows)].reset_index(drop=True)
 
 
-class Space:
-    """Each number's range, each category's `levels`, and the constraints that tie them.
+@dataclass(frozen=True, eq=False)
+class SearchSpace:
+    names: list[str]  # of all settings, in the table's order
+    ranges: dict[str, Range]  # of the numbers
+    levels: dict[str, list[str]]  # of the categories
+    constraints: list[Constraint]  # that the user stated
+    mixtures: list[Mixture]  # the constant sums, stated or found in the table
+    limited: list[str]  # the settings that the user limited
 
-    `low`, `high`, `steps`, `listed` and `logged` are views of `ranges`. `limited` names the
-    settings that the user limited.
-    """
+    @cached_property
+    def low(self) -> pd.Series:
+        return pd.Series({name: own.low for name, own in self.ranges.items()}, dtype=float)
 
-    def __init__(self, data: TableData, given: Mapping[str, Goal]) -> None:
-        own = {name: goal for name, goal in given.items() if not goal.weights}
-        if unusable := [name for name in own if name not in data.inputs]:
-            raise ValueError(f"{unusable[0]!r} never changes, so its effect is unknown.")
-        self.names = list(data.inputs)
-        self.limited = [name for name, goal in own.items() if goal.has_limits or goal.values]
-        self.levels = {
-            name: levels_of(name, kind, own.get(name, Goal()))
-            for name, kind in data.inputs.items()
-            if not isinstance(kind, Number)
-        }
-        self.constraints = _constraints(given, [k for k in self.names if k not in self.levels])
-        self.mixtures = _mixtures(data, self.constraints)
-        self.ranges = _ranges(data, own, self.constraints, self.mixtures)
+    @cached_property
+    def high(self) -> pd.Series:
+        return pd.Series({name: own.high for name, own in self.ranges.items()}, dtype=float)
 
-        self.low = pd.Series({name: r.low for name, r in self.ranges.items()}, dtype=float)
-        self.high = pd.Series({name: r.high for name, r in self.ranges.items()}, dtype=float)
-        self.steps = pd.Series({name: r.step for name, r in self.ranges.items()}, dtype=float)
-        self.listed = {k: r.listed.tolist() for k, r in self.ranges.items() if len(r.listed) > 1}
-        self.logged = [name for name, r in self.ranges.items() if r.is_logged]
-        for names, total in self.mixtures:
-            if not self.low[names].sum() - 1e-9 <= total <= self.high[names].sum() + 1e-9:
-                raise ValueError(
-                    f"Within their limits, {join_with_and(names)} cannot sum to {total:g}."
-                )
+    @cached_property
+    def steps(self) -> pd.Series:
+        return pd.Series({name: own.step for name, own in self.ranges.items()}, dtype=float)
+
+    @property
+    def listed(self) -> dict[str, list[float]]:
+        """The numbers that are kept to two values or more."""
+        return {k: own.listed.tolist() for k, own in self.ranges.items() if len(own.listed) > 1}
+
+    @property
+    def logged(self) -> list[str]:
+        return [name for name, own in self.ranges.items() if own.is_logged]
 
     def allows(self, rows: pd.DataFrame, names: list[str] | None = None) -> pd.Series:
         """Whether each row meets the constraints, and the stated limits or those of `names`."""
@@ -155,6 +154,12 @@ class Space:
         """Rows on the scales that they are searched on, where each range is 1 long."""
         indicators = [one_hot(rows[name], levels) for name, levels in self.levels.items()]
         return np.hstack([self._places(rows), *indicators])
+
+    def is_among(self, rows: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+        """Whether each row has the settings of one of the others."""
+        points = self.unit(pd.concat([rows, others]))
+        groups = replicate_groups(points.round(9))
+        return np.isin(groups[: len(rows)], groups[len(rows) :])
 
     def edges(self, rows: pd.DataFrame) -> Floats:
         """How many of each row's numbers are at an end. One that is near an end counts in part."""
@@ -211,7 +216,7 @@ class Space:
 
     def spread(self, count: int, rng: np.random.Generator) -> pd.DataFrame:
         """Settings all over the space."""
-        cube = qmc.LatinHypercube(len(self.names), rng=rng).random(count + N_SPARE)
+        cube = qmc.LatinHypercube(len(self.names), rng=rng).random(count + N_EXTRA)
         rows = self._from_cube(cube)
         rows = rows[self.allows(rows, [])]
         if len(rows.drop_duplicates()) < count / 2:  # few settings are allowed: miss none of them
@@ -224,15 +229,15 @@ class Space:
         return _cycle(rows, count)
 
     def near(
-        self, rows: pd.DataFrame, count: int, reach: float, rng: np.random.Generator
+        self, rows: pd.DataFrame, count: int, radius: float, rng: np.random.Generator
     ) -> pd.DataFrame:
         """Settings around these rows, by about this share of each range."""
         rows = _cycle(rows, count)
         anywhere = self.spread(count, rng)
-        places = self._places(rows) + rng.normal(0, reach, (count, len(self.ranges)))
+        places = self._places(rows) + rng.normal(0, radius, (count, len(self.ranges)))
         levels = {}
         for name, allowed in self.levels.items():
-            stays = rows[name].isin(allowed).to_numpy() & (rng.random(count) > reach)
+            stays = rows[name].isin(allowed).to_numpy() & (rng.random(count) > radius)
             levels[name] = np.where(stays, rows[name], anywhere[name])
         found = self._rows_at(places, levels)
         return found.where(self.allows(found, []), anywhere, axis=0)
@@ -247,3 +252,31 @@ class Space:
         crowding = [np.sum((pdist(design) + 1e-3) ** -4.0) for design in designs]
         start = n * int(np.argmin(crowding))
         return rows.iloc[start : start + n].reset_index(drop=True)
+
+
+def _check_mixture(mixture: Mixture, ranges: Mapping[str, Range]) -> None:
+    least = sum(ranges[name].low for name in mixture.names)
+    most = sum(ranges[name].high for name in mixture.names)
+    if not least - 1e-9 <= mixture.total <= most + 1e-9:
+        raise ValueError(
+            f"Within their limits, {join_with_and(mixture.names)} cannot sum to {mixture.total:g}."
+        )
+
+
+def search_space(data: TableData, given: Mapping[str, Goal]) -> SearchSpace:
+    """From the table's settings, and the statements on them or on their sums."""
+    own = {name: goal for name, goal in given.items() if not goal.weights}
+    if unusable := [name for name in own if name not in data.inputs]:
+        raise ValueError(f"{unusable[0]!r} never changes, so its effect is unknown.")
+    levels = {
+        name: levels_of(name, kind, own.get(name, Goal()))
+        for name, kind in data.inputs.items()
+        if not isinstance(kind, Number)
+    }
+    constraints = _constraints(given, [name for name in data.inputs if name not in levels])
+    mixtures = _mixtures(data, constraints)
+    ranges = _ranges(data, own, constraints, mixtures)
+    for mixture in mixtures:
+        _check_mixture(mixture, ranges)
+    limited = [name for name, goal in own.items() if goal.has_limits or goal.values]
+    return SearchSpace(list(data.inputs), ranges, levels, constraints, mixtures, limited)
