@@ -8,9 +8,11 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from vsgcore import suggest
+from vsgcore.apps.table_data import Number
 from vsgcore.apps.trials import plots
-from vsgcore.apps.trials.goals import combine, parse_statements
-from vsgcore.apps.trials.ranges import stated_inputs
+from vsgcore.apps.trials.constraints import project
+from vsgcore.apps.trials.goals import Goal, combine, parse_statements
+from vsgcore.apps.trials.ranges import range_of, stated_inputs
 from vsgcore.apps.trials.search_space import search_space
 
 HEADER = pd.DataFrame(columns=["A", "B", "C", "dose", "age", "resin", "A+B (g)"])
@@ -109,3 +111,36 @@ def test_a_map_is_blank_where_a_constraint_is_broken(solve):
     model = solve(table, {"y": "max"}, {"A + B": (None, 40)}).model
     shown = plots._predicted(model, rows, "y")
     assert shown.mask.tolist() == (rows.A + rows.B > 40).tolist() != [False] * 12
+
+
+def test_projection_ends_within_two_constraints_that_undo_each_other():
+    made = space("0 <= A <= 30; 0 <= B <= 30; A + B <= 30; A - 2*B >= 15")
+    ((A, B),) = project(np.array([[20.0, 30.0]]), made.ranges, made.constraints)
+    assert A + B <= 30 + 1e-6
+    assert A - 2 * B >= 15 - 1e-6
+
+
+def test_a_range_of_one_value_holds_the_setting():
+    rows = space("2.5 <= A <= 2.5; 0 <= B <= 30").design(4, np.random.default_rng(0))
+    assert set(rows.A) == {2.5}
+
+
+def test_a_range_of_decades_keeps_its_low_end_at_any_measured_precision():
+    seen = np.array([1.0, 2, 5, 8, 10])
+    found = range_of("dose", Number(5, 1, 10), seen, Goal(low=0.01, high=10))
+    assert (found.low, found.is_logged) == (0.01, True)
+
+
+def test_a_run_off_a_held_value_lies_its_steps_away():
+    assert space("A = 7; 0 <= B <= 30").ranges["A"].to_unit(np.array([7, 9])).tolist() == [0, 2]
+
+
+def test_listed_values_are_evenly_apart():
+    places = space("age = 1, 2, 100").ranges["age"].to_unit(np.array([1, 2, 100]))
+    assert np.diff(places) == pytest.approx([1 / 3, 1 / 3])
+
+
+def test_a_search_around_one_level_also_tries_the_others():
+    made, rng = space(RANGES), np.random.default_rng(0)
+    rows = made.near(made.design(1, rng).assign(resin="X"), 300, 0.3, rng)
+    assert (rows.resin == "X").mean() == pytest.approx(0.8, abs=0.07)  # 0.7 stay, 0.1 return

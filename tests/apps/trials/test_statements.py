@@ -58,6 +58,7 @@ def test_a_comma_with_two_meanings_is_a_question(text, choices):
     ("text", "goal"),
     [
         ("A = 4, 5", Goal(values=("4", "5"))),
+        ("A = 340", Goal(values=("340",))),
         ("A = 7,14,28", Goal(values=("7", "14", "28"))),
         ("A = 0.5,1.5", Goal(values=("0.5", "1.5"))),
         ("A = -5,-3", Goal(values=("-5", "-3"))),
@@ -89,6 +90,8 @@ def test_a_comma_with_one_meaning_is_taken(text, goal):
         ("a,b >= 2", ["a,b at least 2"]),
         ("1 <= 340 <= 2; A <= 340", ["340 at least 1 and at most 2", "A at most 340"]),
         ("A <= 5; A < 5; A < 9; A > 0; A >= 1", ["A at least 1 and below 5"]),
+        ("A < 9; A <= 5", ["A at most 5"]),
+        ("2*A + B <= 9", ["2*A + B at most 9"]),
         ("A+B <= 9; A + B >= 2", ["A + B at least 2 and at most 9"]),
     ],
 )

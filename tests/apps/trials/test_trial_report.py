@@ -185,3 +185,12 @@ def test_without_a_goal_the_page_says_what_the_trials_are_for():
     assert f"Only {len(trials)} new setting" in page
     assert "would teach the model most" in page
     assert "The star" not in page
+
+
+def test_only_a_short_summary_stands_before_the_trials():
+    lines, page, trials = run("--goal", "max gain", "min cost", "gain >= 15", "--ignore", "luck")
+    assert len(lines) <= 2
+    assert re.match("(The best|A good) balance", lines[-1])
+    between = page[page.index("</ul>") : page.index("<table")]
+    assert re.sub("<.*?>", "", between).strip() == "The next trials"
+    assert [row[1] for row in run_sheet(page)] == ["heat", *map(str, trials.heat)]

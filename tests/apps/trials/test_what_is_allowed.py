@@ -6,6 +6,8 @@ import pytest
 
 from vsgcore import suggest
 from vsgcore.apps.trials import findings, greedy, plots, search
+from vsgcore.apps.trials.goals import Goal
+from vsgcore.apps.trials.ranges import levels_of
 from vsgcore.plots.style import render
 
 
@@ -112,6 +114,10 @@ def test_results_that_are_all_alike_get_a_first_design(plane):
         ({"limits": {"rig": (1, 2)}}, "'rig' never changes"),
         ({"limits": {"a": (1, 2)}, "candidates": pd.DataFrame({"a": [5], "b": 5})}, "No candidate"),
         ({"limits": {"bond": "good"}}, "No row of 'bond' is 'good'. It has: weak, firm"),
+        ({"limits": {"bond": ["weak", "firm"]}}, "is a result"),
+        ({"limits": {"a": []}}, "must be 'max', 'min', a value"),
+        ({"limits": {"12": (1, 2)}}, "No single column is called '12'"),
+        ({"limits": {"a + b": "high"}}, "takes a limit"),
         ({"keep": [99]}, "which the table's index does not"),
         ({"settings": ["y"], "results": ["y"]}, "no other role"),
     ],
@@ -140,3 +146,22 @@ def test_no_trial_is_spent_on_what_only_a_wild_sample_hopes_for():
     utilities = np.array([[0.01] * 200, [-1.0] * 199 + [50]])
     assert greedy.by_improvement(utilities, np.zeros(200), np.eye(2), np.eye(2)[:0], 1) == [0]
     assert (suggest(dilutions(), {"y": "max"}, random_state=0)["predicted y"] > 80).all()
+
+
+def test_a_category_takes_a_tuple_of_levels_but_no_range(plane):
+    plane.insert(0, "kind", list("XYZ") * 8)
+    assert set(suggest(plane, {"y": "max"}, limits={"kind": ("Y",)}).kind) == {"Y"}
+    known = list("XYZ")
+    with pytest.raises(ValueError, match="must be among X, Y, Z"):
+        levels_of("kind", known, Goal(low=1))
+
+
+def test_a_header_with_no_setting_is_named():
+    with pytest.raises(ValueError, match="has no setting"):
+        suggest(pd.DataFrame(columns=["run", "date", "y"]), {"y": "max"})
+
+
+@pytest.mark.parametrize("goal", ["max", (1, None)])
+def test_a_result_in_words_takes_no_goal_in_numbers(plane, goal):
+    with pytest.raises(ValueError, match="must hold numbers"):
+        suggest(plane.assign(bond=["weak", "firm"] * 12), {"y": "max", "bond": goal})
