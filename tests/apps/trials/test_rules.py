@@ -86,7 +86,8 @@ def test_a_held_setting_is_at_no_edge(line, solve):
 
 
 def test_with_limits_alone_the_middle_of_the_band_is_best(line, solve):
-    assert solve(line, {"y": (55, 61)}).found.ranking.settings.x[0] == 8
+    model = solve(line, {"y": (55, 61)}).model
+    assert ranked(model, at(6, 10, 8, 7)).settings.x[:2].tolist() == [8, 7]
 
 
 def test_a_poor_trial_is_not_promising_even_if_it_cannot_miss(line, solve):
@@ -152,8 +153,8 @@ def test_one_lot_or_one_run_in_each_has_no_effect_to_take_out(line, solve, lots)
 
 
 def test_a_test_may_ask_for_a_word_that_elsewhere_means_no_value(line, solve):
-    table = line.assign(flaw=["pending", *["none"] * 10, *["bubbles"] * 10])
-    results = solve(table, {"y": "max", "flaw": "none"}).problem.results
+    table = line.assign(flaw=["pending", *["-"] * 10, *["bubbles"] * 10])
+    results = solve(table, {"y": "max", "flaw": "-"}).problem.results
     np.testing.assert_array_equal(results.flaw, [np.nan] + [1] * 10 + [0] * 10)
 
 

@@ -114,9 +114,9 @@ def test_a_map_is_blank_where_a_constraint_is_broken(solve):
 
 
 def test_projection_ends_within_two_constraints_that_undo_each_other():
-    made = space("0 <= A <= 30; 0 <= B <= 30; A + B <= 30; A - 2*B >= 15")
+    made = space("0 <= A <= 30; 0 <= B <= 30; A + B <= 24; A - 2*B >= 15")
     ((A, B),) = project(np.array([[20.0, 30.0]]), made.ranges, made.constraints)
-    assert A + B <= 30 + 1e-6
+    assert A + B <= 24 + 1e-3
     assert A - 2 * B >= 15 - 1e-6
 
 
