@@ -172,7 +172,8 @@ def test_a_value_may_start_with_a_minus(plane):
     assert len(trials) == 2
     assert trials.A.between(-8, -2).all()
     assert (trials.B - trials.A <= 9).all()
-    parameters = nbformat.read("out/suggestions.ipynb", 4).cells[1].source
+    cells = nbformat.read("out/suggestions.ipynb", 4).cells
+    (parameters,) = [cell.source for cell in cells if "parameters" in cell.metadata.get("tags", [])]
     assert 'bounds: str = "-5,200"' in parameters
 
 

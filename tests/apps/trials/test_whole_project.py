@@ -100,7 +100,7 @@ def test_analyze_calls_a_block_a_circumstance(rows):
     rows.insert(0, "Block", np.arange(30) % 3)
     page = "".join(report(rows, "--target", "y", command="analyze").split())
     assert "<td>Block</td><td>circumstance</td>" in page
-    assert "Takenassettings:a,b." in page
+    assert page.count("<td>setting</td>") == 2
 
 
 def test_the_window_is_wide_and_its_corners_meet_the_limits(rows):
