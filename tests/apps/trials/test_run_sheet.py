@@ -18,7 +18,7 @@ def table():
 
 
 def test_only_the_columns_that_say_something_come_back_in_their_own_types(table):
-    candidates = table[["a", "b"]][:2] + [1, 0]
+    candidates = table[["a", "b"]].head(2).add([1, 0])
     found = suggest(table, {"y": "max"}, 1, limits={"a": (12, 16), "b": (12, 16)}, random_state=0)
     assert found.dtypes[:3].tolist() == table.dtypes[:3].tolist()
     assert list(found)[3:] == ["predicted y", "y low (90%)", "y high (90%)", "reason"]

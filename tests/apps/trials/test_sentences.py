@@ -63,6 +63,16 @@ def test_the_run_sheet_has_a_row_for_each_trial_with_its_own_numbers(table, sugg
     assert "A trial may expect less" not in about
 
 
+@pytest.mark.parametrize(("n", "shape"), [(3, (12, 4)), (14, (14, 13))])
+def test_a_wide_run_sheet_is_turned_if_that_narrows_it(suggestions, n, shape):
+    limits = {f"x{k}": (0, 9) for k in range(12)}
+    made = suggestions(pd.DataFrame(columns=[*limits, "y"]), {"y": "max"}, limits, n=n)
+    sheet = findings.table(made).set_index("trial")
+    assert findings.table(made).shape == shape
+    by_trial = sheet.T if n == 3 else sheet
+    np.testing.assert_array_equal(by_trial[list(limits)].astype(float), made.batch.trials)
+
+
 def test_the_run_sheet_names_each_candidate(table, suggestions):
     candidates = pd.DataFrame(
         {

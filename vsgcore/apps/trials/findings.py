@@ -23,6 +23,8 @@ from vsgcore.wording import (
     join_with_and,
 )
 
+MAX_COLUMNS = 10  # of a run sheet with a row for each trial; about what fits across a laptop
+
 _REASONS = {
     REPEAT: "A repeat runs an outlier again, because the answer depends on it.",
     PROMISING: "A promising trial is likely to do as well as your better rows, or to beat them.",
@@ -143,7 +145,7 @@ def summary(suggestions: Suggestions) -> list[str]:
 
 
 def table(suggestions: Suggestions) -> pd.DataFrame:
-    """The run sheet as text, with a row for each trial."""
+    """The run sheet as text: a row for each trial, unless it is wide and narrower if turned."""
     problem, batch, found = suggestions
     # Pairs, since one of the user's columns may have the name of one of ours.
     columns = [("trial", [str(k + 1) for k in range(len(batch.trials))])]
@@ -155,8 +157,10 @@ def table(suggestions: Suggestions) -> pd.DataFrame:
         if found.trials.feasibility is not None:
             columns.append(("probability", [_percent(p) for p in found.trials.feasibility]))
         columns.append(("reason", batch.reasons))
-    headings, cells = zip(*columns, strict=True)
-    return pd.DataFrame(zip(*cells, strict=True), columns=headings)
+    lines = [(heading, *cells) for heading, cells in columns]
+    is_too_wide = len(lines) > max(MAX_COLUMNS, len(batch.trials) + 1)
+    head, *body = lines if is_too_wide else zip(*lines, strict=True)
+    return pd.DataFrame(body, columns=head)
 
 
 def cautions(found: Conclusions) -> list[str]:
