@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from vsgcore import suggest
-from vsgcore.apps.trials.goals import Goal, combined, parsed
+from vsgcore.apps.trials.goals import Goal, combine, parse_statements
 from vsgcore.cli import main
 
 TABLE = pd.DataFrame(
@@ -18,7 +18,7 @@ TABLE = pd.DataFrame(
 
 
 def read(text):
-    return combined(parsed(text, TABLE))
+    return combine(parse_statements(text, TABLE))
 
 
 @pytest.fixture
@@ -58,6 +58,7 @@ def test_a_comma_with_two_meanings_is_a_question(text, choices):
     ("text", "goal"),
     [
         ("A = 4, 5", Goal(values=("4", "5"))),
+        ("A = 340", Goal(values=("340",))),
         ("A = 7,14,28", Goal(values=("7", "14", "28"))),
         ("A = 0.5,1.5", Goal(values=("0.5", "1.5"))),
         ("A = -5,-3", Goal(values=("-5", "-3"))),
@@ -89,6 +90,8 @@ def test_a_comma_with_one_meaning_is_taken(text, goal):
         ("a,b >= 2", ["a,b at least 2"]),
         ("1 <= 340 <= 2; A <= 340", ["340 at least 1 and at most 2", "A at most 340"]),
         ("A <= 5; A < 5; A < 9; A > 0; A >= 1", ["A at least 1 and below 5"]),
+        ("A < 9; A <= 5", ["A at most 5"]),
+        ("2*A + B <= 9", ["2*A + B at most 9"]),
         ("A+B <= 9; A + B >= 2", ["A + B at least 2 and at most 9"]),
     ],
 )
@@ -133,17 +136,17 @@ def test_a_point_may_mark_thousands_if_the_table_has_a_decimal_comma():
     german = TABLE.copy()
     german.attrs["decimal"] = ","
     with pytest.raises(ValueError, match=re.escape("Write '1.5' or '1500'.")):
-        parsed("A = 1.500", german)
+        parse_statements("A = 1.500", german)
     with pytest.raises(ValueError, match=re.escape("Write '1.1250' or '1125'.")):
-        parsed("A <= 1.125", german)
-    assert combined(parsed("0.125 <= A <= 1.1250", german)) == read("0.125 <= A <= 1.125")
+        parse_statements("A <= 1.125", german)
+    assert combine(parse_statements("0.125 <= A <= 1.1250", german)) == read("0.125 <= A <= 1.125")
 
 
 def test_without_rows_a_level_that_names_a_column_is_a_question():
     header = TABLE.head(0)
     with pytest.raises(ValueError, match="write 'resin = B,' with a comma"):
-        parsed("resin = B", header)
-    assert parsed("resin = B,", header) == [("resin", Goal(values=("B",)))]
+        parse_statements("resin = B", header)
+    assert parse_statements("resin = B,", header) == [("resin", Goal(values=("B",)))]
 
 
 def test_trials_go_up_to_a_strict_limit_and_not_onto_it(plane):
@@ -169,7 +172,8 @@ def test_a_value_may_start_with_a_minus(plane):
     assert len(trials) == 2
     assert trials.A.between(-8, -2).all()
     assert (trials.B - trials.A <= 9).all()
-    parameters = nbformat.read("out/suggestions.ipynb", 4).cells[1].source
+    cells = nbformat.read("out/suggestions.ipynb", 4).cells
+    (parameters,) = [cell.source for cell in cells if "parameters" in cell.metadata.get("tags", [])]
     assert 'bounds: str = "-5,200"' in parameters
 
 
