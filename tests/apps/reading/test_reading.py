@@ -226,6 +226,7 @@ def test_an_ambiguous_comma_is_asked_about(read):
         ("x,y\n1,2 kg\n2,500\n3,1 kg\n", "a.csv", "'2 kg' in row 2 and '500' in row 3"),
         ("Title,Index\nUnit,points\n2000,1\n2001,3\n", "a.csv", "Set `cells`"),
         ("x,y\n1,25%\n2,0.3\n3,40%\n", "a.csv", "mixes units"),
+        ("id,y\n3,1\n15A,2\n7,4\n", "a.csv", "if they are labels, name the column in --categories"),
         ("x,y\n1,2\n2,about 5\n3,4\n", "a.csv", "'about 5' in row 3"),
         ("t,y\n01/02/2024,1\n01/03/2024,2\n01/04/2024,3\n", "a.csv", "Set `dates`"),
         ("t,y\nJan-01,1\nJan-02,2\nJan-03,3\n", "a.csv", "with their years"),

@@ -71,7 +71,8 @@ def _unit(numbers: dict[int, Number], said: pd.Series) -> str:
         first, second = (rows[unit] for unit in [*units, ""][:2])
         raise ValueError(
             f"Column {said.name!r} mixes units: {_shown(said, first)} and {_shown(said, second)}. "
-            "Write them all in one unit."
+            "Write them all in one unit or, if they are labels, name the column in --categories "
+            "or --ignore."
         )
     return units[0] if units else unit_in_name(str(said.name))
 
