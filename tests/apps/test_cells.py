@@ -14,7 +14,7 @@ from vsgcore.apps import loading, table_notes
 from vsgcore.apps.censoring import impute
 from vsgcore.apps.options import TableOptions
 from vsgcore.apps.reading.words import Meaning, meaning_of
-from vsgcore.apps.sentinels import sentinels_in
+from vsgcore.apps.table_data.sentinels import sentinels_in
 from vsgcore.cli import main
 
 
@@ -187,7 +187,7 @@ def test_a_lone_bound_misses_the_limit_that_it_contradicts(rows, seed):
 
 def test_the_summary_says_what_became_of_bounds(rows):
     data = loaded(having(rows, "y", ["not detected", "<30"]))
-    (alert,) = data.about["alerts"]
+    _, alert = table_notes.summary(data)
     assert alert.startswith("y is known only by a bound in rows 2, 3.")
     assert data.y[0] < rows.y[2:].min()
     assert list(data.kept[:3]) == [True, True, False]

@@ -5,7 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vsgcore.apps.roles import SET_ASIDE, SET_OR_MEASURED, Declared, roles_of
+from vsgcore.apps.roles import Declared, roles_of
+from vsgcore.apps.roles.rules import SET_ASIDE, SET_OR_MEASURED
+from vsgcore.apps.table_data import prepare
 
 
 def table_of(names, n=12, seed=0):
@@ -191,3 +193,13 @@ def test_a_category_on_the_right_is_a_setting_of_an_analysis_only():
     assert kinds(table, Declared(["y"], is_analysis=True)) == "srrsu"
     assert kinds(table, Declared(["y", "diet"], is_analysis=True)) == "srrru"
     assert kinds(table, Declared(aims=["y"])) == "srrrr"
+
+
+@pytest.mark.parametrize("name", ["StdOrder", "std_order", "Standard order"])
+def test_the_standard_order_is_not_the_run_order(name):
+    table = table_of("a b y", 24)
+    table.insert(0, "RunOrder", SHUFFLED)
+    table.insert(0, name, COUNT)
+    data = prepare(table, Declared(["y"]))
+    assert list(data.inputs) == ["a", "b"]
+    assert data.orders.to_dict("list") == {"RunOrder": list((SHUFFLED - 1) / 23)}

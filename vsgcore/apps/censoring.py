@@ -7,89 +7,96 @@ scale. `python -m benchmarks.censoring` compares this with putting the limit in 
 """
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
-from vsgcore.apps.reading.kinds import about_bounds
+from vsgcore.apps.fitting import GivenBounds
+from vsgcore.apps.reading.numbers import describe_bounds
 from vsgcore.apps.table_data import MIN_ROWS, TableData
 from vsgcore.arrays import Floats, Ints
 from vsgcore.base import Seed, make_rng, one_thread
 from vsgcore.bayes.bounds import Bounds, bounds_of
 from vsgcore.bayes.candidates import Candidate, fit_candidates, likeliest, subsample
-from vsgcore.wording import format_rows
 
 N_ROUNDS = 4  # not tuned
-
-
-def _predicted(model: Candidate, X: Floats, training_rows: Ints) -> tuple[Floats, Floats]:
-    """Each row's mean and standard deviation on the model's scale, from the other rows alone."""
-    mean, sd = model.process.predict(model.inputs.apply(X))
-    mean[training_rows], sd[training_rows] = model.process.leave_one_out()
-    return mean, sd
-
-
-def _truncated(model: Candidate, mean: Floats, sd: Floats, low: Floats, high: Floats) -> Any:
-    """Each prediction on the model's scale, given that the value lies between low and high."""
-    ends = np.sort([model.warp.apply(low), model.warp.apply(high)], axis=0)  # a warp may reverse
-    a, b = (ends - mean) / sd
-    return stats.truncnorm(a, b, loc=mean, scale=sd)
 
 
 @one_thread()
 def impute(X: Floats, y: Floats, sides: Ints, bounds: Bounds, rng: np.random.Generator) -> Floats:
     """y with an estimate for each value that lies below it (side -1) or above it (side 1)."""
-    censored = sides != 0
-    low = np.where(sides > 0, y, bounds[0])[censored]
-    high = np.where(sides < 0, y, bounds[1])[censored]
+    is_censored = sides != 0
+    low = np.where(sides > 0, y, bounds[0])[is_censored]
+    high = np.where(sides < 0, y, bounds[1])[is_censored]
     strictly_inside = np.nextafter(low, high), np.nextafter(high, low)  # >5 never meets "at most 5"
     completed = y.copy()
 
     # The limits would flatten the trend, so the first fit leaves them out if it can.
-    can_start = len(np.unique(y[~censored])) >= MIN_ROWS
-    rows = np.flatnonzero(~censored) if can_start else np.arange(len(y))
-    for rounds_left in reversed(range(N_ROUNDS)):
+    all_rows = np.arange(len(y))
+    has_enough_values = len(np.unique(y[~is_censored])) >= MIN_ROWS
+    rows = all_rows[~is_censored] if has_enough_values else all_rows
+    for round_number in range(1, N_ROUNDS + 1):
         rows = rows[subsample(completed[rows], rng)]
         model = likeliest(fit_candidates(X[rows], completed[rows], bounds))
-        mean, sd = _predicted(model, X, rows)
-        beyond = _truncated(model, mean[censored], sd[censored], low, high)
-        z = beyond.mean() if rounds_left else beyond.rvs(len(low), random_state=rng)
-        completed[censored] = model.warp.undo(z).clip(*strictly_inside)
-        rows = np.arange(len(y))
+        mean, sd = _predict_from_other_rows(model, X, rows)
+
+        # Each prediction is a normal distribution on the model's scale, cut off at the limit.
+        ends = np.sort([model.warp.apply(low), model.warp.apply(high)], axis=0)  # it may reverse
+        a, b = (ends - mean[is_censored]) / sd[is_censored]
+        truncated = stats.truncnorm(a, b, loc=mean[is_censored], scale=sd[is_censored])
+        if round_number < N_ROUNDS:
+            estimates = truncated.mean()
+        else:
+            estimates = truncated.rvs(len(low), random_state=rng)
+        completed[is_censored] = model.warp.undo(estimates).clip(*strictly_inside)
+        rows = all_rows
     return completed
 
 
-def _room_for(data: TableData, sides: Ints, given: Any) -> Bounds:
+def _predict_from_other_rows(model: Candidate, X: Floats, fitted: Ints) -> tuple[Floats, Floats]:
+    """Each row's mean and standard deviation, on the model's scale."""
+    mean, sd = model.process.predict(model.inputs.apply(X))
+    mean[fitted], sd[fitted] = model.process.leave_one_out()
+    return mean, sd
+
+
+def with_estimates(data: TableData, result: str, bounds: GivenBounds, seed: Seed) -> TableData:
+    """The table with an estimate in place of each bound on this result."""
+    censored = _censored_rows(data, result)
+    if censored.empty:
+        return data
+    measured = data.with_target(result)
+    sides = censored.reindex(measured.table.index, fill_value=0).to_numpy()
+    possible = _possible_range(measured, sides, bounds)
+    completed = impute(measured.X, measured.y, sides, possible, make_rng(seed))
+
+    all_rows = data.all_rows.astype({result: float})
+    all_rows.loc[measured.table.index, result] = completed
+    # Reading had put the limits in the values' place, and said so.
+    outdated = describe_bounds(result, data.source.format_of(result).bounds)
+    return replace(
+        data,
+        all_rows=all_rows,
+        source=data.source.without_alert(outdated),
+        estimated={**data.estimated, result: censored.index},
+    )
+
+
+def _censored_rows(data: TableData, name: str) -> pd.Series:
+    """By row, where this column holds a limit: -1 if the value is below it, and 1 if above."""
+    column = data.all_rows[name]
+    bounds = data.source.format_of(name).bounds
+    # The caller may have changed a cell since the file was read.
+    sides = {bound.row: bound.side for bound in bounds if column.get(bound.row) == bound.limit}
+    return pd.Series(sides, dtype=int).sort_index()
+
+
+def _possible_range(data: TableData, sides: Ints, given: GivenBounds) -> Bounds:
     """What the target can be. A cell such as >100% overrules a bound that was only guessed."""
     low, high = bounds_of(given, data.y, data.measured.name)
-    is_below = (data.y[sides < 0] <= low).any()
-    is_above = (data.y[sides > 0] >= high).any()
-    if given != "auto" and (is_below or is_above):
+    goes_below = (data.y[sides < 0] <= low).any()
+    goes_above = (data.y[sides > 0] >= high).any()
+    if given != "auto" and (goes_below or goes_above):
         raise ValueError(f"A cell says that {data.target!r} lies beyond --bounds. Widen them.")
-    return -np.inf if is_below else low, np.inf if is_above else high
-
-
-def with_estimates(data: TableData, result: str, bounds: Any, seed: Seed) -> TableData:
-    """The table with an estimate in place of each bound on this result, and an alert on that."""
-    rows = data.censored(result)
-    if rows.empty:
-        return data
-    own = data.with_target(result)
-    sides = rows.reindex(own.table.index, fill_value=0).to_numpy()
-    room = _room_for(own, sides, bounds)
-    whole = data.all_rows.astype({result: float})
-    whole.loc[own.table.index, result] = impute(own.X, own.y, sides, room, make_rng(seed))
-
-    alert = (
-        f"{result} is known only by a bound in {format_rows(rows.index)}. Each of those values "
-        "is estimated, beyond its bound (Schmee and Hahn's method for censored data). There, "
-        "take the intervals as too narrow; tests and scores count the estimates as measurements."
-    )
-    about = dict(data.about)
-    for key in ("notes", "alerts"):
-        lines = [line for line in about[key] if not line.startswith(about_bounds(result))]
-        about[key] = [*lines, alert]
-    return replace(
-        data, all_rows=whole, about=about, estimated={**data.estimated, result: rows.index}
-    )
+    return (-np.inf if goes_below else low), (np.inf if goes_above else high)

@@ -1,7 +1,5 @@
 """Where rows lie among a table's inputs: on which grid, within which sum, and how far out."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -30,7 +28,10 @@ def decimal_step(values: Floats, span: float) -> float:
 
 
 def restore_sum(
-    mixture: Mixture, rows: pd.DataFrame, components: list[str], floor: Any = 0
+    mixture: Mixture,
+    rows: pd.DataFrame,
+    components: list[str],
+    floor: pd.Series | Floats | float = 0,
 ) -> pd.DataFrame:
     """Bring each row to the mixture's total by changing only these components.
 

@@ -1,40 +1,65 @@
-"""What a single cell can be: a number with its unit, a word for no value, or text."""
+"""What a single cell can be: a number with its unit, a date, a time of day, or text."""
 
 import datetime
+import math
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import pandas as pd
+
+Cell = str | float | datetime.date | datetime.time | datetime.timedelta
 
 # Words for "no value". In a column of text only the first group is: NA may be a region.
 MISSING = {"", "n/a", "#n/a", "nan", "null"}
 NO_NUMBER = MISSING | {"na", "n.a.", "inf", "missing", "pending", "tbd", "--", *"-–—?."}
-SAMPLED = 2000  # cells that settle a long column's kind and mark; all must then agree
 UNSAVED = "(a formula without a saved value)"
+# So many cells decide a long column's type and decimal mark, for speed. All must then agree.
+N_SAMPLED = 2000
+N_QUOTED = 5  # cells that a message quotes
 
+# Typographic signs and spaces, Swiss thousands (1'234), and East Asian full-width characters.
 _FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(33, 127)}
-_PLAIN = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "'": " ", "’": " "} | _FULL_WIDTH)
+_TO_ASCII = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "'": " ", "’": " "} | _FULL_WIDTH)
+# Most cells. Three decimals are left out, since 1.234 could be a whole number.
+_PLAIN_NUMBER = re.compile(r"-?\d{1,15}(?:\.(?P<decimals>\d\d?|\d{4,}))?", re.ASCII)
 _NUMBER = re.compile(
-    r"(?P<limit>[<>≤≥]=? ?)?(?P<sign>[-+])?(?P<before>[$€£¥₩] ?)?(?P<inner>-)?"
-    r"(?P<digits>(?:\d[\d,. ]*|[,.])?\d[,.]?)(?P<power>[eE][-+]?\d{1,3})?"
-    r"(?P<after> ?(?:[%‰°℃$€£¥₩]|[^\W\d_])[^\s\d]*\d?)?"
+    r"(?P<bound>[<>≤≥]=? ?)?"
+    r"(?P<sign>[-+])?"
+    r"(?P<currency>[$€£¥₩] ?)?"
+    r"(?P<late_sign>-)?"  # $-4
+    r"(?P<digits>(?:\d[\d,. ]*|[,.])?\d[,.]?)"
+    r"(?:[eE](?P<exponent>[-+]?\d{1,3}))?"
+    r"(?P<unit> ?(?:[%‰°℃$€£¥₩]|[^\W\d_])[^\s\d]*\d?)?"  # it may end in a digit, as m2 does
 )
 _SIDES = {"<": -1, "≤": -1, ">": 1, "≥": 1}
+# For each decimal mark: digits in groups of three or in none, and then any decimals.
 _DIGITS = {
     ".": re.compile(r"([1-9]\d{0,2}([, ]\d{3})+|\d*)(\.\d*)?"),
     ",": re.compile(r"([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d*)?"),
 }
-_USUAL = re.compile(r"-?\d{1,15}(?:\.(\d\d?|\d{4,}))?", re.ASCII)  # most cells; they leave no doubt
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DAY_FORMS = [
+    r"\d{1,4}[-/.년] ?\d\d?[-/.월] ?\d{1,4}[.일]?",  # 2024-01-31, 31.01.24
+    r"\d{4}[-/년] ?\d\d?월?",  # 2024-01
+    r"\d\d?[-/]\d{4}",  # 01/2024
+    r"\d{4}[- ]?q[1-4]",  # 2024 Q1
+    r"q[1-4][- /]\d{4}",  # Q1 2024
+    rf"(\d{{1,4}}[-/. ]+)?{_MONTH}\.?([-/. ,]+\d{{1,4}}){{1,2}}",  # 31 Jan 2024, Jan-24
+    rf"\d{{2,4}}[-/ ]{_MONTH}",  # 2024-Jan
+]
+_TIME = r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
+_ZONE = r"z|utc|[-+]\d\d:?(\d\d)?"
 _DATE = re.compile(
-    r"(\d{1,4}[-/.년] ?\d\d?[-/.월] ?\d{1,4}[.일]?|\d{4}[-/년] ?\d\d?월?|\d\d?[-/]\d{4}"
-    r"|\d{4}[- ]?q[1-4]|q[1-4][- /]\d{4}"
-    rf"|(\d{{1,4}}[-/. ]+)?({_MONTHS})[a-z]*\.?([-/. ,]+\d{{1,4}}){{1,2}}"
-    rf"|\d{{2,4}}[-/ ]({_MONTHS})[a-z]*)"
-    r"(?:[ t,]+(?P<time>\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?) ?(z|utc|[-+]\d\d:?(\d\d)?)?)?",
+    rf"(?P<day>{'|'.join(_DAY_FORMS)})(?:[ t,]+(?P<time>{_TIME}) ?({_ZONE})?)?", re.IGNORECASE
+)
+CLOCK = re.compile(
+    r"(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
+    r"(?: ?(?P<half>[ap])m)?",
     re.IGNORECASE,
 )
-CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])m)?", re.IGNORECASE)
 
 
 class Percent(float):
@@ -49,68 +74,85 @@ class Number(NamedTuple):
     may_be_label: bool = False  # as 316L may: its letters touch its digits
 
 
-@lru_cache(maxsize=2**12, typed=True)
-def as_number(cell: Any) -> Number | None:
-    if not isinstance(cell, str):
-        if not (isinstance(cell, int | float) and abs(cell) < float("inf")):
-            return None
-        places = len(f"{cell:.9f}".rstrip("0").partition(".")[2])
-        unit = "%" if isinstance(cell, Percent) else ""
-        return Number(dict.fromkeys(".,", float(cell)), dict.fromkeys(".,", places), unit)
-    if usual := _USUAL.fullmatch(cell):
-        value = float(cell)
-        if usual[1]:
-            return Number({".": value}, {".": len(usual[1])})
-        return Number({".": value, ",": value}, {".": 0, ",": 0})
-    text = cell.translate(_PLAIN).strip()
-    bracketed = text.startswith("(") and text.endswith(")")  # as accountants write a loss
-    if not (parts := _NUMBER.fullmatch(text[1:-1] if bracketed else text)) or is_date(cell):
+@lru_cache(maxsize=2**12, typed=True)  # each stage of reading asks again
+def as_number(cell: object) -> Number | None:
+    if isinstance(cell, str):
+        return _parse_plain_number(cell) or _parse_number(cell)
+    if not isinstance(cell, int | float) or not math.isfinite(cell):
         return None
-    is_negative = bracketed or "-" in (parts["sign"], parts["inner"])
-    values, decimals, digits = {}, {}, parts["digits"]
+    _, _, decimals = f"{cell:.9f}".rstrip("0").partition(".")
+    unit = "%" if isinstance(cell, Percent) else ""
+    return Number(dict.fromkeys(".,", float(cell)), dict.fromkeys(".,", len(decimals)), unit)
+
+
+def _parse_plain_number(text: str) -> Number | None:
+    """A shortcut, for speed."""
+    match = _PLAIN_NUMBER.fullmatch(text)
+    if not match:
+        return None
+    value = float(text)
+    if match["decimals"]:
+        return Number({".": value}, {".": len(match["decimals"])})
+    return Number({".": value, ",": value}, {".": 0, ",": 0})
+
+
+def _parse_number(cell: str) -> Number | None:
+    text = cell.translate(_TO_ASCII).strip()
+    is_bracketed = text.startswith("(") and text.endswith(")")  # as accountants write a loss
+    parts = _NUMBER.fullmatch(text[1:-1] if is_bracketed else text)
+    if not parts or is_date(cell):
+        return None
+    sign = "-" if is_bracketed or "-" in (parts["sign"], parts["late_sign"]) else ""
+    exponent = int(parts["exponent"] or 0)
+
+    values = {}
+    decimals = {}
     for mark, pattern in _DIGITS.items():
-        if pattern.fullmatch(digits):
-            whole, _, fraction = digits.partition(mark)
-            value = float(f"{re.sub('[., ]', '', whole)}.{fraction}{parts['power'] or ''}")
-            values[mark] = -value if is_negative else value
-            decimals[mark] = len(fraction) - int((parts["power"] or "e0")[1:])
-    if not values or float("inf") in map(abs, values.values()):
+        if pattern.fullmatch(parts["digits"]):
+            grouped, _, fraction = parts["digits"].partition(mark)
+            whole = re.sub("[., ]", "", grouped)
+            values[mark] = float(f"{sign}{whole}.{fraction}e{exponent}")
+            decimals[mark] = len(fraction) - exponent
+    if not values or not all(map(math.isfinite, values.values())):
         return None
-    after = parts["after"] or ""
-    unit = (parts["before"] or "").strip() + after.strip()
-    side = _SIDES[parts["limit"][0]] if parts["limit"] else 0
-    return Number(values, decimals, unit, side, after[:1].isalpha())
+
+    suffix = parts["unit"] or ""
+    unit = (parts["currency"] or "").strip() + suffix.strip()
+    side = _SIDES[parts["bound"][0]] if parts["bound"] else 0
+    return Number(values, decimals, unit, side, may_be_label=suffix[:1].isalpha())
 
 
-def date_parts(text: str) -> tuple[str, str] | None:
-    """The date and the time of day in this text. A time zone is dropped: it moves no date."""
+def split_date(text: str) -> tuple[str, str]:
+    """The day and the time of day in this text, or blanks. A time zone is left out."""
     match = _DATE.fullmatch(text)
-    return (match[1], match["time"] or "") if match else None
+    return (match["day"], match["time"] or "") if match else ("", "")
 
 
-def is_date(cell: Any) -> bool:
-    return isinstance(cell, datetime.date) or bool(isinstance(cell, str) and date_parts(cell))
+def is_date(cell: object) -> bool:
+    if isinstance(cell, str):
+        return bool(_DATE.fullmatch(cell))
+    return isinstance(cell, datetime.date)
 
 
-def is_clock(cell: Any) -> bool:
+def is_clock(cell: object) -> bool:
     if isinstance(cell, str):
         return bool(CLOCK.fullmatch(cell))
     return isinstance(cell, datetime.time | datetime.timedelta)
 
 
-def is_value(cell: Any) -> bool:
+def is_value(cell: object) -> bool:
     """Whether the cell looks like data rather than a name."""
-    if isinstance(cell, str) and _USUAL.fullmatch(cell):
+    if isinstance(cell, str) and _PLAIN_NUMBER.fullmatch(cell):  # for speed
         return True
     return cell == UNSAVED or as_number(cell) is not None or is_date(cell) or is_clock(cell)
 
 
-def is_word(cell: Any) -> bool:
+def is_word(cell: object) -> bool:
     """Whether it is text that says something."""
     return not is_value(cell) and str(cell).lower() not in NO_NUMBER
 
 
-def as_text(cell: Any) -> str:
+def as_text(cell: object) -> str:
     """One spelling for texts that look alike: composed letters and single spaces."""
     text = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
     text = unicodedata.normalize("NFC", text).translate(str.maketrans("（）［］", "()[]"))
@@ -120,3 +162,14 @@ def as_text(cell: Any) -> str:
 def folded(text: str) -> str:
     """What two names or levels share if they differ only in letter case and spacing."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def quote_cell(cells: pd.Series, row: int) -> str:
+    """For a message: '2 kg' in row 3."""
+    percent = "%" if isinstance(cells[row], Percent) else ""
+    return f"{as_text(cells[row]) + percent!r} in row {row}"
+
+
+def quote_cells(cells: pd.Series) -> str:
+    quoted = ", ".join(quote_cell(cells, row) for row in cells.index[:N_QUOTED])
+    return f"{quoted} and {len(cells) - N_QUOTED} more" if len(cells) > N_QUOTED else quoted

@@ -1,60 +1,103 @@
 """A table's column names, from the rows of text above its data."""
 
+from typing import NamedTuple
+
 import pandas as pd
 
 from vsgcore.apps.reading.cells import as_text
-from vsgcore.apps.reading.grid import Log
+from vsgcore.apps.reading.source import Log
 
-_UNIT = r"[(\[]|.*[/%°²³µ℃]|[a-zA-Z]?(Pa|g|m|s|L|K)$|(h|min|-)$"
+_UNIT_FORMS = [
+    r"[(\[]",  # anything in brackets
+    r".*[/%°²³µ℃]",  # a sign that names seldom have
+    r"[a-zA-Z]?(Pa|g|m|s|L|K)$",  # an SI unit, with any prefix
+    r"(h|min|-)$",
+]
 
 
-def _is_complete(row: pd.Series, width: int) -> bool:
-    """Whether it could name every column. The first often has no name."""
-    return len(set(row) - {""}) >= width - (row.iloc[0] == "")
+class Header(NamedTuple):
+    names: pd.Series  # by column. One that has no name has ""
+    rows: list[int]  # that gave them
 
 
-def names_in(
-    heading: pd.DataFrame, width: int, is_chosen: bool, log: Log
-) -> tuple[pd.Series, list[int]]:
-    """The names, and the rows that gave them. Units may stand below them, or groups above."""
+def read_header(heading: pd.DataFrame, width: int, is_range_given: bool, log: Log) -> Header:
+    """One row of names, or two: units may stand below the names, or groups above them."""
     heading = heading.map(as_text)
-    wide = heading.index[(heading != "").sum(axis=1) > width / 2]
-    if wide.empty:
+    row = _last_row_of_header(heading, width)
+    if row is None:
         log.alert("No header was found, so the columns are numbered.")
-        return pd.Series("", heading.columns), []
-    row = wide[-1]
-    if row + 1 in heading.index and heading.loc[row + 1].str.match(_UNIT).any():
-        row += 1
-    last = heading.loc[row]
+        return Header(pd.Series("", heading.columns), [])
+    lower = heading.loc[row]
     if row - 1 not in heading.index:
-        return last, [row]
-    above, both = heading.loc[row - 1], [row - 1, row]
-    is_unit = last.str.match(_UNIT).any()
-    could_be_names = _is_complete(above, width) and (above != "").sum() >= (last != "").sum()
-    if could_be_names and (width > 1 or is_unit):
-        if width == 2 and not (is_chosen or is_unit or (last == "").any()):
-            raise ValueError(
-                f"Row {row - 1} or row {row} could hold the names. Set `cells` to the table's "
-                "range, from its names to its last row, written as A3:F20."
-            )
-        if not is_unit:
+        return Header(lower, [row])
+
+    upper = heading.loc[row - 1]
+    if _could_be_names_over_units(upper, lower, width):
+        if not _has_a_unit(lower):
+            # A title and its value fill two cells, just as the names of two columns do.
+            if width == 2 and not is_range_given and (lower != "").all():
+                raise ValueError(
+                    f"Row {row - 1} or row {row} could hold the names. Set `cells` to the table's "
+                    "range, from its names to its last row, written as A3:F20."
+                )
             log.alert(f"Row {row} was read as units. If it holds the names, set --cells.")
-        units = last.str.strip("()[]")
-        has_none = units.isin(["", "-"]) | (units == above)
-        return above.where(has_none, above + " (" + units + ")"), both
-    if not _is_complete(last, width) and (above != "").sum() > 1:
-        groups = above[above != ""].reindex(above.index, method="ffill", fill_value="")
-        return last.where(groups == last, groups + " " + last).str.strip(), both
-    return last, [row]
+        return Header(_join_units(upper, lower), [row - 1, row])
+    if not _names_every_column(lower, width) and _n_filled(upper) > 1:
+        return Header(_join_groups(upper, lower), [row - 1, row])
+    return Header(lower, [row])
 
 
-def unique(names: list[str], log: Log) -> list[str]:
-    result: list[str] = []
+def _n_filled(row: pd.Series) -> int:
+    return (row != "").sum()
+
+
+def _has_a_unit(row: pd.Series) -> bool:
+    return row.str.match("|".join(_UNIT_FORMS)).any()
+
+
+def _names_every_column(row: pd.Series, width: int) -> bool:
+    """The first column often has no name, and needs none."""
+    n_needed = width - 1 if row.iloc[0] == "" else width
+    return len(set(row) - {""}) >= n_needed
+
+
+def _last_row_of_header(heading: pd.DataFrame, width: int) -> int | None:
+    """The last row that fills most columns, or the one below it if that has a few units."""
+    wide_rows = heading.index[(heading != "").sum(axis=1) > width / 2]
+    if wide_rows.empty:
+        return None
+    row = wide_rows[-1]
+    if row + 1 in heading.index and _has_a_unit(heading.loc[row + 1]):
+        return row + 1
+    return row
+
+
+def _could_be_names_over_units(upper: pd.Series, lower: pd.Series, width: int) -> bool:
+    if width == 1 and not _has_a_unit(lower):  # a title over the name is likelier
+        return False
+    return _names_every_column(upper, width) and _n_filled(upper) >= _n_filled(lower)
+
+
+def _join_units(names: pd.Series, units: pd.Series) -> pd.Series:
+    units = units.str.strip("()[]")
+    has_no_unit = units.isin(["", "-"]) | (units == names)  # a merged cell fills both rows
+    return names.where(has_no_unit, names + " (" + units + ")")
+
+
+def _join_groups(groups: pd.Series, names: pd.Series) -> pd.Series:
+    """A group's name is written once, over its first column."""
+    groups = groups[groups != ""].reindex(groups.index, method="ffill", fill_value="")
+    return names.where(groups == names, groups + " " + names).str.strip()
+
+
+def make_unique(names: list[str], log: Log) -> list[str]:
+    """A blank or repeated name gets the number of its column."""
+    unique: list[str] = []
     for number, name in enumerate(names, 1):
-        new = name or f"column {number}"
-        while new in result:
-            new = f"{new} ({number})"
-        if new != name and any(names):
-            log.note(f"Column {number} has no name of its own, and is called {new!r}.")
-        result.append(new)
-    return result
+        new_name = name or f"column {number}"
+        while new_name in unique:
+            new_name = f"{new_name} ({number})"
+        if new_name != name and any(names):
+            log.note(f"Column {number} has no name of its own, and is called {new_name!r}.")
+        unique.append(new_name)
+    return unique

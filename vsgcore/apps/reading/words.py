@@ -6,9 +6,12 @@ and "not determined" in the next.
 
 import re
 from enum import Enum, auto
-from typing import Any
+
+import pandas as pd
 
 from vsgcore.apps.reading.cells import NO_NUMBER
+
+FEW_BLANKS = 0.1  # the share of a column that may be blank by accident. A convention
 
 
 class Meaning(Enum):
@@ -38,7 +41,7 @@ _FAILED = re.compile(
 _NEGATION = re.compile(r"\b(no|not|never|without|nicht)\b|n't")  # "no failure" is a good result
 
 
-def meaning_of(cell: Any) -> Meaning:
+def meaning_of(cell: object) -> Meaning:
     text = " ".join(str(cell).lower().split())
     if text in NO_NUMBER or _NO_VALUE.fullmatch(text):
         return Meaning.NO_VALUE
@@ -49,5 +52,16 @@ def meaning_of(cell: Any) -> Meaning:
     return Meaning.UNKNOWN
 
 
-def has_no_value(cell: Any) -> bool:
+def has_no_value(cell: object) -> bool:
     return isinstance(cell, str) and meaning_of(cell) is Meaning.NO_VALUE
+
+
+def drop_missing(cells: pd.Series) -> pd.Series:
+    """Without the blanks, and the words that say as much."""
+    missing = [cell for cell in set(cells) if has_no_value(cell)]
+    return cells[~cells.isin(missing)]
+
+
+def has_many_blanks(column: pd.Series) -> bool:
+    """Whether they are too many for an accident. One never is."""
+    return column.isna().sum() > max(1, FEW_BLANKS * len(column))
