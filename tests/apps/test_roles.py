@@ -203,3 +203,83 @@ def test_the_standard_order_is_not_the_run_order(name):
     data = prepare(table, Declared(["y"]))
     assert list(data.inputs) == ["a", "b"]
     assert data.orders.to_dict("list") == {"RunOrder": list((SHUFFLED - 1) / 23)}
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "why"),
+    [
+        ("reason", [None] * 23 + ["promising"], "it came with pasted trials"),
+        ("PtType", COUNT % 2, "it describes the design"),
+        ("q", np.nan, "it is empty"),
+        ("q", pd.date_range("2024", periods=24), "it is a date"),
+        ("Block", ["I", "II"] * 12, "it is a block"),
+        ("Block", COUNT, "it numbers the rows"),
+        ("Essai", COUNT - 1, "it numbers the rows"),
+        ("Run", np.repeat([1, 2, 3], [4, 8, 12]), "it is a block"),
+        ("q", [f"S{k}" for k in COUNT], "its 24 values are too many for a category"),
+    ],
+)
+def test_why_a_column_is_set_aside(name, values, why):
+    assert role_of(name, values).why == why
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("date", AMOUNTS),
+        ("q", COUNT - 100),
+        ("q", COUNT**2),
+        ("q", COUNT + 1),
+        ("q", np.where(COUNT == 7, 6, COUNT)),
+        ("q", np.where(COUNT > 4, np.nan, COUNT)),
+        ("q", np.repeat([1, 2, 3, 4, 5, 7], 4)),
+        ("q", np.append(COUNT[:-1] % 6 + 1, 2)),
+        ("q", COUNT % 6 + 2),
+        ("lot", 7),
+        ("lot", [0.5, 1.5] * 12),
+        ("Run", [1, 5, 20] * 8),
+        ("machine", COUNT % 2 + 1),
+        ("machine", [10, 20, 30] * 8),
+        ("machine speed", COUNT % 3 + 1),
+        ("NO (%)", COUNT),
+        ("pipe ID (mm)", [4, 6, 8] * 8),
+    ],
+)
+def test_numbers_that_are_not_plainly_labels_have_a_slope(name, values):
+    role = role_of(name, values)
+    assert (role.kind, role.is_category) == ("setting", False)
+
+
+def test_a_shuffled_count_further_right_is_a_setting():
+    assert kinds(table_of("a q y", 24).assign(q=SHUFFLED), Declared(["y"])) == "ssr"
+    assert kinds(table_of("a q y", 24).assign(q=COUNT), Declared(["y"])) == "scr"
+
+
+def test_the_only_other_column_is_a_setting_unless_its_name_says_otherwise():
+    assert kinds(table_of("q y", 24).assign(q=COUNT % 8 + 1), Declared(["y"])) == "sr"
+    assert kinds(table_of("Run y", 24).assign(Run=COUNT), Declared(["y"])) == "cr"
+
+
+def test_a_coded_category_on_the_right_is_a_setting_but_a_constant_is_not():
+    table = table_of("a y", 24).assign(diet=COUNT % 3 + 1, status="ok")
+    roles = roles_of(table, Declared(["y"], is_analysis=True))
+    assert (roles["diet"].is_category, roles["status"].kind) == (True, "result")
+
+
+def test_a_constant_is_a_setting_whatever_stands_around_it():
+    table = table_of("a cost k y").assign(k=5)
+    assert kinds(table, Declared(aims=["y"], limits=["cost"])) == "srrr"
+    assert kinds(table_of("a b k y").assign(k=5), Declared(aims=["b", "y"])) == "srsr"
+
+
+def test_with_only_a_range_the_last_goal_is_the_result():
+    assert kinds(table_of("a y z"), Declared(goals=["y"])) == "srr"
+
+
+def test_a_result_can_have_no_other_role():
+    with pytest.raises(ValueError, match="can have no other role"):
+        roles_of(table_of("a y"), Declared(["y"], groups=["y"]))
+
+
+def test_a_column_that_no_statement_names_is_no_question_for_its_name_alone():
+    assert kinds(EXPERIMENT.rename(columns={"p": "gel time"}), Declared(["y"])) == "sssr"

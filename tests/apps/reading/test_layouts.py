@@ -12,15 +12,6 @@ from vsgcore.apps.reading.times import found_times
 ROWS = "1,2,3\n4,5,7\n8,6,9\n"
 
 
-@pytest.fixture
-def read(tmp_path):
-    def save_and_read(text, **options):
-        (tmp_path / "a.csv").write_text(text, encoding="utf-8")
-        return read_table(tmp_path / "a.csv", **options)
-
-    return save_and_read
-
-
 @pytest.mark.parametrize(
     ("text", "names", "n_rows"),
     [
@@ -150,3 +141,66 @@ def test_other_numbers_are_no_months(values):
 @pytest.mark.parametrize("rows", ["-,-,\n+,-,3\n-,+,4\n", "+,-,3\n-,-,\n-,+,4\n"])
 def test_a_planned_run_with_every_factor_at_minus_stays(read, rows):
     assert len(read("A,B,y\n" + rows)) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "names", "n_rows"),
+    [
+        ("x,y,z\n" + ROWS + "x,y,z\n" + ROWS, {}, "x|y|z", 6),
+        ("x,y,z\n" + ROWS + "x,y,z,reason\n7,7,,new\n", {}, "x|y|z|reason", 4),
+        ("x,y,z\n" + ROWS + "x,y,z\n", {"cells": "2:3"}, "column 1|column 2|column 3", 2),
+        ("x,y,z\n" + ROWS + "total,13,13\n", {"cells": "A:C"}, "x|y|z", 4),
+        ("x,y,z\n1,2,\n3,5,\n", {}, "x|y|z", 2),
+        ("x,y\n1,2,3\n4,5,7\n", {}, "x|y|column 3", 2),
+        ("x,,y\n1,,2\n4,,5\n", {}, "x|y", 2),
+        ("x,y,z\n" + ROWS + "a,b,,,\n", {"cells": "A1:B4"}, "x|y", 3),
+        ("y\n-\n1\n2\n", {}, "y", 3),
+        ("x,y\n-,-\n", {}, "x|y", 1),
+        ("x,y\nlength,mass\n1,2\n3,5\n", {"cells": "A:B"}, "x (length)|y (mass)", 2),
+        ("x,y,z\nx,(m),(s)\n" + ROWS, {}, "x|y (m)|z (s)", 3),
+        ("Trials,,,\nx,y,y,y\n1,2,3,4\n", {}, "x|y|y (3)|y (4)", 1),
+        (",Lab,March\nx,y,z\n" + ROWS, {}, "x|y|z", 3),
+        ("Title\nlevel\n1\n2\n", {}, "level", 2),
+        ("id,a,b,c,y\nS1,1,2,3,4\nS2,2,3,5,8\nS3,later,,,\n", {}, "id|a|b|c|y", 2),
+        ("id,op,b,c,y\nS1,Kim,2,3,4\nS2,Lee,3,5,8\nS3,Cho,,,\n", {}, "id|op|b|c|y", 3),
+        ("x,y\n", {"may_be_empty": True}, "x|y", 0),
+        ("x,y\n1,2\n", {"may_be_empty": True}, "x|y", 1),
+        ("x,y\na,b\nc,d\ne,f\n", {"may_be_empty": True}, "x|y", 3),
+        ("1,5\n2,25\n", {"decimal": ","}, "column 1", 2),
+        ("1,5\n2,x\n", {"decimal": ","}, "column 1|column 2", 2),
+        ("mass, dry\n1,5\n2,25\n", {"decimal": ","}, "mass, dry", 2),
+        ("x,y\n1,5\n2,a\n3,b\n", {"decimal": ","}, "x|y", 3),
+        ('x,y\n1,"one\ntwo\nthree"\n2,"a, b, c"\n', {}, "x|y", 2),
+    ],
+)
+def test_less_usual_layouts(read, text, options, names, n_rows):
+    table = read(text, **options)
+    assert ("|".join(table), len(table)) == (names, n_rows)
+
+
+def test_a_table_beside_is_known_by_its_rows(read):
+    with pytest.raises(ValueError, match="two tables, in A1:B4 and D1:E2"):
+        read("x,y,,u,v\n1,2,,5,6\n3,7\n4,1\n")
+
+
+def test_kinds_of_period_that_alternate_are_one_table(read):
+    years = "".join(f"{year},1\n" for year in (2020, 2021, 2022))
+    dates = "".join(f"2020-01-0{day},1\n" for day in (1, 2, 3))
+    assert len(read("when,y\n" + years + dates + years, lenient=list)) == 9
+
+
+def test_a_csv_file_has_no_sheets(read):
+    with pytest.raises(ValueError, match="has no sheets"):
+        read("x,y\n1,2\n", sheet="Data")
+
+
+def test_a_picture_is_not_text(read):
+    with pytest.raises(ValueError, match="is not text"):
+        read(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+
+
+@pytest.mark.parametrize("limit", ["MAX_CELLS", "LAST_ROW"])
+def test_each_size_limit_holds(read, monkeypatch, limit):
+    monkeypatch.setattr(f"vsgcore.apps.reading.grid.{limit}", 2)
+    with pytest.raises(ValueError, match="too large"):
+        read(ROWS)

@@ -16,16 +16,6 @@ EXPECTED = pd.DataFrame(
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
-@pytest.fixture
-def read(tmp_path):
-    def save_and_read(content, name="table.csv", **options):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, **options)
-
-    return save_and_read
-
-
 SAVED = {
     "clean": CLEAN,
     "tabs": CLEAN.replace(",", "\t"),

@@ -75,3 +75,14 @@ def test_coded_centre_points_are_no_mean_and_spread(below, tmp_path):
 def test_a_confirmation_run_that_equals_the_spread_stays(tmp_path):
     data = pd.DataFrame({"run": range(1, 7), "x": [-1, 1] * 3, "y": [-3, 6, -3, 3, -5, 3]})
     assert len(read_table(saved(data, tmp_path, "centre,0,0\nconfirm,1,4\n"))) == 8
+
+
+@pytest.mark.parametrize(("mean", "n_rows"), [("3.41429,7.64286", 7), ("3.4,7.6", 8)])
+def test_a_mean_with_more_digits_than_its_column_goes_without_a_label(read, mean, n_rows):
+    rows = "1.2,5.1\n2.3,9.4\n3.1,6.2\n4.6,8.8\n5.2,7.3\n3.9,9.9\n3.6,6.8\n"
+    assert len(read(f"x,y\n{rows}{mean}\n")) == n_rows
+
+
+def test_the_totals_of_two_level_factors_go(read):
+    rows = "".join(f"{k + 1},{10 + 10 * (k % 2)},{1 + k // 3}\n" for k in range(6))
+    assert len(read(f"run,a,b\n{rows}all,90,9\n")) == 6

@@ -173,3 +173,62 @@ def test_times_that_cannot_be_read_stop_a_forecast(tmp_path):
         "taken in order"
         in series.load(SeriesOptions(file="a.csv", column="y", time="none")).alerts[0]
     )
+
+
+def test_only_a_cover_with_most_values_stands_in_for_a_table():
+    book = openpyxl.Workbook()
+    for title, n_rows in [("One", 1), ("Three", 3), ("Two", 2)]:
+        sheet = book.create_sheet(title)
+        for row in ROWS[: n_rows + 1]:
+            sheet.append(row)
+    assert len(read_table(saved(sheet))) == 3
+    named = read_table("a.xlsx", sheet="Two")
+    assert (len(named), named.attrs["alerts"]) == (2, [])
+
+
+def test_a_blank_workbook_holds_no_data():
+    book = openpyxl.Workbook()
+    with pytest.raises(ValueError, match="holds no data"):
+        read_table(saved(book.create_sheet()))
+
+
+def test_a_sheet_whose_columns_are_all_hidden_holds_no_data(sheet):
+    sheet.column_dimensions.group("A", "C", hidden=True)
+    with pytest.raises(ValueError, match="no data outside its hidden columns"):
+        read_table(saved(sheet))
+
+
+def test_formatting_without_values_changes_nothing(sheet):
+    sheet.column_dimensions["B"].width = 30
+    sheet.column_dimensions["F"].hidden = sheet.row_dimensions[20].hidden = True
+    sheet.merge_cells("E2:F3")
+    table = read_table(saved(sheet))
+    assert (table.shape, table.attrs["alerts"]) == ((8, 3), [])
+
+
+def test_an_error_in_a_cell_is_no_value(sheet):
+    sheet["C2"] = "#DIV/0!"
+    assert "no value: '#DIV/0!' in row 2" in read_table(saved(sheet)).attrs["notes"][-1]
+
+
+def test_a_message_quotes_a_percentage_as_the_sheet_shows_it(sheet):
+    sheet["B2"].number_format = "0%"
+    with pytest.raises(ValueError, match=r"mixes units: '10%' in row 2 and '0\.15' in row 3"):
+        read_table(saved(sheet))
+
+
+@pytest.mark.parametrize(
+    ("cell", "first"), [(b'"><f>1+1</f><v>2</v>', 2), (b'" t="str"><f>""</f><v></v>', -1)]
+)
+def test_a_formula_with_a_saved_value_is_read(sheet, cell, first):
+    with zipfile.ZipFile(saved(sheet)) as plain, zipfile.ZipFile("b.xlsx", "w") as other:
+        for name in plain.namelist():
+            other.writestr(name, plain.read(name).replace(b'C2" t="n"><v>0</v>', b"C2" + cell))
+    assert read_table("b.xlsx").y.fillna(-1)[0] == first
+
+
+def test_a_binary_workbook_is_refused():
+    with zipfile.ZipFile("a.xlsb", "w") as archive:
+        archive.writestr("xl/workbook.bin", "")
+    with pytest.raises(ValueError, match="Save it as XLSX"):
+        read_table("a.xlsb")
