@@ -119,7 +119,7 @@ def test_a_few_blanks_are_filled_and_the_summary_says_so(rows):
     summary = table_notes.summary(loaded(having(rows, "a", ["", "NA"])))
     median = rows.a[2:].median()
     assert f"Where a has no value, its median, {median:g}, fills rows 2, 3." in summary
-    assert len(table_notes.summary(loaded(rows))) == 1
+    assert table_notes.summary(loaded(rows)) == []
 
 
 def test_replace_takes_a_column_any_case_and_either_decimal_mark():
@@ -187,7 +187,7 @@ def test_a_lone_bound_misses_the_limit_that_it_contradicts(rows, seed):
 
 def test_the_summary_says_what_became_of_bounds(rows):
     data = loaded(having(rows, "y", ["not detected", "<30"]))
-    _, alert = table_notes.summary(data)
+    (alert,) = table_notes.summary(data)
     assert alert.startswith("y is known only by a bound in rows 2, 3.")
     assert data.y[0] < rows.y[2:].min()
     assert list(data.kept[:3]) == [True, True, False]
@@ -205,18 +205,71 @@ def test_a_test_that_is_still_running_has_not_failed(rows):
     assert (suggest(table, {"y": "max", "bond": "pass"}, random_state=0).chance == 1).all()
 
 
-def test_the_summary_names_each_guessed_role(rows):
-    rows.insert(0, "machine", np.arange(24) % 3 + 1)
-    rows.insert(0, "rat", np.arange(24) // 4 + 1)
-    rows.insert(0, "Essai", np.arange(24) + 1)
+COUNT = np.arange(1, 25)
+
+
+def test_an_ordinary_table_has_no_summary(rows):
+    rows.insert(0, "machine", COUNT % 3 + 1)
+    rows.insert(0, "rat", (COUNT + 3) // 4)
+    rows.insert(0, "block", ["I", "II"] * 12)
+    rows.insert(0, "name", [f"S{k}" for k in COUNT])
+    rows.insert(0, "Run", COUNT + 40)
+    rows.insert(0, "ID", COUNT**2)
     data = loaded(rows.assign(diet=["p", "q"] * 12))
     assert data.inputs["machine"] == ["1", "2", "3"]
-    roles = re.findall(r"Taken as (\w+).*?: (.*?)\.", table_notes.summary(data)[0])
-    assert roles == [
-        ("settings", "machine, a, b, diet"),
-        ("row", "Essai"),
-        ("blocks", "rat"),
-        ("categories", "machine"),
+    assert table_notes.summary(data) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "sentence"),
+    [
+        ("Essai", COUNT, "Taken as row numbers, and left out: Essai."),
+        ("NO", COUNT**2, "Taken as row numbers, and left out: NO."),
+        ("test", COUNT % 3 + 1, "Taken as blocks: test."),
+        ("batch", [100, 200, 500] * 8, "Taken as blocks: batch."),
+        ("solvent", [f"s{k % 16}" for k in COUNT], "Left out as free text: solvent."),
+        ("sample", [f"s{k % 16}" for k in COUNT], None),
+        ("remark", ["hot", "hot", "wet", *[f"r{k}" for k in range(15)], *[""] * 6], None),
+    ],
+)
+def test_an_uncertain_role_is_in_the_summary_until_it_is_given(rows, name, values, sentence):
+    rows.insert(0, name, values)
+    found = [line.partition(" If you")[0] for line in table_notes.summary(loaded(rows))]
+    assert found == ([sentence] if sentence else [])
+    if sentence:
+        assert table_notes.summary(loaded(rows, settings=name)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "is_uncertain"),
+    [
+        ("z", "a + 2 * b", False),
+        ("z", "a * b % 17", True),
+        ("cost", "a * b % 17", False),
+        ("time", "a + 2 * b", True),
+        ("z", "a // 25", True),
+        ("z", "0 * a", False),
+        ("z", "(a * b % 17).where(a > 60)", False),
+    ],
+)
+def test_a_second_result_is_in_the_summary_unless_it_looks_measured(
+    rows, name, formula, is_uncertain
+):
+    table = rows.assign(**{name: rows.eval(formula)})
+    sentence = (
+        f"Taken as results, since they stand right of one: {name}. "
+        "If you set one, name it in --settings."
+    )
+    assert table_notes.summary(loaded(table)) == [sentence] * is_uncertain
+    assert table_notes.summary(loaded(table, results=name)) == []
+
+
+def test_a_guess_in_reading_is_in_the_summary_only_if_the_column_is_used(rows):
+    table = having(rows.assign(cost=rows.y), "cost", ["<30"])
+    table.insert(0, "name", ["Co", "CO", *[f"n{k}" for k in range(22)]])
+    assert table_notes.summary(loaded(table)) == []
+    assert table_notes.summary(loaded(table, settings="cost")) == [
+        "Column 'cost': the limit itself stands in for '<30' in row 2."
     ]
 
 

@@ -1,17 +1,19 @@
 """Sentences on what was made of a table's columns and rows, for `analyze` and `suggest` alike."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from vsgcore.apps.fitting import find_outliers, rests_on_a_guessed_floor
-from vsgcore.apps.roles import RESULT, SETTING
+from vsgcore.apps.roles import RESULT, SETTING, UNUSED, Role
 from vsgcore.apps.table_data import EMPTY, Number, TableData
 from vsgcore.bayes.estimator import BayesianEnsembleRegressor
 from vsgcore.wording import format_exact, format_number, format_rows, join_first_few
 
 
 def summary(data: TableData) -> list[str]:
-    """The roles, any setting that was filled in, and any guess in reading the file."""
-    return [_roles_in_short(data), *_filled_in(data), *data.source.alerts, *_estimated(data)]
+    """The guesses that could change the answer, for the top of a report. Most tables have none."""
+    return [*_uncertain_roles(data), *_filled_in(data), *_estimated(data), *data.alerts]
 
 
 def columns(data: TableData) -> pd.DataFrame:
@@ -56,28 +58,26 @@ def floor_warning(
     ]
 
 
-def _roles_in_short(data: TableData) -> str:
-    """The settings, and each role that was guessed, with the option that overrules it."""
-    settings = [name for name in data.inputs if name not in data.blocks]
-    guessed = [name for name, role in data.roles.items() if role.is_guess]
-    results = [name for name in guessed if data.roles[name].kind is RESULT]
-    blocks = [name for name in guessed if name in data.blocking]
-    counters = [name for name in guessed if name not in results + blocks]
-    coded = [name for name in settings if data.roles[name].is_category]
-    if_set = "If you set one, name it in --settings."
-    if_amount = "If one is an amount, name it in --settings."
-    parts = [
-        ("settings", settings, "If one is measured, name it in --results."),
-        ("results, since they stand right of one", results, if_set),
-        ("row numbers, and left out", counters, if_set),
-        ("blocks", blocks, "If you can choose one, name it in --categories."),
-        ("categories, though they are numbers", coded, if_amount),
-    ]
-    return " ".join(
-        f"Taken as {role}: {join_first_few(names)}. {advice}"
-        for role, names, advice in parts
-        if names
-    )
+def _uncertain_roles(data: TableData) -> list[str]:
+    """A sentence for each kind of uncertain role, with the option that overrules it."""
+    names_by_sentence = defaultdict(list)
+    for name, role in data.roles.items():
+        if role.is_uncertain:
+            names_by_sentence[_sentence_for(role)].append(name)
+    return [text.format(join_first_few(names)) for text, names in names_by_sentence.items()]
+
+
+def _sentence_for(role: Role) -> str:
+    if role.kind is RESULT:
+        return (
+            "Taken as results, since they stand right of one: {}. "
+            "If you set one, name it in --settings."
+        )
+    if role.kind is UNUSED:
+        return "Left out as free text: {}. If you set one, name it in --categories."
+    if role.is_block or role.is_group:
+        return "Taken as blocks: {}. If you set one, name it in --settings or --categories."
+    return "Taken as row numbers, and left out: {}. If you set one, name it in --settings."
 
 
 def _filled_in(data: TableData) -> list[str]:
@@ -97,9 +97,8 @@ def _filled_in(data: TableData) -> list[str]:
 
 def _estimated(data: TableData) -> list[str]:
     return [
-        f"{name} is known only by a bound in {format_rows(rows)}. Each of those values "
-        "is estimated, beyond its bound (Schmee and Hahn's method for censored data). There, "
-        "take the intervals as too narrow; tests and scores count the estimates as measurements."
+        f"{name} is known only by a bound in {format_rows(rows)}. Estimates stand in for those "
+        "values, so take the intervals and p-values as too optimistic."
         for name, rows in data.estimated.items()
     ]
 

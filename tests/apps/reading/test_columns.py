@@ -15,7 +15,7 @@ from vsgcore.apps.reading.columns import (
 from vsgcore.apps.reading.frames import with_numbers
 
 
-@pytest.mark.parametrize("cell", [float("inf"), "(35", "35)", "1,2.3,4", "2024-01", "1 Jan 2024"])
+@pytest.mark.parametrize("cell", [float("inf"), "(35", "35)", "1,2.3,4", "2024-01", "2024Q1"])
 def test_cells_that_are_no_number(cell):
     assert as_number(cell) is None
 
@@ -32,12 +32,46 @@ def test_cells_that_are_no_number(cell):
         ("x|y\n0,5|1,234\n2|2,500\n", [1.234, 2.5]),  # the other column shows the mark
         ("y\n1.234\n2.500\n", [1.234, 2.5]),
         ("x|y\n1|5kg\n", [5]),
+        ("x|y\n1|EPOXY\n2|Epoxy\n3|EPOXY\n4|Epoxy\n5|Epoxy\n", ["Epoxy"] * 5),
+        ("x|y\n1|Co\n2|CO\n", ["Co", "CO"]),
+        ("x|y\n1|1.5\n8|a\n27|b\n", ["1.5", "a", "b"]),
+        ("x|y\n1|05.5\n8|12.5\n", [5.5, 12.5]),
+        ("x|y\n1|1.5\n2|1,5\n3|A\n4|B\n5|C\n", ["1.5", "1,5", "A", "B", "C"]),
         ("x|y\n1|1kg\n2|2kg\n3|NA\n", ["1kg", "2kg", "NA"]),
         ("x|y\n1|'=A\n2|'-B\n3|'C\n", ["=A", "-B", "'C"]),
     ],
 )
 def test_the_values_of_the_last_column(read, text, values):
     assert read(text).iloc[:, -1].tolist() == values
+
+
+def test_two_currencies_are_two_units(read):
+    with pytest.raises(ValueError, match="mixes units"):
+        read("x,y\n1,$2\n2,€3\n")
+
+
+def test_a_mark_on_which_the_columns_disagree_is_unknown(read):
+    with pytest.raises(ValueError, match="Set `decimal`"):
+        read("x|y|z\n1.5|2,5|1,234\n")
+
+
+def test_known_levels_stay_apart_in_a_second_table(read):
+    main = read("gas,y\nCo,1\nCO,2\nCo,3\nCO,5\n")
+    assert list(read("gas,y\nCO,1\n", like=main).gas) == ["CO"]
+
+
+def test_bare_fractions_fit_a_table_of_small_percentages(read):
+    main = read("x,y\n1,0.2%\n2,5%\n")
+    assert list(read("x,y\n1,0.5\n", like=main).y) == [0.5]
+
+
+def test_a_column_that_may_stay_text_raises_no_alert(read):
+    assert read("x,y\n1,<2\n8,3\n", lenient=list).attrs["alerts"] == []
+
+
+def test_a_message_quotes_five_cells_at_most(read):
+    (alert,) = read("y\n9\n" + "<2\n" * 7).attrs["alerts"]
+    assert alert.endswith("'<2' in row 7 and 2 more.")
 
 
 def test_dollars_in_a_file_with_semicolons_are_a_question(read):

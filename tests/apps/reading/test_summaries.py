@@ -86,3 +86,13 @@ def test_a_mean_with_more_digits_than_its_column_goes_without_a_label(read, mean
 def test_the_totals_of_two_level_factors_go(read):
     rows = "".join(f"{k + 1},{10 + 10 * (k % 2)},{1 + k // 3}\n" for k in range(6))
     assert len(read(f"run,a,b\n{rows}all,90,9\n")) == 6
+
+
+@pytest.mark.parametrize(
+    ("last", "is_named"), [(",25,", False), (",25,66", False), (",20,60", True), ("x,25,66", True)]
+)
+def test_a_last_row_without_its_run_number_is_named_only_if_it_may_be_a_summary(
+    read, last, is_named
+):
+    table = read(f"run,x,y\n1,10,51\n2,30,69\n3,10,49\n4,30,72\n{last}\n")
+    assert (len(table), "kept as data" in str(table.attrs["alerts"])) == (5, is_named)

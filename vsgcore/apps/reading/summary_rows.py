@@ -56,12 +56,10 @@ def drop_summary_rows(body: pd.DataFrame, mark: DecimalMark, log: Log) -> pd.Dat
     numbers = _numbers_of(body, mark)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of empty columns
         summaries = _find_labelled_means(body, numbers) | _find_blocks(numbers)
+        kept = [body.index[k] for k in _unusual_last_rows(body, numbers) if k not in summaries]
     if summaries:
         rows = join_first_few([f"row {body.index[k]} ({summaries[k]})" for k in sorted(summaries)])
         log.alert(f"Left out as summaries of other rows: {rows}. To keep them, set --cells.")
-
-    last_plain_row = max(np.flatnonzero(~numbers.is_labelled), default=len(body))
-    kept = [body.index[k] for k in range(last_plain_row + 1, len(body)) if k not in summaries]
     if kept:
         log.alert(
             f"Labelled unlike the others, but kept as data: {format_rows(kept)}. "
@@ -82,11 +80,16 @@ def _numbers_of(body: pd.DataFrame, decimal_mark: DecimalMark) -> Numbers:
     return Numbers(values, rounding, _has_unusual_label(body))
 
 
+def _is_plain_word(cell: object) -> bool:
+    """As `Total` is, and `S1` is not."""
+    return is_word(cell) and not re.search(r"\d", str(cell))
+
+
 def _has_unusual_label(body: pd.DataFrame) -> np.ndarray:
     """For each row: whether its first two cells have something that most rows' do not."""
     signs = [body.iloc[:, 0] == ""]
     for _, column in body.iloc[:, :2].items():
-        is_plain_word = column.map(is_word) & ~column.map(str).str.contains(r"\d")
+        is_plain_word = column.map(_is_plain_word)
         signs.append(is_plain_word)  # among numbers, or among S1, S2 and so on
         signs.append(is_plain_word & ~column.duplicated(keep=False))  # among repeated words
     is_unusual = np.zeros(len(body), bool)
@@ -94,6 +97,21 @@ def _has_unusual_label(body: pd.DataFrame) -> np.ndarray:
         if has_sign.mean() < 0.5:
             is_unusual |= has_sign.to_numpy()
     return is_unusual
+
+
+def _unusual_last_rows(body: pd.DataFrame, numbers: Numbers) -> list[int]:
+    """The labelled rows that end the table, and so may be summaries of a kind that we miss."""
+    plain_rows = np.flatnonzero(~numbers.is_labelled).tolist()
+    if not plain_rows:
+        return []
+    unusual = []
+    for k in range(plain_rows[-1] + 1, len(body)):
+        # Pasted trials lack their run numbers, so a blank label alone is no sign.
+        has_a_label = body.iloc[k, 0] != ""
+        is_near_the_end = k >= len(body) - MAX_BLOCK
+        if has_a_label or (is_near_the_end and _statistic_of(numbers, k, plain_rows)):
+            unusual.append(k)
+    return unusual
 
 
 def _statistic_of(numbers: Numbers, k: int, summed: Sequence[int]) -> Statistic | None:

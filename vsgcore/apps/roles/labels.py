@@ -20,8 +20,8 @@ def are_row_numbers(values: pd.Series, is_first: bool) -> bool:
     numbers = values.dropna()
     is_rising = numbers.is_monotonic_increasing
     if names.is_label(name):
-        return is_rising or _are_dense(numbers) or names.is_identifier(name)
-    is_count = numbers.is_unique and len(numbers) >= MIN_COUNT and counts_up(numbers)
+        return is_rising or are_dense(numbers) or names.is_identifier(name)
+    is_count = numbers.is_unique and len(numbers) >= MIN_COUNT and _counts_up(numbers)
     # Shuffled, and further right, a count is as likely a rank or a side of a Latin hypercube.
     return is_count and (is_rising or is_first)
 
@@ -38,7 +38,7 @@ def are_category_codes(values: pd.Series) -> bool:
     """Whether they say which treatment or machine it had. With two, a slope does no harm."""
     if not names.is_category(str(values.name)):
         return False
-    return _are_codes(values) and counts_up(values) and values.nunique() > 2
+    return _are_codes(values) and _counts_up(values) and values.nunique() > 2
 
 
 def may_be_labels(values: pd.Series) -> bool:
@@ -49,11 +49,17 @@ def may_be_labels(values: pd.Series) -> bool:
     return has_no_gaps and values.nunique() > MAX_FACTOR_LEVELS
 
 
-def counts_up(values: pd.Series) -> bool:
+def are_dense(values: pd.Series) -> bool:
+    """Whether most whole numbers from the lowest to the highest occur."""
+    n_possible = float(values.max()) - float(values.min()) + 1
+    return values.nunique() >= MIN_DENSITY * n_possible
+
+
+def _counts_up(values: pd.Series) -> bool:
     """Whether the numbers run from 0 or 1, or from 101 or the like, with few gaps, in any order."""
     first = float(values.min())
     starts_a_count = first == 0 or (first > 0 and first % 100 == 1)
-    return starts_a_count and _are_dense(values)
+    return starts_a_count and are_dense(values)
 
 
 def _are_whole(values: pd.Series) -> bool:
@@ -66,18 +72,13 @@ def _are_repeated(values: pd.Series) -> bool:
     return values.nunique() <= n_rows / 2
 
 
-def _are_dense(values: pd.Series) -> bool:
-    n_possible = float(values.max()) - float(values.min()) + 1
-    return values.nunique() >= MIN_DENSITY * n_possible
-
-
 def _are_codes(values: pd.Series) -> bool:
     return _are_whole(values) and values.nunique() > 1 and _are_repeated(values)
 
 
 def _look_like_groups(values: pd.Series) -> bool:
     """Codes from 1, which come equally often or in one stretch of rows each."""
-    if not (_are_codes(values) and values.min() == 1 and _are_dense(values)):
+    if not (_are_codes(values) and values.min() == 1 and are_dense(values)):
         return False
     is_balanced = values.value_counts().nunique() == 1
     return is_balanced or values.dropna().is_monotonic_increasing

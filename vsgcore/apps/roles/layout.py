@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from vsgcore.apps.reading.words import has_many_blanks
 from vsgcore.apps.roles import names
 from vsgcore.apps.roles.dependence import likely_results, looks_planned
 from vsgcore.apps.roles.role import Declared
@@ -25,6 +26,16 @@ class Layout(NamedTuple):
     look_measured: set[str]
     set_by_name_only: set[str]  # in a statement, with values that look measured: a gel time, say
     positions: dict[str, Position]
+
+    def plainly_measured(self, name: str) -> bool:
+        """For a column right of a result: whether its name or its values agree with that place."""
+        if names.is_measured(name) or name not in self.table or has_many_blanks(self.table[name]):
+            return True  # one that never changes, or is mostly blank, could be no input anyway
+        if names.is_set(name) or looks_planned(self.table[name]):
+            return False
+        left = [k for k in self.table if self.positions[k] is not Position.RIGHT_OF_A_RESULT]
+        settings = [k for k in left if k not in self.known_results]
+        return name in likely_results(self.table[[*settings, name]])
 
 
 def find_layout(table: pd.DataFrame, declared: Declared) -> Layout:

@@ -18,7 +18,8 @@ SETTING, RESULT, CIRCUMSTANCE, UNUSED = Kind
 class Role(NamedTuple):
     kind: Kind
     why: str = ""
-    is_guess: bool = False  # which the summary must mention
+    is_uncertain: bool = False  # the name and the values leave doubt, so the summary mentions it
+    is_unnamed: bool = False  # a result that no option or statement names
     is_category: bool = False  # a setting whose numbers only name its levels
     is_order: bool = False  # a circumstance that gives the order in which the rows were run
     is_block: bool = False  # a circumstance that is an input, with a column for each level

@@ -84,12 +84,15 @@ def date(name: str, table: pd.DataFrame) -> Role | None:
 def block(name: str, table: pd.DataFrame) -> Role | None:
     values = table[name]
     if names.is_block(name) and (values.empty or not values.is_unique):
-        return Role(CIRCUMSTANCE, "it is a block", is_guess=True, is_block=True)
+        return Role(CIRCUMSTANCE, "it is a block", is_block=True)
     if not labels.are_unit_labels(values):
         return None
+    # A `test` may be a kind of test, and a `batch` of 100, 200 or 500 its size.
+    is_certain = names.is_experimental_unit(name) and labels.are_dense(values)
+    role = Role(CIRCUMSTANCE, is_uncertain=not is_certain)
     if values.nunique() > MAX_LEVELS:  # a column for each level would swamp the settings
-        return Role(CIRCUMSTANCE, "it labels groups of rows", is_guess=True, is_group=True)
-    return Role(CIRCUMSTANCE, "it is a block", is_guess=True, is_block=True)
+        return role._replace(why="it labels groups of rows", is_group=True)
+    return role._replace(why="it is a block", is_block=True)
 
 
 def row_number(name: str, table: pd.DataFrame) -> Role | None:
@@ -97,16 +100,20 @@ def row_number(name: str, table: pd.DataFrame) -> Role | None:
     is_the_only_setting = table.shape[1] == 2 and not names.is_label(name)
     if is_the_only_setting or not labels.are_row_numbers(values, is_first=name == table.columns[0]):
         return None
-    is_certain = names.is_label(name) and (values.empty or labels.counts_up(values))
+    is_plain_label = names.is_label(name) and (values.empty or labels.are_dense(values))
+    is_certain = is_plain_label or names.is_identifier(name)
     is_order = not names.is_standard_order(name)
-    return Role(CIRCUMSTANCE, "it numbers the rows", is_guess=not is_certain, is_order=is_order)
+    return Role(CIRCUMSTANCE, "it numbers the rows", is_uncertain=not is_certain, is_order=is_order)
 
 
 def free_text(name: str, table: pd.DataFrame) -> Role | None:
     values = table[name]
     if is_numeric_dtype(values) or is_category_like(values):
         return None
-    return Role(UNUSED, f"its {values.nunique()} values are too many for a category")
+    # Names do not repeat, and remarks leave gaps. What does neither may be a solvent, say.
+    is_certain = values.dropna().is_unique or has_many_blanks(values) or names.is_label(name)
+    why = f"its {values.nunique()} values are too many for a category"
+    return Role(UNUSED, why, is_uncertain=not is_certain)
 
 
 SET_ASIDE = [added_by_a_program, empty, date, block, row_number, free_text]
@@ -136,7 +143,9 @@ def right_of_a_result(column: Column, layout: Layout) -> Role | None:
             return Role(UNUSED, "it has too many blanks for a category")
         return Role(SETTING, is_category=is_coded)
     why = f"it stands right of {layout.known_results[0]}"
-    return Role(RESULT, why, is_guess=column.name not in layout.declared.stated)
+    if column.name in layout.declared.stated:
+        return Role(RESULT, why)
+    return Role(RESULT, why, is_uncertain=not layout.plainly_measured(column.name), is_unnamed=True)
 
 
 def coded_category(column: Column, layout: Layout) -> Role | Question | None:

@@ -11,7 +11,7 @@ import pandas as pd
 from vsgcore.apps.reading.columns import numbers_in
 from vsgcore.apps.reading.source import Source
 from vsgcore.apps.reading.words import Meaning, meaning_of
-from vsgcore.apps.roles import RESULT, SETTING, Kind, Role
+from vsgcore.apps.roles import RESULT, SETTING, UNUSED, Kind, Role
 from vsgcore.apps.table_data import questions
 from vsgcore.apps.table_data.inputs import (
     Feature,
@@ -78,6 +78,15 @@ class TableData:
         correlations = ranks.corrwith(self.table[self.target].rank())
         ranks = ranks.loc[:, correlations.abs() < MAX_DRIFT_CORRELATION]
         return (ranks - ranks.min()) / (ranks.max() - ranks.min())
+
+    @property
+    def alerts(self) -> list[str]:
+        """The alerts of reading, apart from those on columns that no answer depends on."""
+        irrelevant: list[str] = []
+        for name, role in self.roles.items():
+            if role.kind is UNUSED or role.is_unnamed:
+                irrelevant += self.source.format_of(name).alerts
+        return [alert for alert in self.source.alerts if alert not in irrelevant]
 
     # Rows
 

@@ -12,7 +12,7 @@ from vsgcore.arrays import Floats
 from vsgcore.table.mixtures import Mixture
 from vsgcore.wording import format_exact, join_with_and
 
-OUTSIDE = "far from every measured row"
+OUTSIDE = "outside the region of the measured rows"
 
 
 class Region(NamedTuple):
