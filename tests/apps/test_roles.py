@@ -116,6 +116,11 @@ def test_related_settings_raise_no_question():
 def test_a_header_alone_has_roles():
     header = pd.DataFrame(columns=["run", "date", "block", "a", "b", "y", "notes"])
     assert kinds(header, Declared(aims=["y"], limits=["a", "b"])) == "cccssrr"
+    roles = roles_of(header, Declared(aims=["y"]))
+    assert roles["block"].is_block
+    assert not roles["run"].is_uncertain
+    assert kinds(header[["a", "b", "y"]], Declared()) == "ssr"
+    assert kinds(header[["a", "b", "y"]].astype(float), Declared(aims=["b", "y"])) == "srr"
 
 
 def test_the_manual_has_a_line_for_each_rule_in_its_order():
@@ -183,6 +188,8 @@ def test_numbers_that_label_are_no_slope():
     assert role_of("rat", COUNT % 8 + 1).why == "it is a block"
     assert role_of("Lot no", [2301, 2317, 2350] * 8).why == "it is a block"
     assert role_of("machine", COUNT % 3 + 1).is_category
+    assert role_of("Machine no.", COUNT % 3 + 1).is_category
+    assert role_of("tray", COUNT % 8 + 1, Declared(aims=["y"], limits=["tray"])).kind == "setting"
     with pytest.raises(ValueError, match=r'labels or amounts\. Add --groups "tray"'):
         role_of("tray", COUNT % 8 + 1)
     assert role_of("tray", COUNT % 8 + 1, Declared(["y"], ["tray"])).kind == "setting"
@@ -214,6 +221,8 @@ def test_the_standard_order_is_not_the_run_order(name):
         ("q", pd.date_range("2024", periods=24), "it is a date"),
         ("Block", ["I", "II"] * 12, "it is a block"),
         ("Block", COUNT, "it numbers the rows"),
+        ("plant ID", [17, 230, 4000] * 8, "it is a block"),
+        ("Rat no.", COUNT % 8 + 1, "it is a block"),
         ("Essai", COUNT - 1, "it numbers the rows"),
         ("Run", np.repeat([1, 2, 3], [4, 8, 12]), "it is a block"),
         ("q", [f"S{k}" for k in COUNT], "its 24 values are too many for a category"),
@@ -242,6 +251,9 @@ def test_why_a_column_is_set_aside(name, values, why):
         ("machine", [10, 20, 30] * 8),
         ("machine speed", COUNT % 3 + 1),
         ("NO (%)", COUNT),
+        ("0", COUNT**2),
+        ("time", COUNT),
+        ("lot size", [100, 200, 500] * 8),
         ("pipe ID (mm)", [4, 6, 8] * 8),
     ],
 )

@@ -122,6 +122,19 @@ def test_without_a_file_the_sample_is_loaded_and_credited():
     )
 
 
+def test_a_fault_in_the_rows_to_predict_names_their_sheet(rows, tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        rows.to_excel(book, sheet_name="Done", index=False)
+        rows[["a"]].to_excel(book, sheet_name="Plan", index=False)
+    with pytest.raises(ValueError, match="In Plan: No single column is called 'b'"):
+        loading.load(TableOptions(file=str(tmp_path / "a.xlsx"), target="y", predict_sheet="Plan"))
+
+
+def test_a_block_is_an_input_but_no_setting(rows):
+    data = prepare(rows.assign(block=["I", "II"] * 10), Y)
+    assert (data.blocking, list(data.inputs)) == (["block"], ["a", "b", "block"])
+
+
 def test_only_an_analysis_takes_several_groups(rows):
     assert loading.declared_in(TableOptions(groups="a, b"), rows).groups == ["a", "b"]
     with pytest.raises(ValueError, match="takes one column"):

@@ -162,7 +162,15 @@ def test_a_planned_run_with_every_factor_at_minus_stays(read, rows):
         ("1,5\n2,25\n", {}, "column 1|column 2", 2),
         ("x,y\nlength,mass\n1,2\n3,5\n", {"cells": "A:B"}, "x (length)|y (mass)", 2),
         ("x,y,z\nx,(m),(s)\n" + ROWS, {}, "x|y (m)|z (s)", 3),
-        ("Trials,,,\nx,y,y,y\n1,2,3,4\n", {}, "x|y|y (3)|y (4)", 1),
+        ("Lab,Kim,May\nTrials,,\nx,y,y\n1,2,3\n", {}, "x|y|y (3)", 1),
+        ("Lab,Lab,Lab\nx,y,z\n" + ROWS, {}, "x|y|z", 3),
+        (",x,y\n,(m),(s)\n" + ROWS, {}, "column 1|x (m)|y (s)", 3),
+        ("a,b,c,d,y\n1,2,3,4,5\n5,3,1,1,2\nnew,pump,,,\n", {}, "a|b|c|d|y", 2),
+        ("x,y,z\n" + ROWS + ",,,,see above\n", {}, "x|y|z", 3),
+        ("id,y,z\nS1,2,3\nS2,5,7\nmeasured by Kim\n", {}, "id|y|z", 2),
+        ("1,2,\n3,4,5\n7,1,\n", {}, "column 1|column 2|column 3", 3),
+        ("x,y,z\n1,2,\n4,ND,7\n8,6,9\n", {"cells": "2:4"}, "column 1|column 2|column 3", 3),
+        ("t,y\n2020,1\n2021,2\n2022,4\n2023-06-01,9\n", {"lenient": list}, "t|y", 4),
         (",Lab,March\nx,y,z\n" + ROWS, {}, "x|y|z", 3),
         ("Title\nlevel\n1\n2\n", {}, "level", 2),
         ("id,a,b,c,y\nS1,1,2,3,4\nS2,2,3,5,8\nS3,later,,,\n", {}, "id|a|b|c|y", 2),
@@ -180,6 +188,18 @@ def test_a_planned_run_with_every_factor_at_minus_stays(read, rows):
 def test_less_usual_layouts(read, text, options, names, n_rows):
     table = read(text, **options)
     assert ("|".join(table), len(table)) == (names, n_rows)
+
+
+@pytest.mark.parametrize("gap", ["\n", "second shift\n"])
+def test_names_after_a_break_start_a_second_table(read, gap):
+    with pytest.raises(ValueError, match="two tables"):
+        read(f"id,y\nS1,2\nS2,5\n{gap}lot,z\nL1,3\n")
+
+
+def test_a_plain_file_gets_no_notes_beyond_its_name_and_separator(read):
+    assert len(read("x,y,z\n" + ROWS).attrs["notes"]) == 2
+    assert read(ROWS).attrs["notes"][2:] == ["No header was found, so the columns are numbered."]
+    assert read("y\n1\n2\n").attrs["notes"] == ["The file is table.csv."]
 
 
 def test_a_table_beside_is_known_by_its_rows(read):

@@ -96,3 +96,20 @@ def test_a_last_row_without_its_run_number_is_named_only_if_it_may_be_a_summary(
 ):
     table = read(f"run,x,y\n1,10,51\n2,30,69\n3,10,49\n4,30,72\n{last}\n")
     assert (len(table), "kept as data" in str(table.attrs["alerts"])) == (5, is_named)
+
+
+@pytest.mark.parametrize(
+    ("text", "n_rows"),
+    [
+        ("run,x,y\n1,10,51\n2,30,69\nMean,20,60\n", 3),  # two rows are too few to tell
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,60\nextra,10,9\n", 4),  # a spread needs its mean
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,66\nMean,?,?\n4,10,50\n", 5),
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,66\nTotal,60,62\n", 3),  # a mean among totals
+        ("run;x;y\n1;1,5;5,1\n2;3,5;6,9\n3;2,5;6,6\nSumme;7,5;18,6\n", 3),
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,66\nTotal,,186\n", 3),
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,66\n4B,60,186\n", 4),
+        ("run,x\n1,-1\n2,0\n3,1\n4,-1\n5,1\nextra,0\n", 6),
+    ],
+)
+def test_rows_that_resemble_summaries(read, text, n_rows):
+    assert len(read(text, lenient=list)) == n_rows

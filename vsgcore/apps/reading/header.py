@@ -35,7 +35,7 @@ def read_header(heading: pd.DataFrame, width: int, is_range_given: bool, log: Lo
     if _could_be_names_over_units(upper, lower, width):
         if not _has_a_unit(lower):
             # A title and its value fill two cells, just as the names of two columns do.
-            if width == 2 and not is_range_given and (lower != "").all():
+            if width == 2 and not is_range_given:
                 raise ValueError(
                     f"Row {row - 1} or row {row} could hold the names. Set `cells` to the table's "
                     "range, from its names to its last row, written as A3:F20."
