@@ -228,6 +228,7 @@ def test_an_ordinary_table_has_no_summary(rows):
         ("test", COUNT % 3 + 1, "Taken as blocks: test."),
         ("batch", [100, 200, 500] * 8, "Taken as blocks: batch."),
         ("solvent", [f"s{k % 16}" for k in COUNT], "Left out as free text: solvent."),
+        ("owner", [f"s{k % 22}" for k in COUNT], None),
         ("sample", [f"s{k % 16}" for k in COUNT], None),
         ("remark", ["hot", "hot", "wet", *[f"r{k}" for k in range(15)], *[""] * 6], None),
     ],

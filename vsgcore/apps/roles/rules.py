@@ -20,6 +20,7 @@ from vsgcore.apps.roles.layout import Layout, Position, find_layout
 from vsgcore.apps.roles.role import CIRCUMSTANCE, RESULT, SETTING, UNUSED, Declared, Role
 from vsgcore.wording import join_with_and
 
+MIN_DISTINCT_NAMES = 0.8  # of a column of names. A convention, which allows for namesakes
 FIRST = "first design"  # the reason for such a trial
 # Our own columns, which come back when suggestions are pasted in.
 _PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|caution|column \d+")
@@ -110,8 +111,9 @@ def free_text(name: str, table: pd.DataFrame) -> Role | None:
     values = table[name]
     if is_numeric_dtype(values) or is_category_like(values):
         return None
-    # Names do not repeat, and remarks leave gaps. What does neither may be a solvent, say.
-    is_certain = values.dropna().is_unique or has_many_blanks(values) or names.is_label(name)
+    # Names seldom repeat, and remarks leave gaps. What does neither may be a solvent, say.
+    seldom_repeats = values.nunique() >= MIN_DISTINCT_NAMES * values.count()
+    is_certain = seldom_repeats or has_many_blanks(values) or names.is_label(name)
     why = f"its {values.nunique()} values are too many for a category"
     return Role(UNUSED, why, is_uncertain=not is_certain)
 
