@@ -13,7 +13,8 @@ from vsgcore import BayesianEnsembleRegressor
 from vsgcore.apps.censoring import impute
 from vsgcore.bayes.outliers import SuspectRowWarning
 
-N_ROWS, N_NEW = 25, 400
+N_ROWS = 25
+N_NEW = 400  # rows on which each model is scored
 NOISE = 0.1  # of the truth's standard deviation
 SHARES = [0.2, 0.45]  # of the rows that are censored
 # Each truth, and the side on which it is censored.
@@ -40,7 +41,8 @@ def scores(seed: int) -> Iterator[dict[str, float | str]]:
     beyond = side * (new_mean - limit) > 0
     limited = np.where(censored, limit, y)
     imputed = impute(X, limited, side * censored, (0, np.inf), rng)
-    for method, values in {"uncensored": y, "the limit": limited, "imputed": imputed}.items():
+    methods = {"uncensored": y, "the limit": limited, "imputed": imputed}
+    for method, values in methods.items():
         model = BayesianEnsembleRegressor(random_state=seed).fit(X, values, keep=censored)
         errors = (model.predict(new_X) - new_mean) / sd
         low, high = model.predict_interval(new_X).T
