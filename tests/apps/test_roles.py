@@ -295,3 +295,17 @@ def test_a_result_can_have_no_other_role():
 
 def test_a_column_that_no_statement_names_is_no_question_for_its_name_alone():
     assert kinds(EXPERIMENT.rename(columns={"p": "gel time"}), Declared(["y"])) == "sssr"
+
+
+@pytest.mark.parametrize("jitter", [0, 0.003])
+@pytest.mark.parametrize("seed", range(5))
+def test_replicated_runs_make_no_setting_look_measured(seed, jitter):
+    table = pd.concat([table_of("a b c y", 10, seed)] * 3, ignore_index=True)
+    table += np.random.default_rng(seed).normal(0, jitter, table.shape)
+    assert kinds(table, Declared(["y"])) == "sssr"
+
+
+def test_a_curved_result_is_seen_in_replicated_runs():
+    table = pd.concat([table_of("a b p y", 20)] * 2, ignore_index=True)
+    table["p"] = (table.a - 0.5) ** 2 + np.random.default_rng(1).normal(0, 0.005, 40)
+    assert kinds(table, Declared(["y"])) == "'p'"

@@ -12,6 +12,7 @@ from vsgcore.bayes.gaussian_process import fit_process
 from vsgcore.scaling import Scale
 from vsgcore.table.coding import Coding
 from vsgcore.table.mixtures import find_mixtures
+from vsgcore.table.replicates import near_replicate_groups
 
 MAX_FACTOR_LEVELS = 5  # a central composite design has five
 MAX_ROWS = 300  # about so many are looked at, for speed
@@ -87,8 +88,11 @@ def _smooth_r2(table: pd.DataFrame, name: str) -> float:
     if regression is None:
         return 0.0
     X, y = regression
-    predicted, _ = fit_process(X, y).leave_one_out()
-    return float(1 - np.mean((predicted - y) ** 2))  # y has variance 1
+    # A row that is left out is predicted perfectly by its replicate, so only one of them stays.
+    _, distinct = np.unique(near_replicate_groups(np.column_stack([X, y])), return_index=True)
+    rows = np.sort(distinct)
+    predicted, _ = fit_process(X[rows], y[rows]).leave_one_out()
+    return float(1 - np.mean((predicted - y[rows]) ** 2))  # y has variance 1
 
 
 def _linear_r2(table: pd.DataFrame, name: str) -> float:
