@@ -5,7 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vsgcore.apps.roles import SET_ASIDE, SET_OR_MEASURED, Declared, roles_of
+from vsgcore.apps.roles import Declared, roles_of
+from vsgcore.apps.roles.rules import SET_ASIDE, SET_OR_MEASURED
+from vsgcore.apps.table_data import prepare
 
 
 def table_of(names, n=12, seed=0):
@@ -114,6 +116,11 @@ def test_related_settings_raise_no_question():
 def test_a_header_alone_has_roles():
     header = pd.DataFrame(columns=["run", "date", "block", "a", "b", "y", "notes"])
     assert kinds(header, Declared(aims=["y"], limits=["a", "b"])) == "cccssrr"
+    roles = roles_of(header, Declared(aims=["y"]))
+    assert roles["block"].is_block
+    assert not roles["run"].is_uncertain
+    assert kinds(header[["a", "b", "y"]], Declared()) == "ssr"
+    assert kinds(header[["a", "b", "y"]].astype(float), Declared(aims=["b", "y"])) == "srr"
 
 
 def test_the_manual_has_a_line_for_each_rule_in_its_order():
@@ -181,6 +188,8 @@ def test_numbers_that_label_are_no_slope():
     assert role_of("rat", COUNT % 8 + 1).why == "it is a block"
     assert role_of("Lot no", [2301, 2317, 2350] * 8).why == "it is a block"
     assert role_of("machine", COUNT % 3 + 1).is_category
+    assert role_of("Machine no.", COUNT % 3 + 1).is_category
+    assert role_of("tray", COUNT % 8 + 1, Declared(aims=["y"], limits=["tray"])).kind == "setting"
     with pytest.raises(ValueError, match=r'labels or amounts\. Add --groups "tray"'):
         role_of("tray", COUNT % 8 + 1)
     assert role_of("tray", COUNT % 8 + 1, Declared(["y"], ["tray"])).kind == "setting"
@@ -191,3 +200,112 @@ def test_a_category_on_the_right_is_a_setting_of_an_analysis_only():
     assert kinds(table, Declared(["y"], is_analysis=True)) == "srrsu"
     assert kinds(table, Declared(["y", "diet"], is_analysis=True)) == "srrru"
     assert kinds(table, Declared(aims=["y"])) == "srrrr"
+
+
+@pytest.mark.parametrize("name", ["StdOrder", "std_order", "Standard order"])
+def test_the_standard_order_is_not_the_run_order(name):
+    table = table_of("a b y", 24)
+    table.insert(0, "RunOrder", SHUFFLED)
+    table.insert(0, name, COUNT)
+    data = prepare(table, Declared(["y"]))
+    assert list(data.inputs) == ["a", "b"]
+    assert data.orders.to_dict("list") == {"RunOrder": list((SHUFFLED - 1) / 23)}
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "why"),
+    [
+        ("reason", [None] * 23 + ["promising"], "it came with pasted trials"),
+        ("PtType", COUNT % 2, "it describes the design"),
+        ("q", np.nan, "it is empty"),
+        ("q", pd.date_range("2024", periods=24), "it is a date"),
+        ("Block", ["I", "II"] * 12, "it is a block"),
+        ("Block", COUNT, "it numbers the rows"),
+        ("plant ID", [17, 230, 4000] * 8, "it is a block"),
+        ("Rat no.", COUNT % 8 + 1, "it is a block"),
+        ("Essai", COUNT - 1, "it numbers the rows"),
+        ("Run", np.repeat([1, 2, 3], [4, 8, 12]), "it is a block"),
+        ("q", [f"S{k}" for k in COUNT], "its 24 values are too many for a category"),
+    ],
+)
+def test_why_a_column_is_set_aside(name, values, why):
+    assert role_of(name, values).why == why
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("date", AMOUNTS),
+        ("q", COUNT - 100),
+        ("q", COUNT**2),
+        ("q", COUNT + 1),
+        ("q", np.where(COUNT == 7, 6, COUNT)),
+        ("q", np.where(COUNT > 4, np.nan, COUNT)),
+        ("q", np.repeat([1, 2, 3, 4, 5, 7], 4)),
+        ("q", np.append(COUNT[:-1] % 6 + 1, 2)),
+        ("q", COUNT % 6 + 2),
+        ("lot", 7),
+        ("lot", [0.5, 1.5] * 12),
+        ("Run", [1, 5, 20] * 8),
+        ("machine", COUNT % 2 + 1),
+        ("machine", [10, 20, 30] * 8),
+        ("machine speed", COUNT % 3 + 1),
+        ("NO (%)", COUNT),
+        ("0", COUNT**2),
+        ("time", COUNT),
+        ("lot size", [100, 200, 500] * 8),
+        ("pipe ID (mm)", [4, 6, 8] * 8),
+    ],
+)
+def test_numbers_that_are_not_plainly_labels_have_a_slope(name, values):
+    role = role_of(name, values)
+    assert (role.kind, role.is_category) == ("setting", False)
+
+
+def test_a_shuffled_count_further_right_is_a_setting():
+    assert kinds(table_of("a q y", 24).assign(q=SHUFFLED), Declared(["y"])) == "ssr"
+    assert kinds(table_of("a q y", 24).assign(q=COUNT), Declared(["y"])) == "scr"
+
+
+def test_the_only_other_column_is_a_setting_unless_its_name_says_otherwise():
+    assert kinds(table_of("q y", 24).assign(q=COUNT % 8 + 1), Declared(["y"])) == "sr"
+    assert kinds(table_of("Run y", 24).assign(Run=COUNT), Declared(["y"])) == "cr"
+
+
+def test_a_coded_category_on_the_right_is_a_setting_but_a_constant_is_not():
+    table = table_of("a y", 24).assign(diet=COUNT % 3 + 1, status="ok")
+    roles = roles_of(table, Declared(["y"], is_analysis=True))
+    assert (roles["diet"].is_category, roles["status"].kind) == (True, "result")
+
+
+def test_a_constant_is_a_setting_whatever_stands_around_it():
+    table = table_of("a cost k y").assign(k=5)
+    assert kinds(table, Declared(aims=["y"], limits=["cost"])) == "srrr"
+    assert kinds(table_of("a b k y").assign(k=5), Declared(aims=["b", "y"])) == "srsr"
+
+
+def test_with_only_a_range_the_last_goal_is_the_result():
+    assert kinds(table_of("a y z"), Declared(goals=["y"])) == "srr"
+
+
+def test_a_result_can_have_no_other_role():
+    with pytest.raises(ValueError, match="can have no other role"):
+        roles_of(table_of("a y"), Declared(["y"], groups=["y"]))
+
+
+def test_a_column_that_no_statement_names_is_no_question_for_its_name_alone():
+    assert kinds(EXPERIMENT.rename(columns={"p": "gel time"}), Declared(["y"])) == "sssr"
+
+
+@pytest.mark.parametrize("jitter", [0, 0.003])
+@pytest.mark.parametrize("seed", range(5))
+def test_replicated_runs_make_no_setting_look_measured(seed, jitter):
+    table = pd.concat([table_of("a b c y", 10, seed)] * 3, ignore_index=True)
+    table += np.random.default_rng(seed).normal(0, jitter, table.shape)
+    assert kinds(table, Declared(["y"])) == "sssr"
+
+
+def test_a_curved_result_is_seen_in_replicated_runs():
+    table = pd.concat([table_of("a b p y", 20)] * 2, ignore_index=True)
+    table["p"] = (table.a - 0.5) ** 2 + np.random.default_rng(1).normal(0, 0.005, 40)
+    assert kinds(table, Declared(["y"])) == "'p'"

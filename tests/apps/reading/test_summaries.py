@@ -75,3 +75,41 @@ def test_coded_centre_points_are_no_mean_and_spread(below, tmp_path):
 def test_a_confirmation_run_that_equals_the_spread_stays(tmp_path):
     data = pd.DataFrame({"run": range(1, 7), "x": [-1, 1] * 3, "y": [-3, 6, -3, 3, -5, 3]})
     assert len(read_table(saved(data, tmp_path, "centre,0,0\nconfirm,1,4\n"))) == 8
+
+
+@pytest.mark.parametrize(("mean", "n_rows"), [("3.41429,7.64286", 7), ("3.4,7.6", 8)])
+def test_a_mean_with_more_digits_than_its_column_goes_without_a_label(read, mean, n_rows):
+    rows = "1.2,5.1\n2.3,9.4\n3.1,6.2\n4.6,8.8\n5.2,7.3\n3.9,9.9\n3.6,6.8\n"
+    assert len(read(f"x,y\n{rows}{mean}\n")) == n_rows
+
+
+def test_the_totals_of_two_level_factors_go(read):
+    rows = "".join(f"{k + 1},{10 + 10 * (k % 2)},{1 + k // 3}\n" for k in range(6))
+    assert len(read(f"run,a,b\n{rows}all,90,9\n")) == 6
+
+
+@pytest.mark.parametrize(
+    ("last", "is_named"), [(",25,", False), (",25,66", False), (",20,60", True), ("x,25,66", True)]
+)
+def test_a_last_row_without_its_run_number_is_named_only_if_it_may_be_a_summary(
+    read, last, is_named
+):
+    table = read(f"run,x,y\n1,10,51\n2,30,69\n3,10,49\n4,30,72\n{last}\n")
+    assert (len(table), "kept as data" in str(table.attrs["alerts"])) == (5, is_named)
+
+
+@pytest.mark.parametrize(
+    ("text", "n_rows"),
+    [
+        ("run,x,y\n1,10,51\n2,30,69\nMean,20,60\n", 3),  # two rows are too few to tell
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,60\nextra,10,9\n", 4),  # a spread needs its mean
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,66\nMean,?,?\n4,10,50\n", 5),
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,66\nTotal,60,62\n", 3),  # a mean among totals
+        ("run;x;y\n1;1,5;5,1\n2;3,5;6,9\n3;2,5;6,6\nSumme;7,5;18,6\n", 3),
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,66\nTotal,,186\n", 3),
+        ("run,x,y\n1,10,51\n2,30,69\n3,20,66\n4B,60,186\n", 4),
+        ("run,x\n1,-1\n2,0\n3,1\n4,-1\n5,1\nextra,0\n", 6),
+    ],
+)
+def test_rows_that_resemble_summaries(read, text, n_rows):
+    assert len(read(text, lenient=list)) == n_rows
