@@ -13,6 +13,7 @@ dependencies:
   - joblib>=1.5
   - jupyterlab>=4.3
   - lazy-loader>=0.4
+  - locket>=1.0
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbformat>=5.10
