@@ -253,6 +253,20 @@ def test_a_kernel_is_not_interrupted_on_its_way_out(monkeypatch):
     assert signal.SIGINT not in sent
 
 
+def test_a_kernel_exits_by_itself_and_joblib_leaves_no_complaint(capfd):
+    jobs = "from vsgcore.studies.jobs import run_jobs; run_jobs(pow, [(2, 3)] * 2, '', n_jobs=2)"
+    # The child stands for joblib's resource tracker, which Windows does not shield from a shutdown.
+    watch_child = """import atexit, pathlib, subprocess, sys
+child = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+def at_exit(child=child, file=pathlib.Path("exit")):
+    child.communicate(b"\\n")
+    file.write_text(str(child.returncode))
+atexit.register(at_exit)"""
+    assert main(["reproduce", notebook(jobs, watch_child)]) == 0
+    assert Path("exit").read_text() == "0"
+    assert "resource_tracker" not in capfd.readouterr().err
+
+
 def test_a_hangul_folder_can_be_printed_on_a_western_console(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     monkeypatch.setattr(runner, "reproduce", lambda *_: [Path("결과/a.png")])

@@ -17,10 +17,6 @@ class Kernel(AsyncKernelManager):
 
     _client: AsyncKernelClient | None = None  # that of the latest notebook
 
-    @default("shutdown_wait_time")
-    def _seconds_to_wait_for_shutdown(self) -> float:
-        return 1.0  # a kernel that ran joblib would sit out the usual five seconds
-
     @default("kernel_spec_manager")
     def _no_installed_specs(self) -> KernelSpecManager:
         """With no folder to look in, `python3` means the interpreter that is running."""
@@ -43,9 +39,15 @@ class Kernel(AsyncKernelManager):
             run_sync(self._client.execute_interactive)("get_ipython().reset()", silent=True)
 
     def close(self) -> None:
-        """Shut down. `shutdown_kernel` sends SIGINT first, which can print a false alarm."""
+        """Let the kernel exit as a script does, so that joblib stops its own processes in order.
+
+        Jupyter's request to shut down first kills the kernel's children. On Windows that takes
+        joblib's resource tracker too, and its replacement prints a traceback for each temporary
+        folder that it has never heard of.
+        """
         if run_sync(self.is_alive)():
-            run_sync(self.request_shutdown)()
-            run_sync(self.finish_shutdown)()
+            if self._client:
+                self._client.execute("get_ipython().ask_exit()", silent=True)
+            run_sync(self.finish_shutdown)()  # waits, and terminates a kernel that is still busy
         self._close_client()
         run_sync(self.cleanup_resources)()
