@@ -1,5 +1,6 @@
 """`Output` in a kernel whose cells a person runs in any order."""
 
+import contextlib
 import json
 from pathlib import Path
 
@@ -23,7 +24,6 @@ def run(tmp_path, monkeypatch):
     for folder in ["vsgcore", "notebooks", "figures"]:
         (tmp_path / folder).mkdir()
     (tmp_path / "vsgcore/cli.py").touch()  # this folder now passes for a checkout
-    (tmp_path / "link").symlink_to("figures")
     monkeypatch.chdir(tmp_path / "notebooks")
     variables = {"In": [], "Output": output.Output}
     monkeypatch.setattr(output, "_kernel_variables", lambda: variables)
@@ -40,15 +40,28 @@ def recorded():
     return json.loads(Path("mine/parameters/dvsg_data.json").read_text())["parameters"]
 
 
-@pytest.mark.parametrize("folder", ["../figures", "../figures/a/b", "a/../../Figures", "../link"])
+def make_link(name, target):
+    with contextlib.suppress(OSError):
+        Path(name).symlink_to(target, target_is_directory=True)
+    if not Path(name).is_symlink():
+        pytest.skip("On Windows, only an administrator or developer mode can make links")
+
+
+@pytest.mark.parametrize("folder", ["../figures", "../figures/a/b", "a/../../Figures"])
 def test_a_folder_among_the_committed_figures_is_refused_at_once(run, folder):
     with pytest.raises(ValueError, match="holds the committed figures"):
         run(PARAMETERS.replace("mine", folder), MAKE)
 
 
+def test_a_link_to_the_committed_figures_is_refused(run):
+    make_link("../link", "figures")
+    with pytest.raises(ValueError, match="holds the committed figures"):
+        run(PARAMETERS.replace("mine", "../link"), MAKE)
+
+
 def test_committed_figures_that_are_a_link_are_refused(run):
     Path("../figures").rename("../disk")
-    Path("../figures").symlink_to("disk")
+    make_link("../figures", "disk")
     with pytest.raises(ValueError, match="holds the committed figures"):
         run(PARAMETERS.replace("mine", "../figures"), MAKE)
 

@@ -235,7 +235,8 @@ def test_notes_in_an_executed_notebook_stay():
 def test_a_notebook_that_is_saved_while_it_runs_stays(checkout):
     Path(notebook(SAVE)).rename("noted.ipynb")
     add_note("noted.ipynb")
-    Path(notebook(SAVE, f"import shutil; shutil.copy('noted.ipynb', '{OWN}')")).replace(OWN)
+    save_it = f"import shutil; shutil.copy('noted.ipynb', '{OWN.as_posix()}')"
+    Path(notebook(SAVE, save_it)).replace(OWN)
     assert main(["reproduce", "dvsg_data"]) == 0
     assert OWN.read_bytes() == Path("noted.ipynb").read_bytes()
     assert Path("executed", OWN.name).is_file()
