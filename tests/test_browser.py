@@ -14,15 +14,20 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pypdf
 import pytest
 
+from vsgcore.apps.options import TrialOptions
+from vsgcore.apps.report import Report
 from vsgcore.cli import main
-from vsgcore.files import RESOURCES
+from vsgcore.files import RESOURCES, files_in
 from vsgcore.jupyter import runner
+from vsgcore.jupyter.output import capture_output
 from vsgcore.wording import format_interval
 
 pytestmark = pytest.mark.browser
 SHOTS = Path("runs/screenshots").resolve()
+ERRORS = "[data-mime-type='application/vnd.jupyter.stderr']"
 
 
 @pytest.fixture
@@ -91,7 +96,7 @@ NUDGE = """([handle, picture]) => new Promise((resolve, reject) => {
 
 def test_every_slider_redraws_in_jupyterlab(run_in_lab, page):
     run_in_lab("explorer")
-    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+    assert page.locator(ERRORS).count() == 0
     for number, n_sliders in enumerate([6, 1]):
         explorer = page.locator(".widget-vbox").nth(number)
         picture = explorer.locator("img").element_handle()
@@ -133,12 +138,135 @@ def test_a_wrong_path_gets_one_line_in_sight(run_in_lab, page):
 
     page.set_viewport_size({"width": 1400, "height": 700})
     run_in_lab("your_table", file="nothing.csv")
-    error = page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+    error = page.locator(ERRORS).first
     error.wait_for(state="attached")
     page.wait_for_timeout(2000)  # for all scrolling to end
     page.screenshot(path=SHOTS / "error.png")
     expect(error).to_be_in_viewport()
     assert re.fullmatch(r"There is no file 'nothing\.csv'[^\n]*", error.inner_text().strip())
+
+
+NOTEBOOK = "window.jupyterapp.shell.currentWidget.content.model"
+RETYPE = f"""([before, after]) => {{
+    const cell = [...{NOTEBOOK}.cells].find(c => c.getMetadata("tags")?.includes("parameters"));
+    if (!cell.sharedModel.source.includes(before)) throw `${{before}} is not in the cell`;
+    cell.sharedModel.source = cell.sharedModel.source.replace(before, after);
+}}"""
+# The HTML and the error messages of all cells, also of those that are out of sight.
+OUTPUTS = f"""() => {NOTEBOOK}.toJSON().cells.flatMap(cell => cell.outputs ?? [])
+    .map(output => output.evalue ?? output.data?.["text/html"]).filter(Boolean)"""
+TYPOS = [
+    ('r"../a.csv"', 'r"../b.csv', "`file` takes text between two straight quotation marks"),
+    ("compare: bool = False", "compare: bool = true", "`compare` takes True or False"),
+    ('keep: str = ""', "keep = 14", "`keep` takes text between two straight quotation marks"),
+    ('r"../a.csv"', 'r"../b.csv"', "There is no file '../b.csv'"),
+]
+
+
+def test_after_a_typo_nothing_is_shown_or_written_and_the_mistake_is_in_sight(
+    run_in_lab, page, tmp_path
+):
+    from playwright.sync_api import expect
+
+    def run_all():
+        page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+        page.get_by_text("| Idle").wait_for()
+        page.wait_for_timeout(2000)  # for all scrolling to end
+
+    def run_with_typo(right, wrong, advice):
+        page.evaluate(RETYPE, [right, wrong])
+        run_all()
+        page.screenshot(path=SHOTS / "typo.png")
+        expect(page.locator(ERRORS).filter(has_text=advice)).to_be_in_viewport(ratio=0.99)
+        first, *others = page.evaluate(OUTPUTS)
+        assert advice in first
+        assert all(other.startswith("Skipped after an error") for other in others)
+        page.evaluate(RETYPE, [wrong, right])
+
+    rows = "".join(f"{i % 4},{i % 4 * 2 + i % 3}\n" for i in range(12))
+    (tmp_path / "a.csv").write_text(f"x,y\n{rows}")
+    page.set_viewport_size({"width": 1280, "height": 600})  # lower than the parameters cell
+    texts = {"file": "../a.csv", "target": "y", "out_dir": "../out"}
+    run_in_lab("your_table", command="docmanager:save", **texts)
+    run_with_typo(*TYPOS[0])  # in a new kernel
+    assert not (tmp_path / "out").exists()
+    for typo in TYPOS:
+        run_all()
+        assert "The report is" in page.evaluate(OUTPUTS)[-1]
+        before = files_in(tmp_path / "out")
+        run_with_typo(*typo)
+        assert files_in(tmp_path / "out") == before
+
+
+def run_sheet(n_trials):
+    """15 settings with long names, and values that each occur once."""
+    stems = [
+        "Barrel temperature at the heating band of injection zone {} (°C)",
+        "Werkzeugkühlwassereintrittstemperatur_{}",
+        "금형 냉각수 입구 온도 {}",
+    ]
+    names = [stem.format(k) for k in range(5) for stem in stems]
+    values = 1_000_000 + np.arange(n_trials * 15.0).reshape(n_trials, 15)
+    table = pd.DataFrame(values, columns=names)
+    table.insert(0, "trial", [f"T{k:02}" for k in range(n_trials)])
+    return table
+
+
+def open_report_of(table, page, folder):
+    with capture_output():
+        report = Report(str(folder), TrialOptions())
+        report.section("The next trials")
+        report.show(table)
+        report.finish("What to try next", [])
+    page.goto((folder / "report.html").as_uri())
+
+
+def printed_text(page, name):
+    """The text on the paper, with each row of a table as a line."""
+    page.pdf(path=SHOTS / name, prefer_css_page_size=True)
+    lines = []
+    for sheet in pypdf.PdfReader(SHOTS / name).pages:
+        assert (sheet.mediabox.width, sheet.mediabox.height) == pytest.approx((595, 842), abs=2)
+        lines.append(sheet.extract_text())
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("n_trials", [12, 50])
+@pytest.mark.parametrize("a_trial_is_a", ["row", "column"])
+def test_a_printed_run_sheet_is_whole(page, tmp_path, n_trials, a_trial_is_a):
+    trials = run_sheet(n_trials)
+    table = trials if a_trial_is_a == "row" else trials.set_index("trial").T.reset_index()
+    open_report_of(table, page, tmp_path)
+    text = printed_text(page, f"run-sheet-{n_trials}-{a_trial_is_a}s.pdf")
+    for _, (trial, *values) in trials.iterrows():
+        for value in values:
+            (line,) = re.findall(f".*{value:,.0f}.*", text)
+            assert a_trial_is_a == "column" or line.startswith(trial)
+    for name in [*trials.columns[1:], *trials.trial]:
+        assert "".join(name.split()) in "".join(text.split())
+    page.set_viewport_size({"width": 703, "height": 800})  # Chromium would shrink a wider page
+    page.emulate_media(media="print")
+    assert page.evaluate(FAULTS) == []
+
+
+def test_a_word_that_is_wider_than_the_paper_is_printed_whole(page, tmp_path):
+    words = [letter * 300 for letter in "WXYZ"]
+    open_report_of(pd.DataFrame([words], columns=list("abcd")), page, tmp_path)
+    text = "".join(printed_text(page, "long-words.pdf").split())
+    assert all(word in text for word in words)
+
+
+@pytest.mark.parametrize("width", [390, 1366])
+@pytest.mark.parametrize("n_columns", [1, 2, 6, 16])
+def test_a_notice_shows_just_when_a_table_scrolls(page, tmp_path, width, n_columns):
+    page.set_viewport_size({"width": width, "height": 700})
+    open_report_of(run_sheet(12).iloc[:, :n_columns], page, tmp_path)
+    page.screenshot(path=SHOTS / f"run-sheet-{width}.png")
+    box = page.locator(".scrolls")
+    scrolls = box.evaluate("box => box.scrollWidth > box.clientWidth")
+    assert scrolls == (n_columns == 16 or (n_columns, width) == (6, 390))
+    room_for_notice = box.locator("table").bounding_box()["y"] - box.bounding_box()["y"]
+    assert (room_for_notice >= 20) == scrolls
 
 
 # What is cut off at the right, which labels in a figure overlap, and the height of the least.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vsgcore.apps import commands
+from vsgcore.apps import commands, parameters_cell
 from vsgcore.apps.options import COMMANDS, TableOptions
 from vsgcore.cli import main
 from vsgcore.jupyter import parameters, runner
@@ -29,14 +29,19 @@ def test_the_committed_notebooks_are_their_templates(command, name):
     assert [cell.source for cell in committed.cells] == [cell.source for cell in made.cells]
 
 
-def test_any_text_survives_the_parameters_cell():
-    options = TableOptions(file="C:\\내 폴더\\a.csv", target='say "x"\n# = 😀')
-    declared = parameters.parse_cell(commands.parameters_cell(options))
+@pytest.mark.parametrize("file", ["C:\\내 폴더\\a.csv", 'a "b".csv', "a\\", "a\nb"])
+def test_any_text_survives_the_parameters_cell(file):
+    options = TableOptions(file=file, target='say "x"\n# = 😀')
+    source = parameters_cell.source_of(options)
+    parameters_cell.check(source, parameters_cell.types_of(TableOptions))
+    declared = parameters.parse_cell(source)
     assert TableOptions.among({name: p.default for name, p in declared.items()}) == options
 
 
-def test_a_windows_path_can_be_pasted_between_the_quotes():
-    cell = commands.parameters_cell(TableOptions()).replace('""', r'"C:\Users\new"', 1)
+@pytest.mark.parametrize("earlier", ["", "a.csv"])
+def test_a_windows_path_can_be_pasted_between_the_quotes(earlier):
+    cell = parameters_cell.source_of(TableOptions(file=earlier))
+    cell = cell.replace(f'"{earlier}"', r'"C:\Users\new"', 1)
     assert parameters.parse_cell(cell)["file"].default == r"C:\Users\new"
 
 

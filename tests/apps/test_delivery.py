@@ -8,13 +8,12 @@ from hashlib import sha256
 from pathlib import Path
 from threading import Barrier
 
-import nbformat
 import pytest
 
 from vsgcore.apps import commands
 from vsgcore.cli import main
 from vsgcore.files import files_in, write_whole
-from vsgcore.jupyter import parameters
+from vsgcore.jupyter import runner
 from vsgcore.jupyter.folder import RECORD, Folder
 
 START = ["suggest", "a.csv", "--goal", "max y", "--limit", "0 <= A <= 50"]
@@ -124,6 +123,6 @@ def test_a_delivered_notebook_finds_every_file_from_its_own_folder(monkeypatch):
     Path("b.csv").write_text("A\n1\n2\n")
     assert main([*START, "--candidates", "b.csv", "--out", "deep/out"]) == 0
     monkeypatch.chdir("deep/out")
-    declared = parameters.parse_cell(nbformat.read("suggestions.ipynb", 4).cells[1].source)
+    declared = runner.parameters_of(Path("suggestions.ipynb"))
     assert Path(declared["file"].default).samefile("../../a.csv")
     assert Path(declared["candidates"].default).samefile("../../b.csv")

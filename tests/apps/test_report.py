@@ -21,7 +21,7 @@ def run(folder, *names, file="", kind=TableOptions):
             for name in names:
                 report.attach(name, name.encode(), "has more.")
         report.finish("Title", [])
-    return str(shown)
+    return "".join(output["text/html"] for output in shown)
 
 
 def test_a_rerun_leaves_no_stale_file_or_doubled_section_and_loses_nothing(tmp_path):
@@ -61,7 +61,10 @@ def test_commands_can_share_a_folder(tmp_path):
 
 def test_a_notebook_names_parameters_and_says_where_the_report_went(tmp_path, monkeypatch):
     monkeypatch.setattr(module, "has_kernel", lambda: True)
-    assert str(tmp_path / "report.html") in run(tmp_path)
+    shown = run(tmp_path, "a.xlsx")
+    assert f"The report is {tmp_path / 'report.html'}." in shown
+    assert "JupyterLab cannot open a.xlsx." in shown
+    assert "cannot open" not in run(tmp_path, "a.csv")
     with capture_output() as shown:
         Report("", TableOptions()).finish("Title", ["Set --predict-sheet."])
     assert "Set `predict_sheet`." in str(shown)

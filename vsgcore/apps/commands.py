@@ -5,7 +5,6 @@ command reads them.
 """
 
 import contextlib
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,13 +12,16 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from vsgcore.apps import parameters_cell
 from vsgcore.apps.options import Options
 from vsgcore.apps.report import collect_files
 from vsgcore.files import PACKAGE, check_writable
 from vsgcore.jupyter.folder import Files, Folder
 from vsgcore.jupyter.output import capture_output
+from vsgcore.jupyter.parameters import tagged_cell
 from vsgcore.jupyter.tidy import as_bytes, tidy
 
 TEMPLATES = {
@@ -27,72 +29,98 @@ TEMPLATES = {
     "suggest": PACKAGE / "apps/trials/suggestions.md",
     "forecast": PACKAGE / "apps/series/forecast.md",
 }
-_CODE = re.compile(r"^```python(.*)\n([\s\S]*?)^```", re.MULTILINE)  # its tags, and its source
-_PARAMETERS = 1  # the place of that cell, after the opening text
+_CODE_BLOCK = re.compile(r"^```python(.*)\n([\s\S]*?)^```", re.MULTILINE)  # its tags, and its code
+# It runs before the parameters, so that it can explain a typo in them on the first run too.
+_GUARD_CELL = """\
+# Leave this cell here: it checks what you type below.
+from vsgcore.apps import guard
+
+guard.watch("{command}")"""
 
 
-def parameters_cell(options: Options) -> str:
-    lines = []
-    for option in options.declared():
-        given = getattr(options, option.name)
-        value = json.dumps(given, ensure_ascii=False) if isinstance(given, str) else repr(given)
-        if value == '""' and option.metadata["metavar"] == "FILE":
-            value = 'r""'  # so that a Windows path can be pasted in
-        kind = type(option.default).__name__
-        lines.append(f"{option.name}: {kind} = {value}  # {option.metadata['help']}")
-    lines.append("n_jobs: int = -1  # processes; the results do not depend on it")
-    lines.append('out_dir: str = r""  # folder for the report and its files; empty writes nothing')
-    return "\n".join(lines)
+def report_on(command: str, options: Options, out: Path | None) -> list[Path]:
+    """Carry out a command, into `out` or else a new folder. Returns the files written."""
+    if out is not None:
+        return _deliver(command, options, out)
+    file_name = Path(options.file or "sample").stem
+    with _new_folder(f"{file_name}-{TEMPLATES[command].stem}") as folder:
+        return _deliver(command, options, folder)
 
 
-def notebook_for(command: str, options: Options) -> Any:
-    """The template's text and code blocks as cells, with these options as the parameters."""
-    opening, *rest = _CODE.split(TEMPLATES[command].read_text(encoding="utf-8"))
-    cells = [new_markdown_cell(opening.strip())]
-    cells.append(new_code_cell(parameters_cell(options), metadata={"tags": ["parameters"]}))
-    for tags, code, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        cells.append(new_code_cell(code.strip(), metadata={"tags": tags.split()}))
-        if text.strip():
-            cells.append(new_markdown_cell(text.strip()))
+def _deliver(command: str, options: Options, out: Path) -> list[Path]:
+    """Run the command's notebook, and write it and its report together."""
+    name = TEMPLATES[command].stem
+    # The notebook has a writer of its own, so that running it in this folder does not remove it.
+    folder = Folder(out, writer=name, sources=options.paths.values())
+    notebook = notebook_for(command, options)
+    report_files = run_here(notebook, str(out))
+
+    tagged_cell(notebook).source = parameters_cell.source_of(_with_full_paths(options))
+    notebook_file = {f"{name}.ipynb": as_bytes(tidy(notebook, changed={}))}
+    return folder.write(notebook_file, report_files)
+
+
+def notebook_for(command: str, options: Options) -> NotebookNode:
+    """The template as a notebook, with these options as the parameters below its opening text."""
+    opening, *others = _cells_of(TEMPLATES[command])
+    guard = new_code_cell(_GUARD_CELL.format(command=command))
+    guard.metadata.jupyter = {"source_hidden": True}  # JupyterLab shows only its first line
+    parameters = new_code_cell(parameters_cell.source_of(options))
+    parameters.metadata.tags = ["parameters"]
+
+    cells = [guard, opening, parameters, *others]
     for number, cell in enumerate(cells):
-        cell.id = f"cell-{number:02}"
+        cell.id = f"cell-{number:02}"  # nbformat's are random
     return new_notebook(cells=cells)
 
 
-def run_here(notebook: Any, out_dir: str) -> dict[str, Files]:
-    """Run the cells in this process: a kernel would load every library a second time.
+def _cells_of(template: Path) -> list[NotebookNode]:
+    """A code cell for each Python block, and a Markdown cell for the text between them."""
+    # Splitting gives the opening text and then, for each block: its tags, its code, the text after.
+    opening, *parts = _CODE_BLOCK.split(template.read_text(encoding="utf-8"))
+    cells = [new_markdown_cell(opening.strip())]
+    for tags, code, text in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
+        cells.append(new_code_cell(code.strip(), metadata={"tags": tags.split()}))
+        if text.strip():
+            cells.append(new_markdown_cell(text.strip()))
+    return cells
 
-    Returns the report's files, which are not written yet.
+
+def run_here(notebook: NotebookNode, out_dir: str) -> dict[str, Files]:
+    """Run the cells in this process, and give each its outputs.
+
+    A kernel would load every library a second time. Returns the report's files, by their writer.
+    They are not written yet.
     """
     variables: dict[str, Any] = {}
+    code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     with collect_files() as files:
-        for cell in notebook.cells:
-            if cell.cell_type == "code":
-                with capture_output() as shown:
-                    exec(cell.source, variables)
-                cell.outputs = [new_output("display_data", data) for data in shown]
-                variables["out_dir"] = out_dir
+        for cell in code_cells:
+            with capture_output() as shown:
+                exec(cell.source, variables)
+            cell.outputs = [new_output("display_data", data) for data in shown]
+            if cell is tagged_cell(notebook):
+                variables["out_dir"] = out_dir  # it stays empty in the cell that the user gets
     return files
 
 
 def _with_full_paths(options: Options) -> Options:
     """A notebook runs in its own folder, which is not where the command ran."""
-    paths: dict[str, Any] = {}
-    for option in options.declared():
-        given = getattr(options, option.name)
-        if option.metadata["metavar"] == "FILE" and Path(given).is_file():
-            paths[option.name] = str(Path(given).absolute())
-    return replace(options, **paths)
+    full_paths: dict[str, Any] = {}
+    for name, path in options.paths.items():
+        if Path(path).is_file():
+            full_paths[name] = str(Path(path).absolute())
+    return replace(options, **full_paths)
 
 
 @contextlib.contextmanager
 def _new_folder(name: str) -> Iterator[Path]:
-    """A folder with this name, or with a number too. Of two runs, only one can make it."""
+    """A folder with this name, or with a number too. A run that fails leaves none behind."""
     check_writable(Path.cwd())
     for number in count(1):
         folder = Path(name if number == 1 else f"{name}-{number}")
         with contextlib.suppress(FileExistsError):
-            folder.mkdir()
+            folder.mkdir()  # of two runs that start together, only one can make it
             break
     try:
         yield folder
@@ -100,21 +128,3 @@ def _new_folder(name: str) -> Iterator[Path]:
         with contextlib.suppress(OSError):  # it stays if it is not empty
             folder.rmdir()
         raise
-
-
-def _deliver(command: str, options: Options, out: Path) -> list[Path]:
-    noun = TEMPLATES[command].stem
-    folder = Folder(out, noun, options.sources)
-    notebook = notebook_for(command, options)
-    report = run_here(notebook, str(out))
-    notebook.cells[_PARAMETERS].source = parameters_cell(_with_full_paths(options))
-    # The notebook has a writer of its own, so that running it in this folder does not remove it.
-    return folder.write({f"{noun}.ipynb": as_bytes(tidy(notebook, {}))}, report)
-
-
-def report_on(command: str, options: Options, out: Path | None) -> list[Path]:
-    """Returns the files written."""
-    if out is not None:
-        return _deliver(command, options, out)
-    with _new_folder(f"{Path(options.file or 'sample').stem}-{TEMPLATES[command].stem}") as folder:
-        return _deliver(command, options, folder)

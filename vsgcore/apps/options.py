@@ -7,17 +7,21 @@ from typing import Any, Self
 from vsgcore.apps.errors import plain_errors
 from vsgcore.checks import check_choice, check_whole
 
-MAX_TRIALS = 50  # in one batch
+MAX_TRIALS = 50  # in one batch; a convention
 
 
-def option(default: Any, metavar: str, meaning: str, **flag: str) -> Any:
-    return field(default=default, metadata={"metavar": metavar, "help": meaning, **flag})
+def option(default: Any, metavar: str, meaning: str, **keywords: str) -> Any:
+    """A field whose metadata are the keywords of its flag, for argparse's `add_argument`."""
+    return field(default=default, metadata={"metavar": metavar, "help": meaning, **keywords})
 
 
 def parse_bounds(text: str) -> Any:
-    """The model's `bounds`, from the option of that name."""
-    if text.strip().casefold() in ("", "auto", "none"):
-        return (None, None) if text.strip().casefold() == "none" else "auto"
+    """The model's `bounds`, from the option of that name: "auto", or a pair with None for open."""
+    word = text.strip().casefold()
+    if word in ("", "auto"):
+        return "auto"
+    if word == "none":
+        return None, None
     try:
         low, high = (float(end) if end.strip() else None for end in text.split(","))
     except ValueError:
@@ -47,7 +51,9 @@ class Options:
     def declared(cls) -> list[Field[Any]]:
         """The file, the command's own options, then the other shared ones."""
         file, *others = fields(cls)
-        return [file, *sorted(others, key=lambda option: option.name not in vars(cls))]
+        own = [option for option in others if option.name in vars(cls)]
+        inherited = [option for option in others if option.name not in vars(cls)]
+        return [file, *own, *inherited]
 
     @classmethod
     @plain_errors()
@@ -62,9 +68,10 @@ class Options:
         return {name: getattr(self, name) for name in names}
 
     @property
-    def sources(self) -> list[str]:
-        """The user's files, which nothing may replace."""
-        return [getattr(self, f.name) for f in fields(self) if f.metadata["metavar"] == "FILE"]
+    def paths(self) -> dict[str, str]:
+        """The options that name a file of the user's, with their values."""
+        names = [option.name for option in fields(self) if option.metadata["metavar"] == "FILE"]
+        return {name: getattr(self, name) for name in names}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +87,7 @@ class RoleOptions(Options):
 
     @property
     def kept_rows(self) -> list[int]:
+        """The numbers in `keep`, which count rows as the file does."""
         try:
             return [int(row) for row in self.keep.replace(",", " ").split()]
         except ValueError:

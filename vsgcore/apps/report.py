@@ -2,9 +2,9 @@
 
 import contextlib
 import re
-from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from html import escape
 from importlib.metadata import version
 from pathlib import Path
@@ -13,29 +13,36 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from vsgcore.apps import page
+from vsgcore.apps import guard, page, page_tables
 from vsgcore.apps.errors import plain_errors, without_flags
-from vsgcore.apps.options import Options
+from vsgcore.apps.options import MAX_TRIALS, Options
 from vsgcore.jupyter.folder import Files, Folder
-from vsgcore.jupyter.output import Output, as_html, has_kernel, show_html
+from vsgcore.jupyter.output import Output, has_kernel, show_html
 from vsgcore.plots.style import render
-from vsgcore.wording import format_number, join_with_and
+from vsgcore.wording import join_with_and
 
-MAX_SHOWN = 50  # rows of a table
-_RUNNABLE = re.compile(r"(?!-\d+([.,]\d+)?(e[-+]\d+)?%?\Z)[=+\-@\t\r]")  # a negative number is not
+MAX_SHOWN = MAX_TRIALS  # rows of a table: enough for any batch of trials
+# The starts of text that a spreadsheet would take for a formula, and a harmless one among them.
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?(e[-+]\d+)?%?")
 # Within `collect_files`, what takes the files that would have been written.
 _COLLECTED: ContextVar[dict[str, Files] | None] = ContextVar("collected", default=None)
 
 
 def as_csv(table: pd.DataFrame, separator: str = ",") -> bytes:
-    """UTF-8 that Excel recognises. Text that it would run gets a leading apostrophe."""
-
-    def inert(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and _RUNNABLE.match(cell) else cell
-
-    safe = table.map(inert).rename(columns=inert)
-    text = safe.to_csv(sep=separator, index=False, lineterminator="\n", float_format="%.15g")
+    """UTF-8 with the byte order mark by which Excel recognises it, and with no formula."""
+    escaped = table.map(_escape_formula).rename(columns=_escape_formula)
+    # A spreadsheet keeps 15 digits, and more would show the float's rounding.
+    text = escaped.to_csv(sep=separator, index=False, lineterminator="\n", float_format="%.15g")
     return text.encode("utf-8-sig")
+
+
+def _escape_formula(cell: Any) -> Any:
+    """Text that a spreadsheet would run gets a leading apostrophe."""
+    looks_like_formula = isinstance(cell, str) and cell.startswith(_FORMULA_STARTS)
+    if looks_like_formula and not _NEGATIVE_NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
 
 
 @contextlib.contextmanager
@@ -49,8 +56,15 @@ def collect_files() -> Iterator[dict[str, Files]]:
         _COLLECTED.reset(token)
 
 
-def _advice(text: str) -> str:
+def _for_reader(text: str) -> str:
+    """Advice names a command's flags, or in a notebook its parameters."""
     return without_flags(text) if has_kernel() else text
+
+
+@dataclass
+class _Section:
+    html: list[str] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
 
 
 class Report:
@@ -59,53 +73,53 @@ class Report:
     @plain_errors()
     def __init__(self, out_dir: str, options: Options) -> None:
         Output()  # checks what papermill injected
-        writer = type(options).__name__
-        self.folder = Folder(Path(out_dir), writer, options.sources) if out_dir else None
-        self._sections: dict[str, tuple[list[str], dict[str, bytes]]] = {}
+        guard.watch_for(type(options))  # in case the notebook's first cell was passed over
+        self.folder = None
+        if out_dir:
+            writer = type(options).__name__  # existing folders' records hold these names
+            self.folder = Folder(Path(out_dir), writer, options.paths.values())
+        self._sections: dict[str, _Section] = {}  # by title
 
     def section(self, title: str) -> None:
         """Start a section of the page, or start it again. The notebook has its own headings."""
-        self._parts: list[str] = []
-        self._files: dict[str, bytes] = {}
-        self._sections[title] = (self._parts, self._files)
+        self._current = _Section()
+        self._sections[title] = self._current
 
     def say(self, text: str) -> None:
+        """Add a paragraph, unless it is empty."""
         if text:
-            self._add(f"<p>{escape(_advice(text))}</p>")
+            self._add(page.paragraph(_for_reader(text)))
 
     def points(self, lines: Iterable[str]) -> None:
-        self._add(page.bullets(map(_advice, lines)))
+        """Add a list with bullets."""
+        self._add(page.bullets(_for_reader(line) for line in lines))
 
     def show(self, table: pd.DataFrame, most: int = MAX_SHOWN) -> None:
-        """The table's first rows, without its index."""
-        html = as_html(table.head(most).reset_index(drop=True), format_number)
-        self._add(f'<div style="overflow-x: auto">{html}</div>')
+        """Add the table's first rows, without its index."""
+        rows = table.head(most).reset_index(drop=True)
+        self._add(page_tables.for_page(rows), in_notebook=page_tables.for_notebook(rows))
         if len(table) > most:
             self.say(f"These are the first {most} of {len(table):,} rows.")
 
     def pictures(self, captioned: Iterable[tuple[Figure, str]]) -> None:
-        """Figures side by side, as far as there is room."""
-        on_page, in_notebook = [], []
+        """Add figures, side by side as far as there is room."""
+        on_page = []
+        in_notebook = []
         for figure, caption in captioned:
-            svg, label = render(figure, "svg"), escape(caption)
-            inline = svg.decode().partition("<svg ")[2]
-            image = f'<img alt="{label}" src="data:image/svg+xml;base64,{b64encode(svg).decode()}">'
-            start = (
-                '<figure style="display: inline-block; vertical-align: bottom; margin: .5em 0; '
-                f'width: {96 * figure.get_figwidth():.0f}px; max-width: 100%">'
-                f'<figcaption style="font-size: 14px; padding-right: 1em">{label}</figcaption>'
-            )
-            on_page.append(f'{start}<svg role="img" aria-label="{label}" {inline}</figure>')
-            in_notebook.append(f"{start}{image}</figure>")
-        self._parts.append(f"<div>{''.join(on_page)}</div>")
-        show_html("".join(in_notebook))
+            svg = render(figure, "svg")
+            inches = figure.get_figwidth()
+            on_page.append(page.figure(page.inline_svg(svg, caption), caption, inches))
+            in_notebook.append(page.figure(page.svg_image(svg, caption), caption, inches))
+        self._add(f"<div>{''.join(on_page)}</div>", in_notebook="".join(in_notebook))
 
     def attach(self, name: str, content: bytes | pd.DataFrame, about: str = "") -> None:
-        """Add a file, and say what it holds if it is going to be written."""
-        if self.folder:
-            name = self.folder.free_name(name)
-            self._files[name] = content if isinstance(content, bytes) else as_csv(content)
-            self.say(about and f"{name} {about}")
+        """Add a file, if files are going to be written. `about` goes on from the file's name."""
+        if not self.folder:
+            return
+        name = self.folder.free_name(name)
+        self._current.files[name] = content if isinstance(content, bytes) else as_csv(content)
+        if about:
+            self.say(f"{name} {about}")
 
     def live(self, make_widget: Callable[[], Any]) -> Any:
         """A widget, if there is a kernel to drive it."""
@@ -114,32 +128,46 @@ class Report:
     @plain_errors()
     def finish(self, title: str, summary: list[str]) -> None:
         """Show the summary, and write the files and the page, with the summary at its top."""
-        summary = list(map(_advice, summary))
-        show_html(page.bullets(summary))
+        summary_html = page.bullets(_for_reader(line) for line in summary)
+        show_html(summary_html)
         if not self.folder:
             show_html("<p>No report was saved. To get one, type a folder's name after out_dir.</p>")
             return
-        files = self._all_files(title, summary)
+
+        files = self._all_files(title, summary_html)
         collected = _COLLECTED.get()
         if collected is not None:
             collected[self.folder.writer] = files
             return
         written = self.folder.write(files)
         if has_kernel():
-            show_html(f"<p>The report is {escape(str(written[-1].resolve()))}.</p>")
+            show_html(page.paragraph(_where_to_find(written)))
 
-    def _all_files(self, title: str, summary: list[str]) -> Files:
+    def _all_files(self, title: str, summary_html: str) -> Files:
         """The attached files, and last the page."""
-        body = [page.bullets(summary)]
-        files: dict[str, bytes] = {}
-        for heading, (parts, attached) in self._sections.items():
-            body += [f"<h2>{escape(heading)}</h2>", *parts]
-            files |= attached
-        body.append(
-            f"<footer>Made by vsgcore {version('vsgcore')}, with {join_with_and(files)}.</footer>"
-        )
-        return files | {"report.html": page.page(title, "\n".join(body))}
+        body = [summary_html]
+        attached: dict[str, bytes] = {}
+        for heading, section in self._sections.items():
+            body.append(f"<h2>{escape(heading)}</h2>")
+            body += section.html
+            attached |= section.files
+        footer = f"Made by vsgcore {version('vsgcore')}, with {join_with_and(attached)}."
+        body.append(f"<footer>{footer}</footer>")
+        return attached | {"report.html": page.page(title, "\n".join(body))}
 
-    def _add(self, html: str) -> None:
-        self._parts.append(html)
-        show_html(html)
+    def _add(self, html: str, in_notebook: str | None = None) -> None:
+        """Add to the page, and show the same in the notebook unless that has a form of its own."""
+        self._current.html.append(html)
+        show_html(html if in_notebook is None else in_notebook)
+
+
+def _where_to_find(written: list[Path]) -> str:
+    """For a reader in JupyterLab. The last file is the page."""
+    text = f"The report is {written[-1].resolve()}."
+    workbooks = [path.name for path in written if path.suffix == ".xlsx"]
+    if workbooks:
+        text += (
+            f" JupyterLab cannot open {join_with_and(workbooks)}. To get it, open that folder in "
+            "the list of files at the left, right-click the file, and choose Download."
+        )
+    return text

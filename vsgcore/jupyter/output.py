@@ -152,9 +152,9 @@ def capture_output() -> Iterator[list[MimeBundle]]:
 
 
 def scroll_to_running_cell() -> None:
-    """Bring the running cell into view: Run All has gone to the end of the notebook."""
+    """Bring the running cell's output into view: Run All has gone to the end of the notebook."""
     if has_kernel():
-        scroll = 'element.closest(".jp-Cell").scrollIntoView({block: "center"})'
+        scroll = 'element.closest(".jp-Cell").scrollIntoView({block: "end"})'
         publish("application/javascript", f"setTimeout(() => {scroll}, {_SCROLL_DELAY_MS})")
 
 

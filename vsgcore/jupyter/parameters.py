@@ -9,7 +9,7 @@ import operator
 from collections.abc import Mapping
 from functools import reduce
 from types import NoneType, UnionType
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from vsgcore.checks import check_choice
 
@@ -30,6 +30,14 @@ class Parameter(NamedTuple):
     def types(self) -> tuple[type, ...]:
         """Each member of a union, or else the one type."""
         return (self.kind,) if isinstance(self.kind, type) else get_args(self.kind)
+
+
+def tagged_cell(notebook: Any) -> Any:
+    """The notebook's cell with the tag `parameters`, or None."""
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            return cell
+    return None
 
 
 def parse_cell(source: str) -> dict[str, Parameter]:

@@ -75,10 +75,10 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
 
 def parameters_of(path: Path) -> dict[str, Parameter]:
     """What the notebook's cell tagged `parameters` declares."""
-    for cell in nbformat.read(path, as_version=4).cells:
-        if "parameters" in cell.metadata.get("tags", []):
-            return parameters.parse_cell(cell.source)
-    raise ValueError(f"{path.name} has no cell tagged 'parameters'.")
+    cell = parameters.tagged_cell(nbformat.read(path, as_version=4))
+    if cell is None:
+        raise ValueError(f"{path.name} has no cell tagged 'parameters'.")
+    return parameters.parse_cell(cell.source)
 
 
 def _defaults_of(path: Path) -> dict[str, object]:

@@ -22,8 +22,9 @@ def tidy(notebook: NotebookNode, changed: Values) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
     notebook.metadata = METADATA
     for cell in notebook.cells:
-        tags = cell.metadata.get("tags")
-        cell.metadata = {"tags": tags} if tags else {}  # papermill keeps its times here
+        # Keep the tags, and what is collapsed. papermill keeps its times beside them.
+        kept = [key for key in ("tags", "jupyter") if cell.metadata.get(key)]
+        cell.metadata = {key: cell.metadata[key] for key in kept}
 
     if not changed:
         notebook.cells = [cell for cell in notebook.cells if not _is_injected(cell)]
