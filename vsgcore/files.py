@@ -47,7 +47,9 @@ def write_whole(contents: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> 
             undo.callback(path.unlink)
         undo.pop_all()
     for backup in backups.values():
-        backup.unlink()
+        # All is delivered by now. Windows may still refuse this, as for a read-only file.
+        with contextlib.suppress(OSError):
+            backup.unlink()
 
 
 def files_in(folder: Path) -> dict[Path, bytes]:

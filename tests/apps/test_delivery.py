@@ -59,6 +59,23 @@ def test_an_open_file_is_named_and_nothing_changes(name, how, monkeypatch, capsy
     assert visible("out") == FILES
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to move an open file")
+def test_a_file_that_is_really_open_stops_the_delivery(capsys):
+    assert main([*START, "--out", "out"]) == 0
+    before = files_in(Path("out"))
+    with Path("out/suggestions.xlsx").open("rb"):
+        assert main([*START, "-n", "5", "--out", "out"]) == 1
+    assert "suggestions.xlsx: " in capsys.readouterr().err
+    assert files_in(Path("out")) == before
+
+
+def test_a_backup_that_cannot_be_removed_does_not_fail_a_finished_delivery(monkeypatch):
+    write_whole({Path("b.csv"): b"old"})
+    refuse(monkeypatch, Path, "unlink", f".b.csv.{os.getpid()}.old")
+    write_whole({Path("b.csv"): b"new"})
+    assert Path("b.csv").read_bytes() == b"new"
+
+
 def test_an_open_file_that_is_only_to_be_removed_stops_the_delivery_too(monkeypatch):
     folder = Folder(Path("out"), "writer", [])
     folder.write({"kept.csv": b"old", "stale.csv": b"old"})

@@ -56,7 +56,7 @@ def test_commands_can_share_a_folder(tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.glob("[!.]*")}
     run(tmp_path, "b.csv", kind=TrialOptions)
     assert {path: path.read_bytes() for path in before} == before
-    assert "b.csv" in (tmp_path / "report-2.html").read_text()
+    assert "b.csv" in (tmp_path / "report-2.html").read_text(encoding="utf-8")
 
 
 def test_a_notebook_names_parameters_and_says_where_the_report_went(tmp_path, monkeypatch):

@@ -24,6 +24,8 @@ def start(code, folder, env):
 
 @pytest.mark.parametrize("writable", ["package", "home", "nothing"])
 def test_an_edited_callee_is_compiled_again_wherever_the_cache_is(tmp_path, writable):
+    if writable != "package" and os.name == "nt":
+        pytest.skip("On Windows, no variable moves the user's cache folder")
     copy = tmp_path / "vsgcore"
     shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("__pycache__"))
     (copy / "bayes/caller.py").write_text(CALLER)
