@@ -51,7 +51,7 @@ def paragraph(text: str) -> str:
 
 def bullets(lines: Iterable[str]) -> str:
     items = "".join(f"<li>{escape(line)}</li>" for line in lines)
-    return f"<ul>{items}</ul>"
+    return f"<ul>{items}</ul>" if items else ""
 
 
 def figure(picture: str, caption: str, inches: float) -> str:
