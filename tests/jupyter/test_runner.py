@@ -257,9 +257,10 @@ def test_a_kernel_is_not_interrupted_on_its_way_out(monkeypatch):
 def test_a_kernel_exits_by_itself_and_joblib_leaves_no_complaint(capfd):
     jobs = "from vsgcore.studies.jobs import run_jobs; run_jobs(pow, [(2, 3)] * 2, '', n_jobs=2)"
     # The child stands for joblib's resource tracker, which Windows does not shield from a shutdown.
-    watch_child = """import atexit, pathlib, subprocess, sys
+    watch_child = """import atexit, pathlib, subprocess, sys, time
 child = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
 def at_exit(child=child, file=pathlib.Path("exit")):
+    time.sleep(3)  # as on a busy machine, where Jupyter's default would not wait for it
     child.communicate(b"\\n")
     file.write_text(str(child.returncode))
 atexit.register(at_exit)"""

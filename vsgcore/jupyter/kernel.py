@@ -1,12 +1,17 @@
 """The Jupyter kernel in which `runner` runs notebooks."""
 
-from typing import Any
+from typing import Any, Self
 
 from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from traitlets import default
+
+# Seconds for the kernel to exit; it is terminated after half of them. It usually takes under one,
+# but a busy machine can need more than Jupyter's default, and joblib then warns of leaked folders.
+_EXIT_SECONDS = 60.0
+_EXIT_SECONDS_AFTER_CTRL_C = 1.0  # the kernel is still running its cell, and cannot exit by itself
 
 
 class Kernel(AsyncKernelManager):
@@ -38,7 +43,13 @@ class Kernel(AsyncKernelManager):
         if self._client:
             run_sync(self._client.execute_interactive)("get_ipython().reset()", silent=True)
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        self.close(_EXIT_SECONDS_AFTER_CTRL_C if error_type is KeyboardInterrupt else _EXIT_SECONDS)
+
+    def close(self, seconds: float = _EXIT_SECONDS) -> None:
         """Let the kernel exit as a script does, so that joblib stops its own processes in order.
 
         Jupyter's request to shut down first kills the kernel's children. On Windows that takes
@@ -48,6 +59,7 @@ class Kernel(AsyncKernelManager):
         if run_sync(self.is_alive)():
             if self._client:
                 self._client.execute("get_ipython().ask_exit()", silent=True)
-            run_sync(self.finish_shutdown)()  # waits, and terminates a kernel that is still busy
+            self.shutdown_wait_time = seconds
+            run_sync(self.finish_shutdown)()
         self._close_client()
         run_sync(self.cleanup_resources)()

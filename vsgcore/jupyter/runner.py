@@ -3,7 +3,6 @@
 Notebooks write to a scratch folder. Only this module writes a checkout's committed figures.
 """
 
-import contextlib
 import logging
 import shutil
 import sys
@@ -64,7 +63,7 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
         check_writable(out / "figures")
 
     written = []
-    with contextlib.closing(Kernel()) as kernel:
+    with Kernel() as kernel:
         for path, values in values_by_notebook.items():
             written += _execute_and_write(path, values, out, kernel, is_official)
 
