@@ -272,8 +272,10 @@ def test_a_notice_shows_just_when_a_table_scrolls(page, tmp_path, width, n_colum
 # What is cut off at the right, which labels in a figure overlap, and the height of the least.
 FAULTS = """() => {
     const box = element => element.getBoundingClientRect(), faults = [];
+    // On a screen, a table may scroll within its box, and then says so.
+    const frameOf = x => (matchMedia("screen").matches && x.closest(".scrolls")) || x;
     for (const element of document.querySelectorAll("td, th, p, li, figure"))
-        if (box(element).right > document.documentElement.clientWidth + 1)
+        if (box(frameOf(element)).right > document.documentElement.clientWidth + 1)
             faults.push("cut off: " + element.textContent.slice(0, 30));
     for (const svg of document.querySelectorAll("svg")) {
         const texts = [...svg.querySelectorAll("text")];
