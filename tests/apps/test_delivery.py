@@ -8,13 +8,12 @@ from hashlib import sha256
 from pathlib import Path
 from threading import Barrier
 
-import nbformat
 import pytest
 
 from vsgcore.apps import commands
 from vsgcore.cli import main
 from vsgcore.files import files_in, write_whole
-from vsgcore.jupyter import parameters
+from vsgcore.jupyter import runner
 from vsgcore.jupyter.folder import RECORD, Folder
 
 START = ["suggest", "a.csv", "--goal", "max y", "--limit", "0 <= A <= 50"]
@@ -58,6 +57,23 @@ def test_an_open_file_is_named_and_nothing_changes(name, how, monkeypatch, capsy
     assert files_in(Path("out")) == before
     assert main([*START, "-n", "5", "--out", "out"]) == 0
     assert visible("out") == FILES
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to move an open file")
+def test_a_file_that_is_really_open_stops_the_delivery(capsys):
+    assert main([*START, "--out", "out"]) == 0
+    before = files_in(Path("out"))
+    with Path("out/suggestions.xlsx").open("rb"):
+        assert main([*START, "-n", "5", "--out", "out"]) == 1
+    assert "suggestions.xlsx: " in capsys.readouterr().err
+    assert files_in(Path("out")) == before
+
+
+def test_a_backup_that_cannot_be_removed_does_not_fail_a_finished_delivery(monkeypatch):
+    write_whole({Path("b.csv"): b"old"})
+    refuse(monkeypatch, Path, "unlink", f".b.csv.{os.getpid()}.old")
+    write_whole({Path("b.csv"): b"new"})
+    assert Path("b.csv").read_bytes() == b"new"
 
 
 def test_an_open_file_that_is_only_to_be_removed_stops_the_delivery_too(monkeypatch):
@@ -124,6 +140,6 @@ def test_a_delivered_notebook_finds_every_file_from_its_own_folder(monkeypatch):
     Path("b.csv").write_text("A\n1\n2\n")
     assert main([*START, "--candidates", "b.csv", "--out", "deep/out"]) == 0
     monkeypatch.chdir("deep/out")
-    declared = parameters.parse_cell(nbformat.read("suggestions.ipynb", 4).cells[1].source)
+    declared = runner.parameters_of(Path("suggestions.ipynb"))
     assert Path(declared["file"].default).samefile("../../a.csv")
     assert Path(declared["candidates"].default).samefile("../../b.csv")

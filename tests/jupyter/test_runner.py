@@ -235,7 +235,8 @@ def test_notes_in_an_executed_notebook_stay():
 def test_a_notebook_that_is_saved_while_it_runs_stays(checkout):
     Path(notebook(SAVE)).rename("noted.ipynb")
     add_note("noted.ipynb")
-    Path(notebook(SAVE, f"import shutil; shutil.copy('noted.ipynb', '{OWN}')")).replace(OWN)
+    save_it = f"import shutil; shutil.copy('noted.ipynb', '{OWN.as_posix()}')"
+    Path(notebook(SAVE, save_it)).replace(OWN)
     assert main(["reproduce", "dvsg_data"]) == 0
     assert OWN.read_bytes() == Path("noted.ipynb").read_bytes()
     assert Path("executed", OWN.name).is_file()
@@ -251,6 +252,21 @@ def test_a_kernel_is_not_interrupted_on_its_way_out(monkeypatch):
     monkeypatch.setattr(LocalProvisioner, "send_signal", noting)
     assert main(["reproduce", notebook(WRITE)]) == 0
     assert signal.SIGINT not in sent
+
+
+def test_a_kernel_exits_by_itself_and_joblib_leaves_no_complaint(capfd):
+    jobs = "from vsgcore.studies.jobs import run_jobs; run_jobs(pow, [(2, 3)] * 2, '', n_jobs=2)"
+    # The child stands for joblib's resource tracker, which Windows does not shield from a shutdown.
+    watch_child = """import atexit, pathlib, subprocess, sys, time
+child = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+def at_exit(child=child, file=pathlib.Path("exit")):
+    time.sleep(3)  # as on a busy machine, where Jupyter's default would not wait for it
+    child.communicate(b"\\n")
+    file.write_text(str(child.returncode))
+atexit.register(at_exit)"""
+    assert main(["reproduce", notebook(jobs, watch_child)]) == 0
+    assert Path("exit").read_text() == "0"
+    assert "resource_tracker" not in capfd.readouterr().err
 
 
 def test_a_hangul_folder_can_be_printed_on_a_western_console(monkeypatch):

@@ -3,7 +3,6 @@
 Notebooks write to a scratch folder. Only this module writes a checkout's committed figures.
 """
 
-import contextlib
 import logging
 import shutil
 import sys
@@ -64,7 +63,7 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
         check_writable(out / "figures")
 
     written = []
-    with contextlib.closing(Kernel()) as kernel:
+    with Kernel() as kernel:
         for path, values in values_by_notebook.items():
             written += _execute_and_write(path, values, out, kernel, is_official)
 
@@ -75,10 +74,10 @@ def reproduce(names: Sequence[str], words: Mapping[str, str], out: Path | None) 
 
 def parameters_of(path: Path) -> dict[str, Parameter]:
     """What the notebook's cell tagged `parameters` declares."""
-    for cell in nbformat.read(path, as_version=4).cells:
-        if "parameters" in cell.metadata.get("tags", []):
-            return parameters.parse_cell(cell.source)
-    raise ValueError(f"{path.name} has no cell tagged 'parameters'.")
+    cell = parameters.tagged_cell(nbformat.read(path, as_version=4))
+    if cell is None:
+        raise ValueError(f"{path.name} has no cell tagged 'parameters'.")
+    return parameters.parse_cell(cell.source)
 
 
 def _defaults_of(path: Path) -> dict[str, object]:
