@@ -217,7 +217,7 @@ def open_report_of(table, page, folder):
         report = Report(str(folder), TrialOptions())
         report.section("The next trials")
         report.show(table)
-        report.finish("What to try next", [])
+        report.finish("What to try next")
     page.goto((folder / "report.html").as_uri())
 
 

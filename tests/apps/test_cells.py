@@ -14,6 +14,8 @@ from vsgcore.apps import loading, table_notes
 from vsgcore.apps.censoring import impute
 from vsgcore.apps.options import TableOptions
 from vsgcore.apps.reading.words import Meaning, meaning_of
+from vsgcore.apps.roles import Declared
+from vsgcore.apps.table_data import prepare
 from vsgcore.apps.table_data.sentinels import sentinels_in
 from vsgcore.cli import main
 
@@ -279,3 +281,21 @@ def test_many_subjects_are_groups_and_no_inputs(rows):
     table.insert(0, "subject", table.index + 1)
     data = loaded(table)
     assert (data.groups, data.blocking, list(data.inputs)) == ("subject", ["subject"], ["a", "b"])
+
+
+def test_groups_in_a_dataframe_stay_labels_though_they_look_like_amounts():
+    plots = [f"{block} {variety}" for block in range(1, 13) for variety in "AB"] * 2
+    table = pd.DataFrame({"plot": plots, "x": np.repeat([0, 1], 24), "y": np.arange(48.0)})
+    data = prepare(table, Declared(["y"], groups=["plot"]))
+    assert data.group_labels.tolist() == plots
+
+
+def test_the_estimate_of_a_bound_is_never_quoted_as_a_measurement():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"temp": rng.integers(140, 200, 20), "time": rng.integers(10, 60, 20)})
+    impurity = (np.exp(5 - table.temp / 30 - table.time / 25) * rng.lognormal(0, 0.5, 20)).round(2)
+    table.assign(impurity=impurity.where(impurity > 0.1, "<0.1")).to_csv("a.csv", index=False)
+    assert main(["suggest", "a.csv", "--goal", "min impurity", "--out", "out"]) == 0
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert "known only by a bound" in page
+    assert "did better" not in page

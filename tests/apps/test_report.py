@@ -20,7 +20,7 @@ def run(folder, *names, file="", kind=TableOptions):
             report.show(pd.DataFrame({"n": range(60)}))
             for name in names:
                 report.attach(name, name.encode(), "has more.")
-        report.finish("Title", [])
+        report.finish("Title")
     return "".join(output["text/html"] for output in shown)
 
 
@@ -66,7 +66,7 @@ def test_a_notebook_names_parameters_and_says_where_the_report_went(tmp_path, mo
     assert "JupyterLab cannot open a.xlsx." in shown
     assert "cannot open" not in run(tmp_path, "a.csv")
     with capture_output() as shown:
-        Report("", TableOptions()).finish("Title", ["Set --predict-sheet."])
+        Report("", TableOptions()).summarise(["Set --predict-sheet."])
     assert "Set `predict_sheet`." in str(shown)
 
 

@@ -78,7 +78,13 @@ class Report:
         if out_dir:
             writer = type(options).__name__  # existing folders' records hold these names
             self.folder = Folder(Path(out_dir), writer, options.paths.values())
+        self._summary = ""
         self._sections: dict[str, _Section] = {}  # by title
+
+    def summarise(self, lines: Iterable[str]) -> None:
+        """Show the summary, which also goes at the top of the page."""
+        self._summary = page.bullets(_for_reader(line) for line in lines)
+        show_html(self._summary)
 
     def section(self, title: str) -> None:
         """Start a section of the page, or start it again. The notebook has its own headings."""
@@ -126,15 +132,13 @@ class Report:
         return make_widget() if has_kernel() else None
 
     @plain_errors()
-    def finish(self, title: str, summary: list[str]) -> None:
-        """Show the summary, and write the files and the page, with the summary at its top."""
-        summary_html = page.bullets(_for_reader(line) for line in summary)
-        show_html(summary_html)
+    def finish(self, title: str) -> None:
+        """Write the files and the page."""
         if not self.folder:
             show_html("<p>No report was saved. To get one, type a folder's name after out_dir.</p>")
             return
 
-        files = self._all_files(title, summary_html)
+        files = self._all_files(title)
         collected = _COLLECTED.get()
         if collected is not None:
             collected[self.folder.writer] = files
@@ -143,9 +147,9 @@ class Report:
         if has_kernel():
             show_html(page.paragraph(_where_to_find(written)))
 
-    def _all_files(self, title: str, summary_html: str) -> Files:
+    def _all_files(self, title: str) -> Files:
         """The attached files, and last the page."""
-        body = [summary_html]
+        body = [self._summary]
         attached: dict[str, bytes] = {}
         for heading, section in self._sections.items():
             body.append(f"<h2>{escape(heading)}</h2>")

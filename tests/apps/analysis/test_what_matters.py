@@ -189,7 +189,8 @@ def test_an_unseen_combination_of_usual_values_gets_a_caution():
     X = rng.normal(size=(340, 1)) + rng.normal(0, 0.1, (340, 2))
     data = prepare(pd.DataFrame(X[:40], columns=["a", "b"]).assign(y=X[:40, 0]), Declared(["y"]))
     assert (
-        data.cautions(pd.DataFrame({"a": [1.0], "b": [-1.0]}))[0] == "far from every measured row"
+        data.cautions(pd.DataFrame({"a": [1.0], "b": [-1.0]}))[0]
+        == "outside the region of the measured rows"
     )
     usual = data.cautions(pd.DataFrame(X[40:], columns=["a", "b"]))
     assert usual.str.startswith("far").mean() < 0.05

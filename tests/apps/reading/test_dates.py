@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from vsgcore.apps.reading.times import as_times, found_times
+from vsgcore.apps.reading.times import as_times, find_times
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ HOURS = pd.to_timedelta([6, 18], unit="h")
     ],
 )
 def test_the_times_of_a_series(columns, times):
-    assert list(found_times(pd.DataFrame(columns))) == list(times)
+    assert list(find_times(pd.DataFrame(columns))) == list(times)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_the_times_of_a_series(columns, times):
     ],
 )
 def test_columns_that_are_no_times(columns):
-    assert found_times(pd.DataFrame(columns)) is None
+    assert find_times(pd.DataFrame(columns)) is None
 
 
 @pytest.mark.parametrize("values", [[202211, 202213], [2020, 2021], [990101, 990102]])

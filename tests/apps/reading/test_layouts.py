@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from vsgcore import read_table
-from vsgcore.apps.reading.times import found_times
+from vsgcore.apps.reading.times import find_times
 
 ROWS = "1,2,3\n4,5,7\n8,6,9\n"
 
@@ -128,14 +128,14 @@ DAYS = pd.date_range("2022", periods=400)
     ],
 )
 def test_dates_in_three_columns(columns):
-    assert list(found_times(pd.DataFrame(columns))) == list(DAYS)
+    assert list(find_times(pd.DataFrame(columns))) == list(DAYS)
 
 
 @pytest.mark.parametrize(
     "values", [[101, 102, 103], [202213, 202214, 202215], [202201.5, 202202.5]]
 )
 def test_other_numbers_are_no_months(values):
-    assert found_times(pd.DataFrame({"load": values})) is None
+    assert find_times(pd.DataFrame({"load": values})) is None
 
 
 @pytest.mark.parametrize("rows", ["-,-,\n+,-,3\n-,+,4\n", "+,-,3\n-,-,\n-,+,4\n"])

@@ -17,6 +17,10 @@ from vsgcore.apps.series import prepare as series
 ROWS = [["batch", "moist", "y"], *(["AB"[i // 4], 0.1 + i / 20, 3.0 * i % 7] for i in range(8))]
 
 
+def load_series(options):
+    return series.regularise_times(series.read_series(options), options.horizon)
+
+
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -71,9 +75,9 @@ def test_the_1904_system_and_times_of_day():
     book.active.append(["day", "clock", "y"])
     for k, time in enumerate(times[:12]):
         book.active.append([time.date(), time.time(), k % 5])
-    data = series.load(SeriesOptions(file=saved(book.active), column="y", horizon=2))
+    data = load_series(SeriesOptions(file=saved(book.active), column="y", horizon=2))
     assert list(data.future) == list(times[12:])
-    by_clock = series.load(SeriesOptions(file="a.xlsx", column="y", horizon=1, time="clock"))
+    by_clock = load_series(SeriesOptions(file="a.xlsx", column="y", horizon=1, time="clock"))
     assert list(by_clock.series) == list(np.arange(12) % 5)
     assert read_table("a.xlsx").clock[0] == datetime.timedelta(hours=18)
 
@@ -168,10 +172,10 @@ def test_times_that_cannot_be_read_stop_a_forecast(tmp_path):
         "Zeit,y\n" + "".join(f"KW {k},{k % 3}\n" for k in range(12, 0, -1))
     )
     with pytest.raises(ValueError, match="'Zeit' seems to hold the times, but 'KW 12'"):
-        series.load(SeriesOptions(file="a.csv", column="y"))
+        load_series(SeriesOptions(file="a.csv", column="y"))
     assert (
         "taken in order"
-        in series.load(SeriesOptions(file="a.csv", column="y", time="none")).alerts[0]
+        in load_series(SeriesOptions(file="a.csv", column="y", time="none")).alerts[0]
     )
 
 

@@ -15,7 +15,7 @@ from vsgcore.apps.table_data import prepare
 from vsgcore.cli import main
 
 NAMES = list("abcd")
-FAR = "far from every measured row"
+FAR = "outside the region of the measured rows"
 CORNER = pd.DataFrame([[2.0] * 4], columns=NAMES)
 
 

@@ -13,10 +13,13 @@ from vsgcore.apps.reading.source import Source
 from vsgcore.apps.reading.words import drop_missing
 
 
-def with_numbers(table: pd.DataFrame, numeric: Collection[str]) -> pd.DataFrame:
+def with_numbers(
+    table: pd.DataFrame, numeric: Collection[str], labels: Collection[str]
+) -> pd.DataFrame:
     """Columns that mix measurements with words become numbers. Their formats keep the words.
 
-    `numeric` names the columns that the user's target or goals treat as numbers.
+    `numeric` names the columns that the user's target or goals treat as numbers, and `labels` those
+    that stay text whatever they hold, such as the plots `1 A` and `1 B`.
     """
     table = table.copy()
     source = Source.of(table)
@@ -26,6 +29,8 @@ def with_numbers(table: pd.DataFrame, numeric: Collection[str]) -> pd.DataFrame:
         cells = column.dropna().map(as_text).astype(object)
         if name in numeric:
             holds_numbers = _may_hold_numbers(drop_missing(cells))
+        elif name in labels:
+            holds_numbers = False
         else:  # a column that has a format was read from a file, and found to be text
             holds_numbers = name not in source.formats and _looks_measured(drop_missing(cells))
         if holds_numbers:

@@ -17,7 +17,7 @@ LAST_YEAR = 2200
 MIN_WITH_DIGITS = 0.8  # the share of a column's texts, for it to be times in an unknown format
 
 
-def found_times(table: pd.DataFrame) -> pd.Series | None:
+def find_times(table: pd.DataFrame) -> pd.Series | None:
     """The first that the table has of: dates, parts of dates, times of day, and other steps."""
     if table.select_dtypes("datetime").empty:
         table = pd.DataFrame({name: as_times(column) for name, column in table.items()})

@@ -5,11 +5,11 @@ says, and `labels` and `dependence` what its values say. `role` has the types.
 """
 
 from vsgcore.apps.roles.role import CIRCUMSTANCE, RESULT, SETTING, UNUSED, Declared, Kind, Role
-from vsgcore.apps.roles.rules import FIRST, pasted_columns, roles_of
+from vsgcore.apps.roles.rules import FIRST_DESIGN, pasted_columns, roles_of
 
 __all__ = [
     "CIRCUMSTANCE",
-    "FIRST",
+    "FIRST_DESIGN",
     "RESULT",
     "SETTING",
     "UNUSED",

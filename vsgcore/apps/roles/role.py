@@ -46,5 +46,10 @@ class Declared(NamedTuple):
         return {*self.results, *self.aims, *self.goals, *self.limits}
 
     @property
+    def labels(self) -> set[str]:
+        """The columns that hold no amounts."""
+        return {*self.categories, *self.groups, *self.ignore}
+
+    @property
     def named_settings(self) -> set[str]:
         return {*self.settings, *self.categories}

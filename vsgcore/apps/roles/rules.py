@@ -21,7 +21,7 @@ from vsgcore.apps.roles.role import CIRCUMSTANCE, RESULT, SETTING, UNUSED, Decla
 from vsgcore.wording import join_with_and
 
 MIN_DISTINCT_NAMES = 0.8  # of a column of names. A convention, which allows for namesakes
-FIRST = "first design"  # the reason for such a trial
+FIRST_DESIGN = "first design"  # the reason for such a trial
 # Our own columns, which come back when suggestions are pasted in.
 _PASTED = re.compile(r"predicted .*|.* (low|high) \(90%\)|chance|reason|caution|column \d+")
 
@@ -55,7 +55,7 @@ def roles_of(table: pd.DataFrame, declared: Declared) -> dict[str, Role]:
 def pasted_columns(table: pd.DataFrame) -> list[str]:
     """They begin below the user's own rows, or with a first design."""
     ours = [name for name in table if _PASTED.fullmatch(name)]
-    return [name for name in ours if set(table[name].head(1).dropna()) <= {FIRST}]
+    return [name for name in ours if set(table[name].head(1).dropna()) <= {FIRST_DESIGN}]
 
 
 # Columns that are neither set nor measured. These rules see only columns that nobody named.

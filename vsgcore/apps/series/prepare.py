@@ -10,7 +10,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_timed
 from vsgcore.apps.options import SeriesOptions
 from vsgcore.apps.reading.columns import by_file_row, find_column, numbers_in
 from vsgcore.apps.reading.file import read_table
-from vsgcore.apps.reading.times import TIME_NAME, as_times, found_times
+from vsgcore.apps.reading.times import TIME_NAME, as_times, find_times
 from vsgcore.apps.series.regular import future_times, regularise
 from vsgcore.checks import check_whole
 from vsgcore.datasets import sunspots
@@ -38,11 +38,6 @@ class SeriesData(NamedTuple):
     future: pd.Index  # the times to forecast
     notes: list[str]
     alerts: list[str]
-
-
-def load(options: SeriesOptions) -> SeriesData:
-    """Both steps at once, for a caller that wants no forecast."""
-    return regularise_times(read_series(options), options.horizon, options.period)
 
 
 def read_series(options: SeriesOptions) -> Observations:
@@ -113,7 +108,7 @@ def _find_times(table: pd.DataFrame, column: str, time: str) -> pd.Series | None
     if time:
         times = as_times(table[find_column(table, time)])
     else:
-        times = found_times(table.drop(columns=column))
+        times = find_times(table.drop(columns=column))
     if times is None or is_numeric_dtype(times) or is_datetime64_any_dtype(times):
         return times
     if is_timedelta64_dtype(times):

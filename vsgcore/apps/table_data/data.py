@@ -46,11 +46,6 @@ class TableData:
     sentinels: dict[str, pd.Series] = field(default_factory=dict)  # codes, taken as no value
     estimated: dict[str, pd.Index] = field(default_factory=dict)  # rows whose result was a bound
 
-    @property
-    def about(self) -> dict:
-        """Only for `trials` and the templates, until they read `source`."""
-        return vars(self.source)
-
     # Columns
 
     def columns(self, kind: Kind) -> list[str]:

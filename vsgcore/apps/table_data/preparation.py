@@ -17,7 +17,7 @@ from vsgcore.wording import format_rows
 
 def prepare(table: pd.DataFrame, declared: Declared, keep: Sequence[int] = ()) -> TableData:
     """To predict the first of the declared results from the settings and any blocks."""
-    table = with_numbers(table, declared.results[:1])
+    table = with_numbers(table, declared.results[:1], declared.labels)
     data = assign_roles(table, declared._replace(is_analysis=True), keep)
     data.check_words([data.target])
     data = data.with_target(data.target)  # which checks that enough rows have one

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from vsgcore.apps.roles import FIRST
+from vsgcore.apps.roles import FIRST_DESIGN
 from vsgcore.apps.trials import greedy
 from vsgcore.apps.trials.acquisition import Acquisition, build_acquisition, utility
 from vsgcore.apps.trials.feasibility import LIKELY
@@ -114,7 +114,7 @@ def choose_batch(problem: Problem, model: Model | None, n: int, rng: np.random.G
     if model is None:
         pool = None
         trials = first_design(problem, n, rng)
-        reasons = [FIRST] * len(trials)
+        reasons = [FIRST_DESIGN] * len(trials)
     else:
         acquisition = build_acquisition(model, rng)
         pool = search(acquisition, rng)

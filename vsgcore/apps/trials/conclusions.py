@@ -64,7 +64,11 @@ def _feasible_runs(problem: Problem) -> pd.DataFrame:
     runs = problem.runs.join(problem.results)
     has_run = problem.results.notna().any(axis=1).to_numpy() & ~problem.failed
     passed = (problem.results[list(problem.tests)] == 1).all(axis=1).to_numpy()
-    return runs[problem.is_allowed & has_run & passed & _within_limits(problem, runs)]
+    runs = runs[problem.is_allowed & has_run & passed & _within_limits(problem, runs)]
+    # A result such as <0.5 can meet a limit, but its estimate is no measurement to quote.
+    for name, rows in problem.data.estimated.items():
+        runs[name] = runs[name].drop(rows, errors="ignore")
+    return runs
 
 
 def _resolution(predictions: Predictions, name: str) -> float:

@@ -175,7 +175,8 @@ def give_roles(
     """The table in its roles, with each pass-or-fail result as 1 or 0."""
     asked = combine(goals + limits)
     numeric = [name for name, goal in asked.items() if goal.direction or goal.has_limits]
-    data = assign_roles(with_numbers(table, numeric), _declared_by(goals, limits, declared), keep)
+    table = with_numbers(table, numeric, declared.labels)
+    data = assign_roles(table, _declared_by(goals, limits, declared), keep)
 
     results = [name for name in asked if name in data.columns(RESULT)]
     for name in results:

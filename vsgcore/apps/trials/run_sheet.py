@@ -8,8 +8,7 @@ from pandas.api.types import is_numeric_dtype
 
 from vsgcore.apps.analysis.predictions import beside
 from vsgcore.apps.reading.cells import Percent, as_text
-from vsgcore.apps.reading.columns import numbers_in
-from vsgcore.apps.reading.kinds import unit_in_name
+from vsgcore.apps.reading.columns import numbers_in, unit_in_name
 from vsgcore.apps.report import as_csv
 from vsgcore.apps.roles import RESULT, SETTING, pasted_columns
 from vsgcore.apps.sheets import workbook
@@ -66,14 +65,14 @@ def with_predictions(problem: Problem, batch: Batch, expected: Predictions | Non
 
 def _cells(data: TableData, rows: pd.DataFrame, name: str) -> list[Any]:
     """Times and percentages become such again. None is a blank."""
-    form = data.about["formats"].get(name)
+    form = data.source.format_of(name)
     values = rows[name]
-    if form and form.kind == "clock":
+    if form.kind == "clock":
         seconds = (3600 * numbers_in(data.all_rows, name)).round()
         step = "s" if seconds.mod(60).any() else "min"
         values = pd.to_timedelta(numbers_in(rows, name), unit="h").dt.round(step)
     cells = [None if pd.isna(value) else value for value in values]
-    if form and form.unit == "%" and unit_in_name(name) != "%":  # the cells bore the sign
+    if form.unit == "%" and unit_in_name(name) != "%":  # the cells bore the sign
         return [None if cell is None else Percent(cell) for cell in cells]
     return cells
 
@@ -109,14 +108,13 @@ def candidate_labels(problem: Problem, trials: pd.DataFrame) -> dict[str, list[s
 def files_to_paste(problem: Problem, batch: Batch) -> tuple[bytes, bytes]:
     """A workbook and a CSV file: the table's own columns, with the results blank, and a reason."""
     table = problem.data.all_rows
-    about = problem.data.about
+    source = problem.data.source
     own = table.columns.drop(pasted_columns(table))
     rows = _as_table_rows(problem, batch.trials).reset_index(drop=True)
     from_candidates = rows.columns.difference(own, sort=False)
     rows = rows.reindex(columns=[*own, *from_candidates])
     cells = pd.DataFrame({name: _cells(problem.data, rows, name) for name in rows}, dtype=object)
     cells = beside(cells, {"reason": batch.reasons})
-    mark = about.get("decimal", ".")
-    texts = cells.map(_text, digits=lambda value: as_text(value).replace(".", mark))
+    texts = cells.map(_text, digits=lambda value: as_text(value).replace(".", source.decimal))
     book = workbook({"Trials": [cells.columns, *cells.to_numpy()]})
-    return book, as_csv(texts, about.get("separator") or ",")
+    return book, as_csv(texts, source.separator or ",")
