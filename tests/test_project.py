@@ -87,8 +87,9 @@ def test_notebooks_are_committed_executed_and_write_nothing_by_default(path):
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     kinds = {output.output_type for cell in code for output in cell.outputs}
     assert "display_data" in kinds
-    assert code[0].metadata.tags == ["parameters"]
-    assert re.search(r"= (Output|Report)\(", code[1].source)
+    parameters, after, *_ = code[1:] if "guard.watch(" in code[0].source else code
+    assert parameters.metadata.tags == ["parameters"]
+    assert re.search(r"= (Output|Report)\(", after.source)
     assert not runner.parameters_of(path).get("out_dir", (str, ""))[1]
 
 

@@ -18,12 +18,12 @@ from vsgcore.cli import main
 
 ROOT = Path(__file__).parents[2]
 NOISE = {"strength": 0.8, "yellowing": 0.1}  # standard deviations
-# Each picture: the report that it shows, and the heading at which it starts.
+# Each picture: the report that it shows, and the element at which it starts.
 PICTURES = {
     "first-design": ("round-1", "h1"),
     "next-trials": ("round-2", "h1"),
     "what-matters": ("effects", "h1"),
-    "window": ("round-4", "h2:text-matches('window', 'i')"),
+    "window": ("round-4", "p:has-text('Within these ranges')"),
 }
 WIDTH, HEIGHT = 1000, 640  # of a picture, in pixels
 
@@ -69,9 +69,9 @@ def take_pictures():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=next(browsers))
         page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
-        for name, (folder, heading) in PICTURES.items():
+        for name, (folder, start) in PICTURES.items():
             page.goto(Path(folder, "report.html").resolve().as_uri())
-            page.locator(heading).first.evaluate("heading => heading.scrollIntoView()")
+            page.locator(start).first.evaluate("element => element.scrollIntoView()")
             page.screenshot(path=ROOT / f"docs/walkthrough/{name}.png")
 
 

@@ -106,7 +106,7 @@ def test_new_parameters_cannot_reach_the_results_of_old_ones(run):
     written = files_in(Path())
     _, parameters, new_report, *_, finish = cells("n: int = 3", "n: int = 5")
     errors, shown = run(parameters, new_report, finish)
-    assert "NameError" in errors[0]
+    assert "have not run with these parameters" in errors[0]
     assert (shown, files_in(Path())) == ("", written)
 
 

@@ -134,6 +134,8 @@ class Report:
     @plain_errors()
     def finish(self, title: str) -> None:
         """Write the files and the page."""
+        if not self._sections:  # an empty report must not replace a good one
+            raise ValueError("The cells above have not run with these parameters. Run all cells.")
         if not self.folder:
             show_html("<p>No report was saved. To get one, type a folder's name after out_dir.</p>")
             return

@@ -11,8 +11,8 @@ from statsmodels.tsa.arima.model import ARIMA as PlainARIMA
 
 from vsgcore import Forecaster
 from vsgcore.apps.series import findings
+from vsgcore.apps.series.command import make_forecast
 from vsgcore.apps.series.methods import ARIMA, SMOOTHING
-from vsgcore.apps.series.pipeline import make_forecast
 
 
 def last_step(model, horizon, **options):

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from vsgcore import Forecaster
 from vsgcore.apps.series import findings
-from vsgcore.apps.series.pipeline import make_forecast
+from vsgcore.apps.series.command import make_forecast
 
 
 def floor_warning(series, model, future):

@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 from vsgcore import Forecaster
 from vsgcore.apps.options import SeriesOptions
-from vsgcore.apps.series.pipeline import fit_model
+from vsgcore.apps.series.command import fit_model
 
 
 @pytest.mark.parametrize(

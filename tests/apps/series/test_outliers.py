@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 
 from vsgcore import Forecaster
 from vsgcore.apps.series import findings
+from vsgcore.apps.series.command import make_forecast
 from vsgcore.apps.series.outliers import is_intermittent, remove_outliers
-from vsgcore.apps.series.pipeline import make_forecast
 
 
 def outlier_warnings(series, model):

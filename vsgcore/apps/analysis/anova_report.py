@@ -77,7 +77,7 @@ def goodness_of_fit(summary: diagnostics.Summary) -> list[str]:
         lines.append(
             f"Against the scatter of repeats, its lack of fit is "
             f"{finding if test.p < ALPHA else 'not significant'} (F = {test.F:.3g} with {test.df} "
-            f"and {test.residual_df} degrees of freedom, p = {test.p:.2g})."
+            f"and {test.residual_df} degrees of freedom, p {_p_value(test.p, '= ')})."
         )
     return lines
 
@@ -125,5 +125,10 @@ def anova_table(effects: Effects) -> pd.DataFrame:
         if grade or term in in_model:
             df, residual_df, F, p = tests[term]
             size = effects.sizes.get(term, [np.nan])[0]
-            records.append((str(term), size, f"{df}, {residual_df:.3g}", F, f"{p:.2g}", grade))
+            records.append((str(term), size, f"{df}, {residual_df:.3g}", F, _p_value(p), grade))
     return pd.DataFrame(records, columns=["term", "size", "df", "F", "p", "grade"])
+
+
+def _p_value(p: float, equals: str = "") -> str:
+    """Two digits, down to the limit at which statistics programs stop. terms.csv has them all."""
+    return "< 0.0001" if p < 0.0001 else f"{equals}{p:.2g}"

@@ -14,7 +14,7 @@ from vsgcore.apps.reading.words import drop_missing
 
 
 def with_numbers(
-    table: pd.DataFrame, numeric: Collection[str], labels: Collection[str]
+    table: pd.DataFrame, numeric: Collection[str], labels: Collection[str] = ()
 ) -> pd.DataFrame:
     """Columns that mix measurements with words become numbers. Their formats keep the words.
 

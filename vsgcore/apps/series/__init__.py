@@ -1,1 +1,1 @@
-"""From a user's series to a forecast and a report. `pipeline.py` lists the steps."""
+"""From a user's series to a forecast and a report. `command.py` lists the steps."""

@@ -5,9 +5,9 @@ import pandas as pd
 
 from vsgcore.apps.reading.times import are_years
 from vsgcore.apps.series.backtest import FORECASTER, SEASONAL_NAIVE, Backtest
+from vsgcore.apps.series.command import Forecast, ForecastResult
 from vsgcore.apps.series.forecaster import Forecaster
 from vsgcore.apps.series.methods import SMOOTHING
-from vsgcore.apps.series.pipeline import Forecast, ForecastResult
 from vsgcore.apps.series.prepare import SeriesData
 from vsgcore.wording import (
     format_count,

@@ -5,8 +5,8 @@ from matplotlib import dates
 from matplotlib.figure import Figure
 
 from vsgcore.apps.series.backtest import FORECASTER, SEASONAL_NAIVE, Backtest
+from vsgcore.apps.series.command import HIGH, LOW, MEAN, Forecast
 from vsgcore.apps.series.methods import SMOOTHING
-from vsgcore.apps.series.pipeline import HIGH, LOW, MEAN, Forecast
 from vsgcore.plots.style import BLUE, GREY, ORANGE, report_panel, styled
 
 FORECAST_HEIGHT = 2.1  # inches: low, to leave room for the table on the first screen
