@@ -11,7 +11,7 @@ from vsgcore.apps.trials.batch import choose_batch
 from vsgcore.apps.trials.conclusions import conclude
 from vsgcore.apps.trials.goals import statements_in
 from vsgcore.apps.trials.model import fit_model
-from vsgcore.apps.trials.problem import define_problem, give_roles
+from vsgcore.apps.trials.problem import define_problem, prepare_table
 from vsgcore.studies.jobs import run_jobs
 
 MARGIN = 10  # the window is for a result within this of the best trial's
@@ -30,7 +30,7 @@ def conclusions_for(project, table, goal, seed):
     """The command's steps, since `suggest` returns neither the best setting nor the window."""
     goals = statements_in({"y": goal}, table)
     limits = statements_in(project.ranges | project.sums, table)
-    data = give_roles(table, goals, limits, Declared(), [])
+    data = prepare_table(table, goals, limits, Declared(), [])
     problem = define_problem(data, goals + limits, None, "auto", seed)
     rng = np.random.default_rng(seed)
     model = fit_model(problem, rng)

@@ -35,6 +35,8 @@ def share_within_limits(settings):
 def test_the_commands_give_what_the_page_says(folder):
     rounds = [pd.read_csv(folder / f"round-{k}/suggestions.csv") for k in (1, 2, 3)]
     assert list(map(len, rounds)) == [10, 5, 5]
+    reports = [(folder / f"round-{k}/report.html").read_text(encoding="utf-8") for k in (2, 3)]
+    assert ["no significant effect on strength" in report for report in reports] == [True, False]
     terms = pd.read_csv(folder / "effects/terms.csv").set_index("term")
     assert terms.loc["hardener²", "significant"]
     assert terms.loc["hardener²", "size"] < 0  # a peak

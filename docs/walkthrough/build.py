@@ -22,6 +22,7 @@ NOISE = {"strength": 0.8, "yellowing": 0.1}  # standard deviations
 PICTURES = {
     "first-design": ("round-1", "h1"),
     "next-trials": ("round-2", "h1"),
+    "last-trials": ("round-3", "h1"),
     "what-matters": ("effects", "h1"),
     "window": ("round-4", "p:has-text('Within these ranges')"),
 }

@@ -56,7 +56,7 @@ def answers(table):
         (Meaning.NO_VALUE, "NA|#DIV/0!|#NAME?|Not  measured|running|in progress|awaiting lab"),
         (Meaning.BELOW_DETECTION, "not detected|BDL|<LOD|< LOQ|below detection limit"),
         (Meaning.FAILED, "FAILED|gelled|sample cracked|exploded"),
-        (Meaning.UNKNOWN, "ND|n.d.|RT|trace|no failure|didn't gel|angel|#3"),
+        (Meaning.UNKNOWN, "ND|n.d.|RT|trace|no failure|crack-free|zero cracks|didn't gel|angel|#3"),
     ],
 )
 def test_only_a_word_with_one_meaning_is_known(meaning, words):

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vsgcore.apps.roles import Declared, roles_of
+from vsgcore.apps.roles import RESULT, Declared, roles_of
 from vsgcore.apps.roles.rules import SET_ASIDE, SET_OR_MEASURED
 from vsgcore.apps.table_data import prepare
 
@@ -309,3 +309,8 @@ def test_a_curved_result_is_seen_in_replicated_runs():
     table = pd.concat([table_of("a b p y", 20)] * 2, ignore_index=True)
     table["p"] = (table.a - 0.5) ** 2 + np.random.default_rng(1).normal(0, 0.005, 40)
     assert kinds(table, Declared(["y"])) == "'p'"
+
+
+def test_with_no_goal_a_last_column_of_groups_is_not_the_result():
+    table = pd.DataFrame({"temp": [1, 2, 3, 4], "y": [3.1, 2.7, 5.2, 4.4], "oven": [7, 7, 9, 9]})
+    assert roles_of(table, Declared(groups=["oven"]))["y"].kind is RESULT

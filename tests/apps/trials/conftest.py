@@ -8,7 +8,7 @@ from vsgcore.apps.trials.batch import choose_batch
 from vsgcore.apps.trials.conclusions import conclude
 from vsgcore.apps.trials.goals import statements_in
 from vsgcore.apps.trials.model import fit_model
-from vsgcore.apps.trials.problem import define_problem, give_roles
+from vsgcore.apps.trials.problem import define_problem, prepare_table
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def solve():
 
     def steps(table, goals, limits=None, candidates=None, n=3, **declared):
         goals, limits = statements_in(goals, table), statements_in(limits, table)
-        data = give_roles(table, goals, limits, Declared(**declared), [])
+        data = prepare_table(table, goals, limits, Declared(**declared), [])
         problem = define_problem(data, goals + limits, candidates, "auto", 0)
         rng = np.random.default_rng(0)
         model = fit_model(problem, rng)

@@ -38,7 +38,8 @@ _FAILED = re.compile(
     r"|clogged|jammed|foamed|melted|decomposed|collapsed|crashed|leaked|precipitated|delaminated"
     r"|fehlgeschlagen|abgebrochen|geliert|실패)\b"
 )
-_NEGATION = re.compile(r"\b(no|not|never|without|nicht)\b|n't")  # "no failure" is a good result
+# "No failure" and "crack-free" are good results.
+_NEGATION = re.compile(r"\b(no|not|never|without|zero|free|nicht)\b|n't")
 
 
 def meaning_of(cell: object) -> Meaning:

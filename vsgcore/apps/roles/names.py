@@ -1,4 +1,4 @@
-"""What a column's name says about it. A name only supports what the values show."""
+"""What a column's name says about it. Most rules ask the values to agree."""
 
 import re
 

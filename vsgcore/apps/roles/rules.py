@@ -208,7 +208,7 @@ def _with_default_aim(table: pd.DataFrame, declared: Declared) -> Declared:
     """With no target and no goal, the aim is to learn about the last column of numbers."""
     if declared.results or declared.aims or declared.goals:
         return declared
-    others = table.drop(columns=[*pasted_columns(table), *declared.ignore, *declared.settings])
+    others = table.drop(columns=[*pasted_columns(table), *declared.labels, *declared.settings])
     numbers = others.select_dtypes("number") if len(table) else others
     return declared._replace(aims=list(numbers)[-1:])
 

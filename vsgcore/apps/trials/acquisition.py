@@ -1,7 +1,8 @@
 """The parts of the acquisition function: a utility, the incumbent to improve on, and weights.
 
 A setting's acquisition is its expected improvement in utility over the incumbent, times its weight.
-`greedy.py` takes that expectation over the posterior samples.
+The incumbent is the upper quartile of the finished runs. `greedy.py` takes the expectation over the
+posterior samples, with two adjustments that it describes.
 """
 
 from dataclasses import dataclass

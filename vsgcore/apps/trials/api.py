@@ -14,7 +14,7 @@ from vsgcore.apps.roles import Declared
 from vsgcore.apps.trials.batch import choose_batch
 from vsgcore.apps.trials.goals import statements_in
 from vsgcore.apps.trials.model import Model, fit_model
-from vsgcore.apps.trials.problem import define_problem, give_roles
+from vsgcore.apps.trials.problem import define_problem, prepare_table
 from vsgcore.apps.trials.run_sheet import with_predictions
 from vsgcore.base import make_rng
 from vsgcore.bayes.outliers import SuspectRowWarning
@@ -86,7 +86,9 @@ def suggest(
         )
         stated_goals = statements_in(goals, table)
         stated_limits = statements_in(limits, table)
-        data = give_roles(table, stated_goals, stated_limits, declared, _row_numbers(table, keep))
+        data = prepare_table(
+            table, stated_goals, stated_limits, declared, _row_numbers(table, keep)
+        )
         problem = define_problem(
             data, stated_goals + stated_limits, candidates, bounds, random_state
         )

@@ -10,7 +10,7 @@ from vsgcore.apps.trials.batch import Batch, choose_batch
 from vsgcore.apps.trials.conclusions import Conclusions, conclude
 from vsgcore.apps.trials.goals import parse_statements
 from vsgcore.apps.trials.model import fit_model
-from vsgcore.apps.trials.problem import Problem, define_problem, give_roles
+from vsgcore.apps.trials.problem import Problem, define_problem, prepare_table
 from vsgcore.base import make_rng
 
 SAMPLE_GOAL = "max compressive_strength; compressive_strength >= 40"
@@ -29,7 +29,7 @@ def _problem_in(table: pd.DataFrame, options: TrialOptions) -> Problem:
     goals = parse_statements(SAMPLE_GOAL if is_demo else options.goal, table)
     limits = parse_statements(options.limit or (SAMPLE_LIMIT if is_demo else ""), table)
     declared = declared_in(options, table)._replace(has_candidates=bool(options.candidates))
-    data = give_roles(table, goals, limits, declared, options.kept_rows)
+    data = prepare_table(table, goals, limits, declared, options.kept_rows)
     candidates = None
     if options.candidates:
         candidates = read_more_rows(options, options.candidates, "", table, data)

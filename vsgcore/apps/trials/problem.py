@@ -165,7 +165,7 @@ def _with_inputs(
     return replace(data, inputs=stated_inputs(list(settings), asked, seen))
 
 
-def give_roles(
+def prepare_table(
     table: pd.DataFrame,
     goals: list[Statement],
     limits: list[Statement],

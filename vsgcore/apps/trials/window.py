@@ -14,7 +14,7 @@ from vsgcore.table.mixtures import Mixture
 
 # The probabilities are conventions. No benchmark records what set the rest.
 MIN_PROBABILITY = 0.9  # of feasibility, at the worst point tried
-STARTING_PROBABILITY = 0.95  # a window begins with this much, if it can, to have room to grow
+STARTING_PROBABILITY = 0.95  # higher, so that a window has room to grow from its start
 N_POINTS = 48  # tried in each box; two in three are corners
 FIRST_STEP = 0.04  # of a range: how far a side moves at first
 LAST_STEP = 0.01  # a side that cannot move by this much has stopped
@@ -35,7 +35,10 @@ def _balances(space: SearchSpace, start: pd.DataFrame) -> Balances:
 def _points_in(box: pd.DataFrame, free: list[str], balances: Balances) -> pd.DataFrame:
     """Corners and inner points, the same in every box."""
     shares = np.random.default_rng(0).random((N_POINTS, len(free)))
-    shares[N_POINTS // 3 :] = shares[N_POINTS // 3 :].round()
+    corners = shares[N_POINTS // 3 :].round()
+    if 2 ** len(free) <= len(corners):  # there is room for them all
+        corners = np.resize(list(product([0, 1], repeat=len(free))), corners.shape)
+    shares[N_POINTS // 3 :] = corners
     low, high = box[free].to_numpy(float)
     rows = box.iloc[[LOW] * N_POINTS].reset_index(drop=True)
     rows[free] = (low + shares * (high - low)).clip(low, high)
