@@ -81,7 +81,7 @@ def test_a_row_that_did_better_is_named_unless_it_missed_a_limit():
     table = pd.DataFrame({"a": a, "b": 1, "gain": 50 + 3 * a + noise, "wear": 10 + 4 * a - noise})
     lines = points(table, "--goal", "max gain", "wear <= 24")
     line = next(line for line in lines if line.startswith("The best setting"))
-    assert line.startswith("The recommended setting: a = 3.")
+    assert line.startswith("The best setting that we can recommend: a = 3.")
     assert line.endswith("Row 23 did better, within the limits: gain 59.6.")
 
 

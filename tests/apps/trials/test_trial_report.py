@@ -43,7 +43,10 @@ def test_pasted_trials_are_under_way_and_then_results(table, header):
     goals = "--goal", "max gain", "--goal", "cost <= 11"
     lines, page, first = run(*goals)
     assert "Taken as results, since they stand right of one: luck." in lines[0]
-    assert any(line.startswith("The recommended setting: heat = 5, <b> = 7.") for line in lines)
+    assert any(
+        line.startswith("The best setting that we can recommend: heat = 5, <b> = 7.")
+        for line in lines
+    )
     assert "<b>" not in page
     assert list(first) == [*table, "reason"]
     assert first[["gain", "cost", "luck"]].isna().all(axis=None)

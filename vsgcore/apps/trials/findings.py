@@ -268,7 +268,7 @@ def best_settings(found: Conclusions) -> list[str]:
     if found.extremes:
         labels = ("The best balance", "A good balance")
     else:
-        labels = ("The best setting, by the model", "The recommended setting")
+        labels = ("The best setting, by the model", "The best setting that we can recommend")
     lines = [_recommended(problem, found.best, *labels)]
     for name, own in found.extremes.items():
         word = "high" if problem.goals[name].direction > 0 else "low"
