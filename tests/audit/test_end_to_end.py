@@ -1,5 +1,6 @@
 """The audit's own notebook through the command: interrupted and resumed, and on a cluster."""
 
+import os
 import pickle
 import signal
 import subprocess
@@ -38,6 +39,7 @@ def results():
     return pd.read_csv("figures/audit/dvsg_main.csv").drop(columns="seconds")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_an_interrupted_audit_resumes_without_repeating_a_job():
     process = subprocess.Popen([sys.executable, "-m", "vsgcore", *COMMAND, "-p", "n_jobs", "1"])
     while len(done := list(UNFINISHED.glob("*/[!.]*"))) < 15:  # matching has 12 jobs

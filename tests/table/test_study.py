@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,6 +20,8 @@ def test_a_slice_of_the_committed_study_is_what_the_code_gives():
     )
     both = fresh.merge(saved, on=["table", "n_rows", "seed", "method", "learner"])
     assert len(both) == 4 * 5
+    if os.name == "nt":  # the table is a grid, so neighbours tie, and Windows picks other ones
+        both = both[both.learner != "Neighbours"]
     sampled = both.method.str.endswith("Bayesian")  # its digits depend on the processor
     assert_allclose(both.mse_x[~sampled], both.mse_y[~sampled], rtol=0.02)
     assert np.log(both.mse_x / both.mse_y)[sampled].mean() == pytest.approx(0, abs=0.15)
