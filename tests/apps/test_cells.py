@@ -20,11 +20,6 @@ from vsgcore.apps.table_data.sentinels import sentinels_in
 from vsgcore.cli import main
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def rows():
     rng = np.random.default_rng(0)

@@ -13,11 +13,6 @@ from vsgcore.cli import main
 from vsgcore.jupyter import parameters, runner
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.mark.parametrize(
     ("command", "name"),
     [("analyze", "your_table"), ("suggest", "your_trials"), ("forecast", "your_series")],

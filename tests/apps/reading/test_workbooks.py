@@ -21,11 +21,6 @@ def load_series(options):
     return series.regularise_times(series.read_series(options), options.horizon)
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def sheet():
     sheet = openpyxl.Workbook().active

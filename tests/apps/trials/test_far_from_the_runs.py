@@ -19,11 +19,6 @@ FAR = "outside the region of the measured rows"
 CORNER = pd.DataFrame([[2.0] * 4], columns=NAMES)
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def runs():
     """The result rises towards a corner."""

@@ -14,11 +14,6 @@ from vsgcore.cli import main
 LIMITS = {"a": (0, 100), "b": (0, 100)}
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def rows():
     rng = np.random.default_rng(0)
