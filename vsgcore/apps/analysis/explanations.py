@@ -101,9 +101,9 @@ def each_input(effects: Effects) -> list[str]:
         lines.append(f"{name}{grade}: {_shape(effects, name)}{but}.")
     if len(shown) > MAX_PANELS:
         lines.append(f"Smaller effects: {join_first_few(shown[MAX_PANELS:])}.")
-    curved = [
-        t.names[0] for t in effects.probable if t.kind == CURVATURE and not effects.aliases[t]
-    ]
+    # The summary calls these curvatures probable, so their inputs must not be called unclear here.
+    curvatures = [term for term in effects.probable if term.kind == CURVATURE]
+    curved = [term.names[0] for term in curvatures if not effects.aliases[term]]
     others = [name for name in effects.design.factors if name not in [*shown, *curved]]
     if others:
         lines.append(f"No clear average effect: {join_first_few(others)}.")
@@ -121,11 +121,10 @@ def _shape(effects: Effects, name: str) -> str:
 
     width = curve.index[-1] - curve.index[0]
     change = curve.iloc[-1] - curve.iloc[0]
-    ends = band.iloc[[0, -1]]
-    if effects.design.is_planned and Term(CURVATURE, (name,)) in _drawn_terms(effects):
-        ends = ends[["mean"]]  # the parabola has had its test; any other turn must clear the band
-    else:
-        ends = ends[["low", "high"]]
+    # A tested parabola turns where its curve does. Any other turn must clear the ends' intervals.
+    is_parabola = effects.design.is_planned and Term(CURVATURE, (name,)) in _drawn_terms(effects)
+    columns = ["mean"] if is_parabola else ["low", "high"]
+    ends = band[columns].iloc[[0, -1]]
     turn = max(curve.max() - ends.max(axis=None), ends.min(axis=None) - curve.min())
     if turn > SLIGHT * span or abs(change) < span / 2:
         top = _value(curve.idxmax(), width)

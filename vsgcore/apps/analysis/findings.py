@@ -93,7 +93,7 @@ def trust(result: Comparison, matter: bool) -> str:
     return text
 
 
-def too_narrow(result: Comparison, matter: bool) -> list[str]:
+def coverage_warning(result: Comparison, matter: bool) -> list[str]:
     """The same sentence for the summary, only if it is a warning."""
     return [trust(result, matter)] if _is_too_narrow(result, matter) else []
 
